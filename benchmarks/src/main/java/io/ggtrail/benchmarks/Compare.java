@@ -1,0 +1,167 @@
+package io.ggtrail.benchmarks;
+
+import io.ggtrail.format.record.ByteOrders;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Times whole processes of ggtrail beside their yardsticks, turn and turn about, and prints the ratios of the medians. */
+public final class Compare {
+    private static final long FILE_BYTES = 500_000_000;
+    private static final int ROUNDS = 7;
+
+    /** A job that takes longer than this in all is run fewer times. */
+    private static final double SECONDS_PER_JOB = 8;
+
+    private final Path data;
+    private final Pattern only;
+
+    private Compare(Path data, Pattern only) {
+        this.data = data;
+        this.only = only;
+    }
+
+    /** Arguments: the folder for generated trails, and a regular expression for the jobs to time. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Compare compare = new Compare(Path.of(args[0]), Pattern.compile(args.length > 1 ? args[1] : "^(big|little)"));
+        System.out.println(
+                "| trail: work | seconds | yardstick | seconds | time / yardstick | yardstick / time |\n|---|--:|---|--:|--:|--:|");
+        compare.all();
+    }
+
+    private void all() throws IOException, InterruptedException {
+        Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrders.BIG, 4, FILE_BYTES);
+        headline("big", big);
+        headline(
+                "little",
+                new Generator(data.resolve("little"), Workload.Shape.MIXED, ByteOrders.LITTLE, 4, FILE_BYTES));
+        time(
+                "packed",
+                big,
+                "gzip",
+                "scan PACKED.gz --keys KEYS",
+                "sh|-c|ls PACKED.gz/* | xargs -P CORES -n 1 gzip -dc");
+        time(
+                "packed",
+                big,
+                "zstd",
+                "scan PACKED.zst --keys KEYS",
+                "sh|-c|ls PACKED.zst/* | xargs -P CORES -n 1 zstd -dc");
+        shapes("one", new Generator(data.resolve("one"), Workload.Shape.MIXED, ByteOrders.BIG, 1, FILE_BYTES));
+        shapes("tenth", new Generator(data.resolve("tenth"), Workload.Shape.MIXED, ByteOrders.BIG, 1, FILE_BYTES / 10));
+        shapes("small", new Generator(data.resolve("small"), Workload.Shape.MIXED, ByteOrders.BIG, 1, 20_000));
+        shapes(
+                "files",
+                new Generator(data.resolve("files"), Workload.Shape.MIXED, ByteOrders.BIG, 2000, FILE_BYTES / 2000));
+        shapes("wide", new Generator(data.resolve("wide"), Workload.Shape.WIDE, ByteOrders.BIG, 1, FILE_BYTES));
+        shapes("tables", new Generator(data.resolve("tables"), Workload.Shape.MANY, ByteOrders.BIG, 1, FILE_BYTES));
+    }
+
+    private void headline(String name, Generator trail) throws IOException, InterruptedException {
+        String oneKey = "rg -aFc KEY FILES";
+        time(name, trail, "10,000 keys", "scan TRAIL --keys KEYS", "rg -aF --count-matches -f PATTERNS FILES");
+        time(name, trail, "10,000 keys, against a plain read", "scan TRAIL --keys KEYS", "cat FILES");
+        time(name, trail, "show, small file", "show testdata/lab/dirdat/ea --at 7:LAB", "java -version");
+        time(name, trail, "show, end of 500 MB", "show TRAIL --at LAST", "java -version");
+        time(name, trail, "one key", "scan TRAIL --key CUST_CODE=KEY", oneKey);
+        time(name, trail, "stats", "stats TRAIL", oneKey);
+        time(name, trail, "verify", "verify TRAIL", oneKey);
+        time(name, trail, "locate", "locate TRAIL --csn CSN", oneKey);
+        time(name, trail, "every change as JSON", "scan TRAIL --format json", oneKey);
+        time(
+                name,
+                trail,
+                "10,000 exceptions",
+                "explain FOLDER/exceptions-10000.csv --trail TRAIL",
+                "scan TRAIL --keys KEYS");
+        time(
+                name,
+                trail,
+                "100,000 exceptions",
+                "explain FOLDER/exceptions-100000.csv --trail TRAIL",
+                "scan TRAIL --keys KEYS");
+        time(name, trail, "shell COUNT", "sh|-c|echo count | ./ggtrail logdump FIRST", "stats FIRST");
+        time(
+                name,
+                trail,
+                "shell NEXT, no match",
+                "sh|-c|echo 'filter key CUST_CODE=none; n' | ./ggtrail logdump FIRST",
+                "scan FIRST --key CUST_CODE=none");
+    }
+
+    private void shapes(String name, Generator trail) throws IOException, InterruptedException {
+        List<String> jobs = new ArrayList<>(List.of(
+                "stats TRAIL",
+                "verify TRAIL",
+                "info TRAIL",
+                "capture TRAIL",
+                "locate TRAIL --csn CSN",
+                "show TRAIL --at LAST --history",
+                "explain FOLDER/exceptions-10000.csv --trail TRAIL"));
+        for (String options : List.of(
+                "--keys KEYS",
+                "--count",
+                "--where PRICE_1>99990",
+                "--contains nowhere",
+                "--changed NAME_0 --count",
+                "--xid 1.1.1",
+                "--format text",
+                "--format json",
+                "--format ogg-json",
+                "--format sql",
+                "--format undo-sql",
+                "--format csv --force --output SCRATCH",
+                "--format change-table --force --output SCRATCH",
+                "--format trail --force --output SCRATCH/slice")) {
+            jobs.add("scan TRAIL " + options);
+        }
+        for (String job : jobs) {
+            time(
+                    name,
+                    trail,
+                    job.replaceAll(" (TRAIL|--force.*|FOLDER.*|CSN|LAST|KEYS)", ""),
+                    job,
+                    "rg -aFc KEY FILES");
+        }
+    }
+
+    private void time(String name, Generator trail, String work, String job, String yardstick)
+            throws IOException, InterruptedException {
+        if (!only.matcher(name + ": " + work).find()) {
+            return;
+        }
+        Commands commands = new Commands(trail.generateIfAbsent());
+        List<String> ours = commands.expand(job);
+        List<String> theirs = commands.expand(yardstick);
+        double warmUp = Commands.seconds(ours) + Commands.seconds(theirs);
+        int rounds = (int) Math.max(1, Math.min(ROUNDS, SECONDS_PER_JOB / warmUp));
+        double[] ourTimes = new double[rounds];
+        double[] theirTimes = new double[rounds];
+        for (int round = 0; round < rounds; round++) {
+            ourTimes[round] = Commands.seconds(ours);
+            theirTimes[round] = Commands.seconds(theirs);
+        }
+        double our = median(ourTimes);
+        double their = median(theirTimes);
+        String label = yardstick.replaceAll(".* -n 1 | [A-Z].*", "");
+        System.out.printf(
+                Locale.ROOT,
+                "| %s: %s | %.3f | `%s` | %.3f | %.2f | %.2f |%n",
+                name,
+                work,
+                our,
+                label,
+                their,
+                our / their,
+                their / our);
+    }
+
+    private static double median(double[] times) {
+        Arrays.sort(times);
+        return times[times.length / 2];
+    }
+}

@@ -1,0 +1,127 @@
+package io.ggtrail.cli;
+
+import io.ggtrail.cli.io.Suggestions;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.TrailListener;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Selection;
+import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.table.TableName;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Checks typed names against a trail's definitions, which are spread through its files. */
+final class KnownNames {
+    private final Trail trail;
+    private final Selection selection;
+    private boolean allRead;
+
+    KnownNames(Trail trail, Selection selection) {
+        this.trail = trail;
+        this.selection = selection;
+    }
+
+    /** Whether one table has all these columns. Reads headers only as far as it must. */
+    boolean areColumns(List<String> names) {
+        readUntil(() -> anyHas(trail.tables().columnNames().values(), names));
+        return anyHas(trail.tables().columnNames().values(), names);
+    }
+
+    /**
+     * After a scan, refuses a selection that could not have matched whatever the trail held: its empty answer would pass
+     * for a finding. {@code wholeTrail} says whether that scan has met every definition.
+     */
+    void requireSense(boolean wholeTrail) {
+        allRead = wholeTrail;
+        readUntil(() -> unknownName() == null);
+        String error = unknownName();
+        if (error == null) {
+            error = selection.misfit();
+        }
+        if (error != null) {
+            throw new TrailException(error);
+        }
+    }
+
+    private @Nullable String unknownName() {
+        if (selection.tablePatterns().isEmpty() && selection.columnLists().isEmpty()) {
+            return null;
+        }
+        Map<String, Set<String>> tables = trail.tables().columnNames();
+        for (TableName pattern : selection.tablePatterns()) {
+            if (tables.keySet().stream().noneMatch(pattern::matches)) {
+                return "no table in the trail matches '" + pattern + "'"
+                        + Suggestions.nearest(pattern.toString(), tables.keySet());
+            }
+        }
+        tables.keySet().removeIf(table -> !selection.selects(table));
+        for (List<String> names : selection.columnLists()) {
+            if (!anyHas(tables.values(), names) && tables.values().stream().anyMatch(columns -> !columns.isEmpty())) {
+                return unknownColumns(names, tables.values());
+            }
+        }
+        return null;
+    }
+
+    private String unknownColumns(List<String> names, Collection<Set<String>> tables) {
+        String scope = selection.tablePatterns().isEmpty() ? "no table in the trail has " : "no selected table has ";
+        for (String name : names) {
+            if (!anyHas(tables, List.of(name))) {
+                return scope + "a column " + name
+                        + Suggestions.nearest(
+                                name, tables.stream().flatMap(Set::stream).toList());
+            }
+        }
+        return scope + "all of the columns " + String.join(", ", names);
+    }
+
+    private static boolean anyHas(Collection<Set<String>> tables, List<String> names) {
+        for (Set<String> columns : tables) {
+            boolean all = true;
+            for (int index = 0; all && index < names.size(); index++) {
+                String name = names.get(index);
+                all = columns.contains(name.replace("\"", ""))
+                        || columns.stream().anyMatch(name::equalsIgnoreCase);
+            }
+            if (all) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void readUntil(BooleanSupplier enough) {
+        if (allRead || enough.getAsBoolean()) {
+            return;
+        }
+        // Most tables are defined near the start, and one thread finds those before several have started.
+        try (ChangeCursor start = new ChangeCursor(trail, TrailListener.SILENT)) {
+            for (int changes = 0; changes < 200 && start.next(); changes++) {
+                start.definition();
+            }
+        }
+        allRead = !enough.getAsBoolean()
+                && new TrailScan(trail, problem -> {}).run(() -> new Batch() {
+                    @Override
+                    public void add(ChangeCursor change) {
+                        change.definition();
+                    }
+
+                    @Override
+                    public long weight() {
+                        return 0;
+                    }
+
+                    @Override
+                    public boolean deliver() {
+                        return !enough.getAsBoolean();
+                    }
+                });
+    }
+}

@@ -1,0 +1,105 @@
+package io.ggtrail.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.format.record.ByteOrders;
+import io.ggtrail.format.table.ColumnDefinition;
+import io.ggtrail.format.table.Table;
+import io.ggtrail.format.write.Edit;
+import io.ggtrail.format.write.TrailWriter;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+
+/**
+ * Runs the common commands once on a generated trail, so that the launcher can list the classes that they load and put
+ * them in its class-data archive.
+ */
+public final class Rehearsal {
+    private static final List<String> COMMANDS = List.of(
+            "show TRAIL --seqno 0 --rba RBA",
+            "show TRAIL --at 0:RBA --format json --history --hex",
+            "show TRAIL --at 0:RBA --format row-values",
+            "scan TRAIL --keys KEYS",
+            "scan TRAIL --keys KEYS --format json",
+            "scan TRAIL --table T --where ID>1 --key ID=7 --count",
+            "scan TRAIL --format csv --limit 9",
+            "scan TRAIL --format sql --limit 9",
+            "scan TRAIL.gz --count",
+            "stats TRAIL",
+            "verify TRAIL",
+            "info TRAIL",
+            "locate TRAIL --csn 9",
+            "explain EXCEPTIONS --trail TRAIL",
+            "logdump TRAIL000000000");
+
+    private Rehearsal() {}
+
+    /** The one argument is an empty folder to work in. */
+    public static void main(String[] args) throws IOException {
+        Path folder = Path.of(args[0]);
+        Path trail = folder.resolve("rh");
+        long rba = writeTrail(trail);
+        try (OutputStream zipped = new GZIPOutputStream(Files.newOutputStream(folder.resolve("rh.gz")))) {
+            Files.copy(folder.resolve("rh000000000"), zipped);
+        }
+        Path keys = Files.writeString(folder.resolve("keys"), "ID\n1\n2\n");
+        Path exceptions =
+                Files.writeString(folder.resolve("exceptions"), "ERR_NUM,TRAIL_SEQNO,TRAIL_RBA\n1403,0," + rba + "\n");
+        Map<String, String> words = Map.of(
+                "TRAIL",
+                trail.toString(),
+                "TRAIL.gz",
+                trail + ".gz",
+                "TRAIL000000000",
+                trail + "000000000",
+                "KEYS",
+                keys.toString(),
+                "EXCEPTIONS",
+                exceptions.toString(),
+                "RBA",
+                Long.toString(rba),
+                "0:RBA",
+                "0:" + rba);
+        Main.configurePicocli();
+        for (String command : COMMANDS) {
+            InputStream typed = new ByteArrayInputStream("ghdr on;n 3;count".getBytes(UTF_8));
+            Streams streams = new Streams(typed, OutputStream.nullOutputStream(), System.err, "");
+            Main.run(
+                    streams,
+                    Arrays.stream(command.split(" ", -1))
+                            .map(word -> words.getOrDefault(word, word))
+                            .toArray(String[]::new));
+        }
+    }
+
+    /** Large enough to be mapped and scanned in parallel. Returns the RBA of an update. */
+    private static long writeTrail(Path prefix) {
+        try (TrailWriter writer = new TrailWriter(prefix, 0, ByteOrders.BIG)) {
+            Table table = writer.table(
+                    "S.T",
+                    ColumnDefinition.of("ID", 64, 2, 50, 0).asKey(),
+                    ColumnDefinition.of("NOTE", 64, 0, 4000, 0),
+                    ColumnDefinition.of("PRICE", 134, 3, 8, 2),
+                    ColumnDefinition.of("AT", 192, 0, 19, 0));
+            long rba = 0;
+            for (int id = 1; id <= 100; id++) {
+                String row = "ID=" + id + "|NOTE=é" + "x".repeat(3000) + "|PRICE=1.50|AT=2026-01-01 00:00:00";
+                rba = writer.begin(Integer.toString(id), "1.1." + id, Instant.EPOCH)
+                        .commit(Edit.insert(table, row), Edit.update(table, row, "ID=" + id + "|PRICE=2"))
+                        .get(1)
+                        .rba();
+            }
+            return rba;
+        }
+    }
+}

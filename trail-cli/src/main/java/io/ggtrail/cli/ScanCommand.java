@@ -1,0 +1,177 @@
+package io.ggtrail.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.cli.export.Batches;
+import io.ggtrail.cli.export.CsvExport;
+import io.ggtrail.cli.export.CsvLayouts;
+import io.ggtrail.cli.export.Export;
+import io.ggtrail.cli.export.LineExport;
+import io.ggtrail.cli.export.SqlExport;
+import io.ggtrail.cli.io.OutputFiles;
+import io.ggtrail.cli.io.Printable;
+import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.cli.output.Json;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.scan.Key;
+import io.ggtrail.format.scan.Selection;
+import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.write.SliceWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Print every change that matches, in trail order.",
+        footer = {
+            "",
+            "Different options must all hold, as must repeats of --where; other repeats are alternatives.",
+            "",
+            "Examples:",
+            "  ggtrail scan dirdat/ea --table ORDERS --key ID=9005",
+            "  ggtrail scan backup.tar.gz --keys keys.csv --unmatched",
+            "  ggtrail scan dirdat/ea --xid 2.14.650 --format undo-sql",
+            "  ggtrail scan dirdat/ea --format csv --output tables"
+        })
+final class ScanCommand extends Subcommand {
+    private static final long FOLLOW_PAUSE_NANOS = 200_000_000;
+
+    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
+    private List<Path> sources = new ArrayList<>();
+
+    @Mixin
+    private SelectionOptions choice = new SelectionOptions();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            order = 30,
+            description = "text, json, row-values, csv, ogg-json, change-table, sql, undo-sql or trail.")
+    private String format = "text";
+
+    @Option(names = "--count", order = 31, description = "Print only how many changes match.")
+    private boolean count;
+
+    @Option(
+            names = "--unmatched",
+            order = 32,
+            description = "Print the keys that matched no change, instead of the changes.")
+    private boolean unmatched;
+
+    @Option(names = "--follow", order = 33, description = "At the end of the trail, wait for more.")
+    private boolean follow;
+
+    @Mixin
+    private OutputOptions output = new OutputOptions();
+
+    @Override
+    int run(Streams streams) throws IOException {
+        format = format(
+                format, "text", "json", "row-values", "csv", "ogg-json", "change-table", "sql", "undo-sql", "trail");
+        if (follow
+                && (count || unmatched || output.path != null || format.equals("undo-sql") || format.equals("trail"))) {
+            throw new TrailException(
+                    "--follow never ends, so it cannot go with --count, --unmatched, --output, undo-sql or trail");
+        }
+        Report report = new Report(streams);
+        try (Trail trail = open(sources);
+                OutputFiles files = output.files(trail)) {
+            Selection selection = choice.selection(trail, streams, statedZone());
+            Batches batches = new Batches(selection, report, choice.limit());
+            TrailScan scan = choice.scan(trail, streams, report);
+            KnownNames names = new KnownNames(trail, selection);
+            boolean whole = choice.range().isAll();
+            if (count || unmatched) {
+                OutputStream out = output.stream(files, streams);
+                requireKeysIfUnmatched();
+                names.requireSense(scan.run(batches::counting) && whole);
+                printTotals(batches, out);
+            } else if (format.equals("trail")) {
+                try (SliceWriter slice = slice(trail, files)) {
+                    names.requireSense(scan.run(() -> batches.copying(slice)) && whole);
+                    slice.finish();
+                }
+            } else {
+                try (Export export = export(files, streams)) {
+                    if (follow) {
+                        scan.onProgress(bytes -> {}).follow(() -> batches.rendering(export), () -> pause(streams));
+                    } else {
+                        names.requireSense(scan.run(() -> batches.rendering(export)) && whole);
+                    }
+                    export.finish();
+                }
+            }
+            files.commit();
+            return report.finish(batches.delivered() > 0);
+        }
+    }
+
+    private void requireKeysIfUnmatched() {
+        if (unmatched && (choice.keys() == null || choice.limit() != Long.MAX_VALUE)) {
+            throw new TrailException("--unmatched needs --key or --keys, and cannot go with --limit");
+        }
+    }
+
+    private void printTotals(Batches batches, OutputStream out) throws IOException {
+        List<Key> keys = unmatched ? requireNonNull(choice.keys()).unmatched() : List.of();
+        if (count) {
+            out.write(((unmatched ? keys.size() : batches.delivered()) + "\n").getBytes(UTF_8));
+            return;
+        }
+        for (Key key : keys) {
+            if (format.equals("json")) {
+                Json.line(out, Json.object("unmatched", key));
+            } else {
+                out.write((Printable.of(key.toString()) + "\n").getBytes(UTF_8));
+            }
+        }
+    }
+
+    private SliceWriter slice(Trail trail, OutputFiles files) {
+        if (output.path == null) {
+            throw new TrailException("--format trail needs --output FILE");
+        }
+        return new SliceWriter(trail, files.stream(output.path));
+    }
+
+    private Export export(OutputFiles files, Streams streams) throws IOException {
+        if (format.equals("csv") || format.equals("change-table")) {
+            Path path = output.path;
+            boolean folder = path != null
+                    && (Files.isDirectory(path)
+                            || !path.toString().toLowerCase(Locale.ROOT).endsWith(".csv"));
+            return new CsvExport(
+                    format.equals("csv") ? CsvLayouts.ROWS : CsvLayouts.CHANGE_TABLE,
+                    output.csvStyle(streams),
+                    zone(),
+                    path != null && folder
+                            ? CsvExport.folder(path, files)
+                            : CsvExport.oneTable(output.stream(files, streams)));
+        }
+        OutputStream out = output.stream(files, streams);
+        return switch (format) {
+            case "json" -> LineExport.json(out, zone());
+            case "row-values" -> LineExport.rowValues(out);
+            case "ogg-json" -> LineExport.oggJson(out);
+            case "sql", "undo-sql" -> new SqlExport(out, zone(), format.equals("undo-sql"));
+            default -> LineExport.text(out, zone());
+        };
+    }
+
+    private static void pause(Streams streams) {
+        streams.flush();
+        LockSupport.parkNanos(FOLLOW_PAUSE_NANOS);
+    }
+}

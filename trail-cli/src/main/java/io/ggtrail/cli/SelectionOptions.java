@@ -1,0 +1,186 @@
+package io.ggtrail.cli;
+
+import io.ggtrail.cli.input.KeysFile;
+import io.ggtrail.cli.input.TextFile;
+import io.ggtrail.cli.input.TypedTime;
+import io.ggtrail.cli.io.Progress;
+import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.scan.Condition;
+import io.ggtrail.format.scan.Key;
+import io.ggtrail.format.scan.Keys;
+import io.ggtrail.format.scan.Range;
+import io.ggtrail.format.scan.Selection;
+import io.ggtrail.format.scan.TrailScan;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose changes, shared by scan and stats. */
+final class SelectionOptions {
+    @Option(
+            names = "--table",
+            paramLabel = "PATTERN",
+            order = 10,
+            description = "ORDERS, SALES.ORDERS or SALES.*; any letter case unless quoted.")
+    private List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--op",
+            paramLabel = "OP",
+            order = 11,
+            description = "insert, update, delete, upsert, truncate or ddl.")
+    private List<String> operations = new ArrayList<>();
+
+    @Option(names = "--key", paramLabel = "KEY", order = 12, description = "ID=9005, or A=1|B=x for a composite key.")
+    private List<String> typedKeys = new ArrayList<>();
+
+    @Option(
+            names = "--keys",
+            paramLabel = "FILE",
+            order = 13,
+            description = "Keys: a table under its columns' names, A=1|B=x on each line, or bare values.")
+    private List<Path> keyFiles = new ArrayList<>();
+
+    @Option(
+            names = "--where",
+            paramLabel = "TEST",
+            order = 14,
+            description = "COL=VALUE on the rebuilt row; also !=, <, <=, >, >=, IS NULL, IS NOT NULL.")
+    private List<String> conditions = new ArrayList<>();
+
+    @Option(names = "--changed", paramLabel = "COL", order = 15, description = "Updates that change this column.")
+    private List<String> changed = new ArrayList<>();
+
+    @Option(
+            names = "--contains",
+            paramLabel = "TEXT",
+            order = 16,
+            description = "Changes with this text in a value or in their DDL.")
+    private List<String> texts = new ArrayList<>();
+
+    @Option(
+            names = "--from",
+            paramLabel = "POS",
+            order = 17,
+            description = "From this SEQNO:RBA, or the start of this SEQNO.")
+    private @Nullable String from;
+
+    @Option(
+            names = "--to",
+            paramLabel = "POS",
+            order = 18,
+            description = "Up to this SEQNO:RBA, or the end of this SEQNO.")
+    private @Nullable String to;
+
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            order = 19,
+            description = "Committed at or after this time, which needs an offset or --zone.")
+    private @Nullable String since;
+
+    @Option(names = "--until", paramLabel = "TIME", order = 20, description = "Committed at or before this time.")
+    private @Nullable String until;
+
+    @Option(names = "--after-csn", paramLabel = "CSN", order = 21, description = "With a CSN above this one.")
+    private @Nullable String afterCsn;
+
+    @Option(
+            names = "--to-csn",
+            paramLabel = "CSN",
+            order = 22,
+            description = "With a CSN up to and including this one.")
+    private @Nullable String toCsn;
+
+    @Option(names = "--xid", paramLabel = "XID", order = 23, description = "In this transaction.")
+    private List<String> xids = new ArrayList<>();
+
+    @Option(names = "--rowid", paramLabel = "ROWID", order = 24, description = "With this source ROWID.")
+    private List<String> rowids = new ArrayList<>();
+
+    @Option(names = "--limit", paramLabel = "N", order = 25, description = "Stop after this many changes.")
+    private @Nullable String limit;
+
+    private @Nullable Keys keys;
+
+    Selection selection(Trail trail, Streams streams, @Nullable ZoneId zone) {
+        Selection selection = new Selection();
+        tables.forEach(selection::table);
+        for (String list : operations) {
+            for (String name : list.split(",", -1)) {
+                selection.operation(operation(name));
+            }
+        }
+        conditions.forEach(condition -> selection.where(Condition.parse(condition)));
+        changed.forEach(selection::changed);
+        texts.forEach(selection::contains);
+        xids.forEach(selection::xid);
+        rowids.forEach(selection::rowid);
+        if (since != null) {
+            selection.since(TypedTime.parse(since, zone));
+        }
+        if (until != null) {
+            selection.until(TypedTime.parse(until, zone));
+        }
+        if (afterCsn != null) {
+            selection.afterCsn(afterCsn);
+        }
+        if (toCsn != null) {
+            selection.toCsn(toCsn);
+        }
+        List<Key> all = new ArrayList<>();
+        typedKeys.forEach(key -> all.add(Key.parse(key)));
+        KnownNames names = new KnownNames(trail, selection);
+        for (Path file : keyFiles) {
+            all.addAll(new KeysFile(TextFile.read(file, streams.in()), names::areColumns).read());
+        }
+        keys = all.isEmpty() ? null : new Keys(all);
+        return keys == null ? selection : selection.keys(keys);
+    }
+
+    private static Operation operation(String name) {
+        try {
+            return Operation.valueOf(name.strip().toUpperCase(Locale.ROOT));
+        } catch (IllegalArgumentException unknown) {
+            throw new TrailException(
+                    "unknown operation '" + name + "'; --op takes insert, update, delete, upsert, truncate or ddl");
+        }
+    }
+
+    /** The keys of the last {@link #selection}, if it has any. */
+    @Nullable
+    Keys keys() {
+        return keys;
+    }
+
+    Range range() {
+        return new Range(
+                from == null ? Position.START : position(from, 0),
+                to == null ? Position.END : position(to, Long.MAX_VALUE));
+    }
+
+    private static Position position(String typed, long rbaOfWholeFile) {
+        return typed.contains(":") ? Position.parse(typed) : new Position(Position.parseNumber(typed), rbaOfWholeFile);
+    }
+
+    long limit() {
+        long most = limit == null ? Long.MAX_VALUE : Position.parseNumber(limit);
+        if (most == 0) {
+            throw new TrailException("--limit must be at least 1");
+        }
+        return most;
+    }
+
+    TrailScan scan(Trail trail, Streams streams, Report report) {
+        return new TrailScan(trail, report).within(range()).onProgress(new Progress(streams, trail, range()));
+    }
+}

@@ -1,0 +1,245 @@
+package io.ggtrail.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.cli.history.History;
+import io.ggtrail.cli.history.RowKeys;
+import io.ggtrail.cli.history.Story;
+import io.ggtrail.cli.history.StoryText;
+import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.cli.output.AnnotatedHex;
+import io.ggtrail.cli.output.ChangeJson;
+import io.ggtrail.cli.output.ChangeText;
+import io.ggtrail.cli.output.Descriptions;
+import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.output.Row;
+import io.ggtrail.cli.output.RowText;
+import io.ggtrail.cli.output.Times;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.Change;
+import io.ggtrail.format.change.Seek;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.record.Bookmark;
+import io.ggtrail.format.record.RecordCursor;
+import io.ggtrail.format.record.RecordType;
+import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.scan.Range;
+import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.table.TextBuffer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Print the full record at a position.",
+        footer = {
+            "",
+            "Examples:",
+            "  ggtrail show dirdat/ea --seqno 7 --rba 5310",
+            "  ggtrail show dirdat/ea000000007 --rba 5,310 --hex",
+            "  ggtrail show dirdat --at 7:5310 --at 8:1956 --history --format json"
+        })
+final class ShowCommand extends Subcommand {
+    private static final int MAX_HEX_RECORDS = 200;
+
+    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
+    private List<Path> sources = new ArrayList<>();
+
+    @Option(
+            names = "--seqno",
+            paramLabel = "N",
+            order = 1,
+            description = "The file's sequence number (TRAIL_SEQNO); optional for a single file.")
+    private @Nullable String seqno;
+
+    @Option(names = "--rba", paramLabel = "N", order = 2, description = "The record's offset in that file (TRAIL_RBA).")
+    private @Nullable String rba;
+
+    @Option(names = "--at", paramLabel = "SEQNO:RBA", order = 3, description = "Both at once; repeatable.")
+    private List<String> at = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "FORMAT", order = 4, description = "text, json or row-values.")
+    private String format = "text";
+
+    @Option(names = "--hex", order = 5, description = "Add the annotated bytes.")
+    private boolean hex;
+
+    @Option(
+            names = "--history",
+            order = 6,
+            description = "Fill missing columns from the key's earlier changes, and list those.")
+    private boolean history;
+
+    @Override
+    int run(Streams streams) throws IOException {
+        format = format(format, "text", "json", "row-values");
+        Report report = new Report(streams);
+        try (Trail trail = open(sources)) {
+            List<Position> positions = positions(trail);
+            List<Seek.Found> found = new ArrayList<>();
+            Seek seek = new Seek(trail);
+            for (Position position : positions) {
+                try {
+                    found.add(seek.find(position));
+                } catch (TrailException refused) {
+                    if (positions.size() == 1) {
+                        throw refused;
+                    }
+                    report.incomplete(requireNonNull(refused.getMessage()));
+                }
+            }
+            Map<Position, Story> stories = history ? stories(trail, found, report) : Map.of();
+            for (int index = 0; index < found.size(); index++) {
+                streams.print(index > 0 && format.equals("text") ? "\n" : "");
+                show(trail, found.get(index), stories, streams, report);
+            }
+            return report.finish(true);
+        }
+    }
+
+    private List<Position> positions(Trail trail) {
+        List<Position> positions = new ArrayList<>();
+        if (rba != null && seqno == null && trail.files().size() > 1) {
+            throw new TrailException("--rba needs --seqno; the trail's sequence numbers are " + trail.seqnoRanges());
+        }
+        if (rba != null) {
+            positions.add(new Position(
+                    seqno == null ? trail.firstFile().seqno() : Position.parseNumber(seqno),
+                    Position.parseNumber(rba)));
+        }
+        for (String typed : at) {
+            positions.add(Position.parse(typed));
+        }
+        if (positions.isEmpty() || (seqno != null && rba == null)) {
+            throw new TrailException("show needs a position: --seqno N --rba N, or --at SEQNO:RBA");
+        }
+        return positions;
+    }
+
+    private static Map<Position, Story> stories(Trail trail, List<Seek.Found> found, Report report) {
+        List<Change> changes =
+                found.stream().map(Seek.Found::change).filter(Objects::nonNull).toList();
+        Position last = changes.stream()
+                .map(Change::position)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        return last == null
+                ? Map.of()
+                : new History(new RowKeys(List.of()), History.DEFAULT_LIMIT, null)
+                        .trace(new TrailScan(trail, report).within(new Range(Position.START, last)), changes);
+    }
+
+    private void show(Trail trail, Seek.Found found, Map<Position, Story> stories, Streams streams, Report report)
+            throws IOException {
+        Times times = new Times(zone());
+        Change change = found.change();
+        TrailRecord record = found.record();
+        found.passed().forEach(problem -> report.note(problem.message()));
+        String bytes = hex ? annotatedBytes(trail, found) : null;
+        Map<String, @Nullable Object> more =
+                bytes == null ? Json.object() : Json.object("hex", bytes.lines().toList());
+        if (change != null) {
+            showChange(change, stories.get(change.position()), more, streams, report);
+        } else if (format.equals("row-values")) {
+            report.incomplete("there is no row at " + found.position() + "; --format text shows what is there");
+        } else if (format.equals("json")) {
+            Map<String, @Nullable Object> json = record != null
+                    ? Descriptions.json(record, times)
+                    : Json.object(
+                            "seqno",
+                            found.position().seqno(),
+                            "rba",
+                            0,
+                            "record",
+                            "file header",
+                            "header",
+                            Descriptions.json(requireNonNull(found.header())));
+            json.putAll(more);
+            Json.line(streams.out(), json);
+        } else {
+            streams.print(
+                    record != null
+                            ? Descriptions.text(record, times)
+                            : "FILE HEADER at " + found.position() + "\n"
+                                    + Descriptions.text(requireNonNull(found.header())));
+        }
+        if (record != null && record.metadataFault() != null) {
+            report.incomplete(
+                    "the metadata record at " + found.position() + " cannot be read: " + record.metadataFault());
+        }
+        if (bytes != null && !format.equals("json")) {
+            streams.print("\n" + bytes);
+        }
+    }
+
+    private void showChange(
+            Change change, @Nullable Story story, Map<String, @Nullable Object> more, Streams streams, Report report)
+            throws IOException {
+        Row row = story == null ? Row.of(change) : story.row();
+        Times times = new Times(zone());
+        report.shortfalls().check(change);
+        report.shortfalls().checkValues(change, new TextBuffer());
+        switch (format) {
+            case "json" ->
+                Json.line(streams.out(), (Json.Writable) json -> {
+                    ChangeJson changes = new ChangeJson(json, times, new Shortfalls());
+                    if (story != null) {
+                        more.put("history", changes.list(story.earlier()));
+                    }
+                    changes.write(row, more);
+                });
+            case "row-values" ->
+                streams.print(
+                        change.operation().hasRow() && change.fault() == null
+                                ? RowText.rowValues(change.table(), row::value) + "\n"
+                                : "");
+            default ->
+                streams.print(
+                        ChangeText.of(row, times) + (story == null ? "" : "\n" + StoryText.earlier(story, times)));
+        }
+    }
+
+    private static String annotatedBytes(Trail trail, Seek.Found found) {
+        TrailRecord only = found.record();
+        Change change = found.change();
+        if (only == null || change == null || change.firstPosition().equals(change.lastPosition())) {
+            return only == null
+                    ? AnnotatedHex.of(requireNonNull(found.header()))
+                    : AnnotatedHex.of(only, !only.isContinued());
+        }
+        StringJoiner text = new StringJoiner("\n");
+        try (RecordCursor records = new RecordCursor(
+                trail,
+                Bookmark.startOf(trail, trail.requireFile(change.firstPosition().seqno())),
+                problem -> {})) {
+            TrailRecord record = records.record();
+            boolean continuation = false;
+            for (int shown = 0;
+                    records.next() && !record.position().isAfter(change.lastPosition());
+                    continuation = record.isContinued()) {
+                if (!record.position().isBefore(change.firstPosition())
+                        && record.type() != RecordType.METADATA
+                        && shown++ < MAX_HEX_RECORDS) {
+                    text.add("record at " + record.position() + "\n"
+                            + AnnotatedHex.of(record, !continuation && !record.isContinued()));
+                } else if (shown > MAX_HEX_RECORDS) {
+                    return text.add("and more records, up to " + change.lastPosition() + "\n")
+                            .toString();
+                }
+            }
+        }
+        return text.toString();
+    }
+}

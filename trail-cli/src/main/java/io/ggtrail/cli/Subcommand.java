@@ -1,0 +1,93 @@
+package io.ggtrail.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.cli.input.TypedTime;
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.table.DefinitionsFile;
+import io.ggtrail.format.table.Encodings;
+import io.ggtrail.format.table.Tables;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The options that every command has, and the trail that they open. */
+@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
+abstract class Subcommand {
+    static final String TRAIL_HELP = "A prefix such as dirdat/ea, a folder, one or more files, or an archive.";
+
+    @Option(
+            names = "--defs",
+            paramLabel = "FILE",
+            order = 90,
+            description = "A DEFGEN file, for trails that hold no definitions (before 12.2).")
+    private @Nullable Path definitions;
+
+    @Option(
+            names = "--charset",
+            paramLabel = "NAME",
+            order = 91,
+            description = "The character set of text columns, whatever the trail says.")
+    private @Nullable String charset;
+
+    @Option(
+            names = "--zone",
+            paramLabel = "ZONE",
+            order = 92,
+            description =
+                    "The zone of times shown and typed: Europe/Oslo, -05:00, local. Times are shown in UTC otherwise.")
+    private @Nullable String zone;
+
+    @Option(
+            names = "--trust-definitions",
+            order = 93,
+            description = "Keep using a table's definition behind damage that could hide a newer one.")
+    private boolean trustDefinitions;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            order = 99,
+            description = "Show this help.")
+    boolean help;
+
+    /** Returns the exit status. */
+    abstract int run(Streams streams) throws IOException;
+
+    final Trail open(List<Path> sources) {
+        return Trail.open(sources, tables(definitions));
+    }
+
+    final Tables tables(@Nullable Path definitionsFile) {
+        Path file = definitionsFile != null ? definitionsFile : definitions;
+        return new Tables(
+                file == null ? null : DefinitionsFile.read(file),
+                charset == null ? null : Encodings.charset(charset),
+                trustDefinitions);
+    }
+
+    final ZoneId zone() {
+        return requireNonNullElse(statedZone(), ZoneOffset.UTC);
+    }
+
+    final @Nullable ZoneId statedZone() {
+        return zone == null ? null : TypedTime.zone(zone);
+    }
+
+    /** The typed format in lower case, if it is one of {@code known}. */
+    static String format(String typed, String... known) {
+        String format = typed.toLowerCase(Locale.ROOT);
+        if (!List.of(known).contains(format)) {
+            throw new TrailException("unknown format '" + typed + "'; this command has " + String.join(", ", known));
+        }
+        return format;
+    }
+}

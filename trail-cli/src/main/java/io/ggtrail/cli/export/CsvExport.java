@@ -1,0 +1,151 @@
+package io.ggtrail.cli.export;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.cli.io.OutputFiles;
+import io.ggtrail.cli.io.Shortfall;
+import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.output.Csv;
+import io.ggtrail.cli.output.Times;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.ChangeView;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.table.Table;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+
+/** One table as CSV, or a file for each table in a folder. */
+public final class CsvExport implements Export {
+    /** The columns around a table's own, and the lines that a change becomes. */
+    public interface Layout {
+        List<String> leadingColumns();
+
+        void render(ChangeView change, Csv csv, Times times, Shortfalls shortfalls);
+    }
+
+    /** Where a table's lines go. */
+    public interface Destination {
+        /** {@code version} counts from 1, and goes up when the table's columns change. */
+        OutputStream of(String table, int version);
+    }
+
+    private static final int LONGEST_FILE_STEM = 200;
+
+    private final Layout layout;
+    private final Csv.Style style;
+    private final ZoneId zone;
+    private final Destination destination;
+    private final Map<String, List<List<String>>> headings = new HashMap<>();
+    private final Map<Table, Integer> versions = new WeakHashMap<>();
+
+    public CsvExport(Layout layout, Csv.Style style, ZoneId zone, Destination destination) {
+        this.layout = layout;
+        this.style = style;
+        this.zone = zone;
+        this.destination = destination;
+    }
+
+    public static Destination oneTable(OutputStream out) {
+        List<String> first = new ArrayList<>();
+        return (table, version) -> {
+            if (first.isEmpty()) {
+                first.add(table);
+            }
+            if (!first.get(0).equals(table) || version > 1) {
+                throw new TrailException("one CSV holds one table, and the selection has "
+                        + (version > 1 ? "two definitions of " : first.get(0) + " and ") + table
+                        + "; narrow it with --table, or write a file for each with --output DIR");
+            }
+            return out;
+        };
+    }
+
+    /** A table's name comes from the trail, so only its harmless characters reach the file's. */
+    public static Destination folder(Path folder, OutputFiles files) {
+        OutputFiles.createFolder(folder);
+        Map<String, Path> paths = new HashMap<>();
+        Set<String> taken = new HashSet<>();
+        return (table, version) -> files.stream(paths.computeIfAbsent(version + table, absent -> {
+            String stem = table.substring(0, Math.min(table.length(), LONGEST_FILE_STEM))
+                    .replaceAll("[^\\w$#.]|^\\.", "_");
+            String name = stem;
+            for (int number = 2; !taken.add(name.toLowerCase(Locale.ROOT)); number++) {
+                name = stem + "-" + number;
+            }
+            return folder.resolve(name + ".csv");
+        }));
+    }
+
+    @Override
+    public Renderer renderer(OutputStream buffer, Shortfalls shortfalls) {
+        Csv csv = new Csv(style);
+        Times times = new Times(zone);
+        return change -> {
+            if (change.operation() == Operation.DDL) {
+                shortfalls.add(Shortfall.DDL_LEFT_OUT, change, null);
+            } else if (!change.table().isDefined()) {
+                shortfalls.add(Shortfall.UNDEFINED, change, change.table().whyUndefined());
+            } else if (shortfalls.check(change)) {
+                layout.render(change, csv, times, shortfalls);
+                csv.drainTo(buffer);
+            }
+        };
+    }
+
+    @Override
+    public boolean isCommittedOnly() {
+        return true;
+    }
+
+    @Override
+    public void write(Rendered changes, int count) throws IOException {
+        // Grouped, because with thousands of tables each switch of file reopens one.
+        Map<Table, List<Integer>> byTable = new LinkedHashMap<>();
+        Map<String, Table> current = new HashMap<>();
+        for (int index = 0; index < count; index++) {
+            Table table = changes.piece(index).table();
+            Table earlier = current.put(table.name(), table);
+            if (earlier != null && !earlier.equals(table)) {
+                writeGroups(changes, byTable);
+            }
+            byTable.computeIfAbsent(table, absent -> new ArrayList<>()).add(index);
+        }
+        writeGroups(changes, byTable);
+    }
+
+    private void writeGroups(Rendered changes, Map<Table, List<Integer>> byTable) throws IOException {
+        for (Map.Entry<Table, List<Integer>> group : byTable.entrySet()) {
+            Table table = group.getKey();
+            if (!versions.containsKey(table)) {
+                versions.put(table, startVersion(table));
+            }
+            OutputStream out = destination.of(table.name(), requireNonNull(versions.get(table)));
+            for (int index : group.getValue()) {
+                changes.copy(index, index + 1, out);
+            }
+        }
+        byTable.clear();
+    }
+
+    private int startVersion(Table table) throws IOException {
+        List<String> heading = new ArrayList<>(layout.leadingColumns());
+        table.columns().forEach(column -> heading.add(column.name()));
+        List<List<String>> known = headings.computeIfAbsent(table.name(), absent -> new ArrayList<>());
+        if (!known.contains(heading)) {
+            known.add(heading);
+            new Csv(style).line(heading).drainTo(destination.of(table.name(), known.size()));
+        }
+        return known.indexOf(heading) + 1;
+    }
+}

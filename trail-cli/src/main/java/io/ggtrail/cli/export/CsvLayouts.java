@@ -1,0 +1,96 @@
+package io.ggtrail.cli.export;
+
+import io.ggtrail.cli.io.Shortfall;
+import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.output.Csv;
+import io.ggtrail.cli.output.RowText;
+import io.ggtrail.cli.output.Times;
+import io.ggtrail.format.change.ChangeView;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.table.Column;
+import java.math.BigInteger;
+import java.util.HexFormat;
+import java.util.List;
+
+/** The two shapes of CSV that scan writes. */
+public enum CsvLayouts implements CsvExport.Layout {
+    /** A line for each change: where and when, then the rebuilt row. */
+    ROWS {
+        @Override
+        public List<String> leadingColumns() {
+            return List.of("seqno", "rba", "table", "op", "commit_ts", "csn", "xid");
+        }
+
+        @Override
+        public void render(ChangeView change, Csv csv, Times times, Shortfalls shortfalls) {
+            csv.cell(change.seqno())
+                    .cell(change.rba())
+                    .text(change.table().name())
+                    .cell(change.operation())
+                    .cell(times.iso(change.time()));
+            csv.text(change.csn()).text(change.xid());
+            for (Column column : change.table().columns()) {
+                csv.value(column, shortfalls.checked(change, column, change.value(column)), RowText.NULL);
+            }
+            csv.endLine();
+        }
+    },
+
+    /** A change table of Oracle's Change Data Capture. */
+    CHANGE_TABLE {
+        @Override
+        public List<String> leadingColumns() {
+            return List.of("OPERATION$", "CSCN$", "COMMIT_TIMESTAMP$", "RSID$", "SOURCE_COLMAP$");
+        }
+
+        @Override
+        public void render(ChangeView change, Csv csv, Times times, Shortfalls shortfalls) {
+            List<String> operations = switch (change.operation()) {
+                case INSERT, UPSERT -> List.of("I");
+                case DELETE -> List.of("D");
+                case UPDATE -> List.of("UU", "UN");
+                case TRUNCATE, DDL -> List.of();
+            };
+            if (operations.isEmpty()) {
+                shortfalls.add(Shortfall.NOT_EXPORTED, change, "a change table cannot hold a truncate");
+            }
+            String columnMap = columnMap(change);
+            for (String operation : operations) {
+                csv.cell(operation)
+                        .text(change.csn())
+                        .cell(times.iso(change.time()))
+                        .cell(rowSequence(change))
+                        .cell(columnMap);
+                for (Column column : change.table().columns()) {
+                    csv.value(
+                            column,
+                            shortfalls.checked(
+                                    change,
+                                    column,
+                                    operation.equals("UU") ? change.oldValue(column) : change.value(column)),
+                            null);
+                }
+                csv.endLine();
+            }
+        }
+    };
+
+    /** The position as one number, so that it ascends, and is the same in every window. */
+    private static BigInteger rowSequence(ChangeView change) {
+        return BigInteger.valueOf(change.seqno())
+                .multiply(BigInteger.valueOf(10_000_000_000L))
+                .add(BigInteger.valueOf(change.rba()));
+    }
+
+    private static String columnMap(ChangeView change) {
+        List<Column> columns = change.table().columns();
+        byte[] bits = new byte[columns.size() / 8 + 1];
+        for (Column column : columns) {
+            if (change.operation() == Operation.UPDATE ? change.changes(column) : change.sourceOf(column) != null) {
+                int bit = column.index() + 1;
+                bits[bit / 8] |= (byte) (1 << (bit % 8));
+            }
+        }
+        return HexFormat.of().withUpperCase().formatHex(bits);
+    }
+}

@@ -1,0 +1,44 @@
+package io.ggtrail.cli.io;
+
+import java.util.HexFormat;
+
+/** Text that a terminal shows and doesn't obey. */
+public final class Printable {
+    private Printable() {}
+
+    /** Spells control characters, and those that reorder a line, as {@code \n}, {@code \x1B} and the like. */
+    public static String of(String text) {
+        int first = 0;
+        while (first < text.length() && !isControl(text.charAt(first))) {
+            first++;
+        }
+        if (first == text.length()) {
+            return text;
+        }
+        StringBuilder safe = new StringBuilder().append(text, 0, first);
+        for (int at = first; at < text.length(); at++) {
+            char next = text.charAt(at);
+            int common = "\n\r\t".indexOf(next);
+            if (!isControl(next)) {
+                safe.append(next);
+            } else if (common >= 0) {
+                safe.append('\\').append("nrt".charAt(common));
+            } else {
+                HexFormat hex = HexFormat.of().withUpperCase();
+                safe.append(next <= 0xff ? "\\x" + hex.toHexDigits((byte) next) : "\\u" + hex.toHexDigits(next));
+            }
+        }
+        return safe.toString();
+    }
+
+    public static boolean isControl(int character) {
+        return Character.isISOControl(character)
+                || (character >= 0x2028 && character <= 0x202e)
+                || (character >= 0x2066 && character <= 0x2069);
+    }
+
+    /** Such as {@code 1 change} and {@code 2 changes}. */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

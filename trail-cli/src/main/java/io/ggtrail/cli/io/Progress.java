@@ -1,0 +1,49 @@
+package io.ggtrail.cli.io;
+
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.scan.Range;
+import java.util.function.LongConsumer;
+
+/** A bar with the rate and the time left, on standard error if that is a terminal and the work lasts. */
+public final class Progress implements LongConsumer {
+    private static final long QUIET_NANOS = 500_000_000;
+    private static final long REDRAW_NANOS = 100_000_000;
+    private static final int WIDTH = 30;
+
+    private final Streams streams;
+    private final long started = System.nanoTime();
+    private long nextDraw = started + QUIET_NANOS;
+    private long total;
+    private long done;
+
+    public Progress(Streams streams, Trail trail, Range range) {
+        this.streams = streams;
+        for (TrailFile file : trail.files()) {
+            if (file.seqno() >= range.from().seqno()
+                    && file.seqno() <= range.to().seqno()) {
+                // A compressed file doesn't tell its real size.
+                total = total >= 0 && file.isRandomAccess() ? total + file.storedSize() : -1;
+            }
+        }
+    }
+
+    @Override
+    public void accept(long bytes) {
+        done += bytes;
+        long now = System.nanoTime();
+        if (!streams.errorIsTerminal() || now < nextDraw || done == 0) {
+            return;
+        }
+        nextDraw = now + REDRAW_NANOS;
+        double perSecond = done * 1e9 / (now - started);
+        String rate = done / 1_000_000 + " MB read, " + Math.round(perSecond / 1e6) + " MB/s";
+        if (total <= 0) {
+            streams.status(rate);
+            return;
+        }
+        int filled = (int) Math.min(WIDTH, WIDTH * done / total);
+        streams.status("[" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + rate + ", "
+                + Math.round(Math.max(0, total - done) / perSecond) + " s left");
+    }
+}

@@ -1,0 +1,89 @@
+package io.ggtrail.cli.io;
+
+import io.ggtrail.format.Problem;
+import io.ggtrail.format.record.RecordType;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Everything that a command has to say beside its data, and the exit status that follows from it. */
+public final class Report implements Consumer<Problem> {
+    public static final int ANSWERED = 0;
+    public static final int NOTHING_FOUND = 1;
+    public static final int FAILED = 2;
+
+    private static final int MAX_TRANSACTION_NOTES = 10;
+
+    private final Streams streams;
+    private final Shortfalls shortfalls = new Shortfalls();
+    private final Set<Problem> reported = new HashSet<>();
+    private final long[] recordsByType = new long[256];
+    private boolean incomplete;
+    private int transactionNotes;
+
+    public Report(Streams streams) {
+        this.streams = streams;
+    }
+
+    /** Says each problem once, though several passes may meet it. */
+    @Override
+    public void accept(Problem problem) {
+        if (problem.kind() == Problem.Kind.TRANSACTION && transactionNotes++ >= MAX_TRANSACTION_NOTES) {
+            return;
+        }
+        if (reported.contains(problem)) {
+            return;
+        }
+        if (reported.size() < 10_000) {
+            reported.add(problem);
+        }
+        if (problem.hidesChanges()) {
+            incomplete(problem.message());
+        } else {
+            note(problem.message());
+        }
+    }
+
+    public void note(String message) {
+        streams.message("note: " + message);
+    }
+
+    public void incomplete(String message) {
+        incomplete = true;
+        streams.message(message);
+    }
+
+    public Shortfalls shortfalls() {
+        return shortfalls;
+    }
+
+    /** Counts records that belong to no change, by type, for a note on those that should have. */
+    public void passedOver(int ioType, long count) {
+        recordsByType[ioType] += count;
+    }
+
+    /** Says what is left to say, and returns the exit status. */
+    public int finish(boolean found) {
+        streams.eraseStatus();
+        streams.flush();
+        for (int type = 0; type < recordsByType.length; type++) {
+            if (recordsByType[type] > 0 && RecordType.of(type) == RecordType.UNKNOWN) {
+                note("passed over " + Printable.count(recordsByType[type], "record") + " of unknown type " + type);
+            } else if (recordsByType[type] > 0 && RecordType.of(type) == RecordType.LOB_FRAGMENT) {
+                note("passed over " + Printable.count(recordsByType[type], "LOB fragment")
+                        + " whose row is not in what was read");
+            }
+        }
+        shortfalls.forEach((kind, message) -> {
+            if (kind.makesIncomplete) {
+                incomplete(message);
+            } else {
+                note(message);
+            }
+        });
+        if (incomplete) {
+            streams.message("the answer is incomplete");
+        }
+        return incomplete ? FAILED : found ? ANSWERED : NOTHING_FOUND;
+    }
+}

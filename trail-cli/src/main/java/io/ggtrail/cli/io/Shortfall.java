@@ -1,0 +1,21 @@
+package io.ggtrail.cli.io;
+
+/** The ways in which a change can fall short of the answer that was asked for. */
+public enum Shortfall {
+    UNJUDGED(true, "could not be judged against the selection"),
+    UNDEFINED(true, "without a definition"),
+    UNDECODED(true, "would not decode"),
+    LACKS_COLUMNS(true, "written with columns missing, which a consumer takes for NULL"),
+    NOT_EXPORTED(true, "could not be written in this format"),
+    END_UNKNOWN(true, "left out, since the end of the transaction is not in the trail"),
+    UNCOMMITTED(false, "left out as not committed"),
+    DDL_LEFT_OUT(false, "of DDL left out, which this format has no place for");
+
+    final boolean makesIncomplete;
+    final String description;
+
+    Shortfall(boolean makesIncomplete, String description) {
+        this.makesIncomplete = makesIncomplete;
+        this.description = description;
+    }
+}

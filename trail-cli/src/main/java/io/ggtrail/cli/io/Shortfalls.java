@@ -1,0 +1,131 @@
+package io.ggtrail.cli.io;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.format.Position;
+import io.ggtrail.format.change.ChangeView;
+import io.ggtrail.format.change.Fault;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.TextBuffer;
+import io.ggtrail.format.table.Value;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** How many changes fell short in each way, with the first of each as the example. For one thread. */
+public final class Shortfalls {
+    private static final class Tally {
+        final Position first;
+        final String example;
+        long count;
+        long lastSeqno = -1;
+        long lastRba;
+
+        Tally(Position first, String example) {
+            this.first = first;
+            this.example = example;
+        }
+    }
+
+    private final Map<Shortfall, Tally> tallies = new EnumMap<>(Shortfall.class);
+
+    /** Counts a change once, however often it is added. */
+    public void add(Shortfall kind, ChangeView change, @Nullable String reason) {
+        Tally tally = tallies.get(kind);
+        if (tally == null) {
+            tally = new Tally(
+                    change.position(),
+                    change.position() + " " + change.table().name() + (reason == null ? "" : ": " + reason));
+            tallies.put(kind, tally);
+        }
+        if (tally.lastSeqno != change.seqno() || tally.lastRba != change.rba()) {
+            tally.count++;
+            tally.lastSeqno = change.seqno();
+            tally.lastRba = change.rba();
+        }
+    }
+
+    /** Adds whatever keeps a change's row from being read, and returns whether it can be. */
+    public boolean check(ChangeView change) {
+        Fault tokens = change.tokenFault();
+        if (tokens != null) {
+            add(Shortfall.UNDECODED, change, tokens.reason());
+        }
+        String reason = whyUnreadable(change);
+        if (reason != null) {
+            add(change.fault() != null ? Shortfall.UNDECODED : Shortfall.UNDEFINED, change, reason);
+        }
+        return reason == null;
+    }
+
+    /** Decodes every value of both images, and adds any that fails. */
+    public void checkValues(ChangeView change, TextBuffer scratch) {
+        checkValues(change, change.before(), scratch);
+        checkValues(change, change.after(), scratch);
+    }
+
+    private void checkValues(ChangeView change, @Nullable Image image, TextBuffer scratch) {
+        List<Column> columns = change.table().columns();
+        for (int index = 0; image != null && index < image.columnCount(); index++) {
+            Column column = columns.get(index);
+            if (image.has(column) && !image.isNull(column)) {
+                addValue(change, column, image.appendTo(scratch.clear(), column));
+            }
+        }
+    }
+
+    /** Adds the reason, if there is one, why a value didn't decode. */
+    public void addValue(ChangeView change, Column column, @Nullable String reason) {
+        if (reason != null && change.table().isDefined()) {
+            add(Shortfall.UNDECODED, change, column.name() + ": " + reason);
+        }
+    }
+
+    /** Returns the value, having added it if it didn't decode. */
+    public Value checked(ChangeView change, Column column, Value value) {
+        addValue(change, column, value.reason());
+        return value;
+    }
+
+    public void addUnjudged(ChangeView change) {
+        add(
+                Shortfall.UNJUDGED,
+                change,
+                tallies.containsKey(Shortfall.UNJUDGED)
+                        ? null
+                        : requireNonNullElse(
+                                whyUnreadable(change),
+                                change.csn() == null
+                                        ? "it has no CSN or lacks a column that was asked about"
+                                        : "it lacks a column that was asked about"));
+    }
+
+    public static @Nullable String whyUnreadable(ChangeView change) {
+        Fault fault = change.fault();
+        return fault != null
+                ? fault.reason()
+                : change.operation().hasRow() ? change.table().whyUndefined() : null;
+    }
+
+    /** Takes in the tallies of a later stretch, but for those that start behind {@code last}. */
+    public void addAll(Shortfalls later, Position last) {
+        later.tallies.forEach((kind, tally) -> {
+            if (!tally.first.isAfter(last)) {
+                tallies.computeIfAbsent(kind, absent -> new Tally(tally.first, tally.example)).count += tally.count;
+            }
+        });
+    }
+
+    void forEach(BiConsumer<Shortfall, String> messages) {
+        for (Map.Entry<Shortfall, Tally> entry : tallies.entrySet()) {
+            Tally tally = entry.getValue();
+            messages.accept(
+                    entry.getKey(),
+                    Printable.count(tally.count, "change") + " " + entry.getKey().description
+                            + (tally.count > 1 ? "; the first is " : ": ") + tally.example);
+        }
+    }
+}

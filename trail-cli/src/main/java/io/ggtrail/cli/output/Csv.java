@@ -1,0 +1,100 @@
+package io.ggtrail.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ggtrail.cli.io.Printable;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Value;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
+import org.jspecify.annotations.Nullable;
+
+/** CSV whose cells a spreadsheet shows and doesn't run. For one thread. */
+public final class Csv {
+    private static final CSVFormat MINIMAL = CSVFormat.DEFAULT;
+    private static final CSVFormat QUOTED =
+            MINIMAL.builder().setQuoteMode(QuoteMode.ALL).get();
+    private static final String FORMULA_STARTS = "=+-@\t\r\n";
+
+    private final Style style;
+    private final StringBuilder lines = new StringBuilder();
+    private boolean lineStarted;
+
+    /**
+     * How text cells are written.
+     *
+     * @param rawCells whether text that looks like a formula stays as it is
+     * @param terminal whether control characters must be spelled out
+     */
+    public record Style(boolean rawCells, boolean terminal) {}
+
+    public Csv(Style style) {
+        this.style = style;
+    }
+
+    /** Text from outside. An apostrophe keeps it from being taken for a formula. */
+    public Csv text(@Nullable String text) {
+        if (text == null) {
+            return cell(null);
+        }
+        String start = text.startsWith(" ") ? text.stripLeading() : text;
+        boolean formula = !style.rawCells && !start.isEmpty() && FORMULA_STARTS.indexOf(start.charAt(0)) >= 0;
+        String shown = style.terminal ? Printable.of(text) : text;
+        return cell(formula ? "'" + shown : shown);
+    }
+
+    /** A column's value; {@code nullCell} stands for NULL. Text that looks like a marker gets an apostrophe too. */
+    public Csv value(Column column, Value value, @Nullable String nullCell) {
+        String text = value.text();
+        if (value.status() != Value.Status.PRESENT || text == null) {
+            return cell(value.status() == Value.Status.NULL ? nullCell : RowText.of(value));
+        }
+        if (column.kind().isNumeric()) {
+            return cell(text);
+        }
+        boolean likeMarker = text.equals(RowText.NULL)
+                || text.equals(RowText.MISSING)
+                || text.equals(RowText.POSSIBLY_LOB)
+                || text.startsWith("<hex ");
+        return text(likeMarker ? "'" + text : text);
+    }
+
+    /** A number or a word of our own; null is an empty cell, and empty text a pair of quotes. */
+    public Csv cell(@Nullable Object value) {
+        try {
+            ("".equals(value) ? QUOTED : MINIMAL).print(value, lines, !lineStarted);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        lineStarted = true;
+        return this;
+    }
+
+    /** A whole line, of numbers and of text from outside. */
+    public Csv line(List<? extends @Nullable Object> cells) {
+        for (Object cell : cells) {
+            if (cell == null || cell instanceof Number) {
+                cell(cell);
+            } else {
+                text(cell.toString());
+            }
+        }
+        return endLine();
+    }
+
+    public Csv endLine() {
+        lines.append('\n');
+        lineStarted = false;
+        return this;
+    }
+
+    /** Writes the lines so far, and forgets them. */
+    public void drainTo(OutputStream out) throws IOException {
+        out.write(lines.toString().getBytes(UTF_8));
+        lines.setLength(0);
+    }
+}

@@ -1,0 +1,81 @@
+package io.ggtrail.cli.output;
+
+import io.ggtrail.format.TrailTime;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/** Trail times in one zone. Remembers the last one, as a transaction's changes share theirs; for one thread. */
+public final class Times {
+    private final ZoneId zone;
+    private long lastTime;
+    private String local = "";
+    private ZoneOffset offset = ZoneOffset.UTC;
+    private @Nullable String iso;
+    private @Nullable String readable;
+
+    public Times(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    public ZoneId zone() {
+        return zone;
+    }
+
+    /** {@code 2015-11-05T18:45:39.000000Z} */
+    public String iso(long time) {
+        moveTo(time);
+        if (iso == null) {
+            iso = local.replace(' ', 'T') + offset.getId();
+        }
+        return iso;
+    }
+
+    /** {@code 2015-11-05 18:45:39.000000 UTC} */
+    public String readable(long time) {
+        moveTo(time);
+        if (readable == null) {
+            readable = local + " " + (offset.getTotalSeconds() == 0 ? "UTC" : offset.getId());
+        }
+        return readable;
+    }
+
+    /** {@code 2015-11-05 18:45:39 UTC} */
+    public String toSeconds(long time) {
+        String full = readable(time);
+        return full.substring(0, local.length() - ".000000".length()) + full.substring(local.length());
+    }
+
+    /** {@code 2015-11-05 18:45:39.000000}, for formats that fix their zone. */
+    public String local(long time) {
+        moveTo(time);
+        return local;
+    }
+
+    // By hand, because DateTimeFormatter costs more than the rest of a change, and 15 ms of every start.
+    private void moveTo(long time) {
+        if (time == lastTime && !local.isEmpty()) {
+            return;
+        }
+        Instant instant = TrailTime.toInstant(time);
+        offset = zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(instant);
+        LocalDateTime parts = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), 0, offset);
+        StringBuilder text = new StringBuilder(26).append(parts.toLocalDate()).append(' ');
+        padded(text, parts.getHour(), 10).append(':');
+        padded(text, parts.getMinute(), 10).append(':');
+        padded(text, parts.getSecond(), 10).append('.');
+        local = padded(text, instant.getNano() / 1000, 100_000).toString();
+        lastTime = time;
+        iso = null;
+        readable = null;
+    }
+
+    private static StringBuilder padded(StringBuilder text, int value, int highestPlace) {
+        for (int place = highestPlace; place > 0; place /= 10) {
+            text.append((char) ('0' + value / place % 10));
+        }
+        return text;
+    }
+}

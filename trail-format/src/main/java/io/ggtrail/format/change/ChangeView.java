@@ -1,0 +1,190 @@
+package io.ggtrail.format.change;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.format.Position;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.record.TransactionState;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.Table;
+import io.ggtrail.format.table.Value;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One change to a table: a cursor's current one, or an immutable {@link Change}. */
+public sealed interface ChangeView permits Change, ChangeCursor {
+    long seqno();
+
+    /** For an update written as two records, the after record's. */
+    long rba();
+
+    default Position position() {
+        return new Position(seqno(), rba());
+    }
+
+    /** Where the before record of an update written as two records is. */
+    @Nullable
+    Position beforePosition();
+
+    /** Where its first record is. */
+    default Position firstPosition() {
+        return requireNonNullElse(beforePosition(), position());
+    }
+
+    /** Where its last record is: a continuation or a LOB fragment, if it has any. */
+    Position lastPosition();
+
+    /** Without a definition, the columns are {@code #0}, {@code #1} and so on. */
+    Table table();
+
+    Operation operation();
+
+    int ioType();
+
+    /** The commit time, as a {@link TrailTime}. */
+    long time();
+
+    default Instant commitTime() {
+        return TrailTime.toInstant(time());
+    }
+
+    /** The position in the source's log, which exceptions tables call LOGPOSITION. */
+    long auditPos();
+
+    /** The number of the source's log, which exceptions tables call LOGRBA. */
+    long auditRba();
+
+    Transaction transaction();
+
+    default @Nullable String csn() {
+        return transaction().csn();
+    }
+
+    default @Nullable String xid() {
+        return transaction().xid();
+    }
+
+    /** On a cursor this may read ahead to the transaction's end, once for each transaction. */
+    TransactionState state();
+
+    boolean startsTransaction();
+
+    boolean endsTransaction();
+
+    @Nullable
+    String rowid();
+
+    Map<String, String> userTokens();
+
+    @Nullable
+    Image before();
+
+    @Nullable
+    Image after();
+
+    @Nullable
+    Lobs lobs();
+
+    /** The statement of a DDL change. */
+    @Nullable
+    String ddl();
+
+    /** Why the record's data cannot be read, if it can't. There are then no images. */
+    @Nullable
+    Fault fault();
+
+    /** GGS tokens that do not tile, so that the ROWID and perhaps the CSN are lost. */
+    @Nullable
+    Fault tokenFault();
+
+    /**
+     * The image that gives a column of the row: the after image, else the before image. Null if the change doesn't tell
+     * the column's value.
+     */
+    default @Nullable Image sourceOf(Column column) {
+        Image after = after();
+        Image before = before();
+        Image source =
+                after != null && after.has(column) ? after : before != null && before.has(column) ? before : null;
+        return source == null || mayBeLob(column) ? null : source;
+    }
+
+    /** Whether the LOB fragments may hold this column: it is outside the key, and NULL or absent in the after image. */
+    default boolean mayBeLob(Column column) {
+        Image after = after();
+        return lobs() != null && after != null && !column.isKey() && (!after.has(column) || after.isNull(column));
+    }
+
+    /** A column of the row after the change, or before it for a delete. */
+    default Value value(Column column) {
+        Image source = sourceOf(column);
+        return source != null ? source.value(column) : mayBeLob(column) ? Value.POSSIBLY_LOB : Value.MISSING;
+    }
+
+    /** The same by name, in any letter case. */
+    default Value value(String name) {
+        Column column = table().column(name);
+        if (column == null) {
+            throw new TrailException(table().name() + " has no column " + name);
+        }
+        return value(column);
+    }
+
+    /** A column as it was before the change: from the before image, else for a key from the after image. */
+    default Value oldValue(Column column) {
+        Image before = before();
+        if (before != null && before.has(column)) {
+            return before.isNull(column) && mayBeLob(column) ? Value.POSSIBLY_LOB : before.value(column);
+        }
+        return column.isKey() && operation() == Operation.UPDATE ? value(column) : Value.MISSING;
+    }
+
+    /** Whether both images have the column, with different values. */
+    default boolean differs(Column column) {
+        Image after = after();
+        Image before = before();
+        return after != null
+                && before != null
+                && after.has(column)
+                && before.has(column)
+                && !after.sameValue(column, before);
+    }
+
+    /** Whether an update sets the column: to another value, or to one that the before image can't show is the same. */
+    default boolean changes(Column column) {
+        Image after = after();
+        Image before = before();
+        if (operation() != Operation.UPDATE || after == null || !after.has(column) || mayBeLob(column)) {
+            return false;
+        }
+        return (before != null && before.has(column)) ? differs(column) : !column.isKey();
+    }
+
+    default boolean changesKey() {
+        List<Column> keys = table().keyColumns();
+        for (int index = 0; index < keys.size(); index++) {
+            if (differs(keys.get(index))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The columns that {@link #sourceOf} has no image for. */
+    default List<Column> missing() {
+        List<Column> missing = new ArrayList<>();
+        if (operation().hasRow() && table().isDefined()) {
+            for (Column column : table().columns()) {
+                if (sourceOf(column) == null) {
+                    missing.add(column);
+                }
+            }
+        }
+        return missing;
+    }
+}

@@ -1,0 +1,62 @@
+package io.ggtrail.format.change;
+
+import io.ggtrail.format.record.RecordHeader;
+import io.ggtrail.format.record.RecordType;
+import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.table.Image;
+import org.jspecify.annotations.Nullable;
+
+/** The images of a cursor's current change, found only when asked for and checked only when read. */
+final class Images {
+    private final Image.Pointer beforePointer = new Image.Pointer();
+    private final Image.Pointer afterPointer = new Image.Pointer();
+
+    @Nullable
+    Image before;
+
+    @Nullable
+    Image after;
+
+    /** Aims at the images without checking them. Returns why they cannot be found, or null. */
+    @Nullable
+    String aim(TrailRecord main, @Nullable TrailRecord beforeRecord) {
+        before = null;
+        after = null;
+        RecordType type = main.type();
+        if (!Operation.of(type).hasRow()) {
+            return null;
+        }
+        if ((main.partition() & RecordHeader.INDEXED_COLUMNS) == 0) {
+            return "its columns are not indexed (Partition lacks 04), a layout that is not published";
+        }
+        int firstLength = main.firstImageLength();
+        if (firstLength < 0) {
+            return "its first image is longer than its data; the trail may be encrypted";
+        }
+        if (type == RecordType.DELETE) {
+            before = main.aimAtLastImage(beforePointer, 0);
+            return null;
+        }
+        if (type.isSingleImageUpdate() && !main.isAfterImage()) {
+            return "it is the before record of an update, and no after record follows it";
+        }
+        after = main.aimAtLastImage(afterPointer, firstLength);
+        if (beforeRecord != null) {
+            before = beforeRecord.aimAtLastImage(beforePointer, 0);
+        } else if (firstLength > 0) {
+            before = main.aimAtFirstImage(beforePointer, firstLength);
+        }
+        return null;
+    }
+
+    /** Finds every column of the images that {@link #aim} found. Returns why they do not tile, or null. */
+    @Nullable
+    String index(int columnLimit) {
+        String fault = before == null ? null : beforePointer.index(columnLimit);
+        return fault != null || after == null ? fault : afterPointer.index(columnLimit);
+    }
+
+    int columnCount() {
+        return Math.max(before == null ? 0 : before.columnCount(), after == null ? 0 : after.columnCount());
+    }
+}

@@ -1,0 +1,189 @@
+package io.ggtrail.format.change;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.format.Position;
+import io.ggtrail.format.Problem;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.file.FileHeader;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.record.Bookmark;
+import io.ggtrail.format.record.RecordCursor;
+import io.ggtrail.format.record.RecordType;
+import io.ggtrail.format.record.TrailRecord;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes to a position. A trail has no index, and only a walk from the start of the file proves that an RBA starts a
+ * record and finds the definition in force there; the walk reads headers only.
+ */
+public final class Seek {
+    private final Trail trail;
+
+    /** The last walk, which the next one goes on from if it is further into the same file. */
+    private @Nullable Walk lastWalk;
+
+    /** For one thread. */
+    public Seek(Trail trail) {
+        this.trail = trail;
+    }
+
+    /**
+     * What is at a position.
+     *
+     * @param position the position asked for
+     * @param header the file's header, if the position is that
+     * @param record the record there, unless it is the header
+     * @param change the change that the record is part of, if any
+     * @param passed damage between the start of the file and the position
+     */
+    public record Found(
+            Position position,
+            @Nullable FileHeader header,
+            @Nullable TrailRecord record,
+            @Nullable Change change,
+            List<Problem> passed) {}
+
+    /** The change that has a record at this position. Throws a {@link TrailException} if there is none. */
+    public Change change(Position position) {
+        Change change = find(position).change();
+        if (change == null) {
+            throw new TrailException("the record at " + position + " is not a change");
+        }
+        return change;
+    }
+
+    /** Whatever starts at this position. Throws a {@link TrailException}, naming the neighbours, if nothing does. */
+    public Found find(Position position) {
+        TrailFile file = trail.requireFile(position.seqno());
+        Walk walk = lastWalk != null && lastWalk.leadsTo(position) ? lastWalk : new Walk(trail, file);
+        lastWalk = walk.to(position.rba());
+        if (position.rba() == 0 && walk.header != null) {
+            return new Found(position, walk.header, null, null, List.of());
+        }
+        TrailRecord record = walk.reached;
+        if (record == null || record.rba() != position.rba()) {
+            throw new TrailException(walk.refusal(position));
+        }
+        Change change = null;
+        if (record.type().isChange() || record.type() == RecordType.LOB_FRAGMENT) {
+            try (ChangeCursor changes = new ChangeCursor(trail, walk.transactionStart(), TrailListener.SILENT)) {
+                boolean more = changes.next();
+                while (more && changes.lastPosition().isBefore(position)) {
+                    more = changes.next();
+                }
+                change = more && !changes.firstPosition().isAfter(position) ? Change.of(changes) : null;
+            }
+        }
+        return new Found(position, null, record, change, List.copyOf(walk.problems));
+    }
+
+    /**
+     * Where to start a {@link ChangeCursor} so that the change at or after {@code position} has its CSN: at the start of
+     * the transaction that holds the position, in whichever file that is.
+     */
+    public Bookmark transactionStart(Position position) {
+        TrailFile file = requireNonNullElse(trail.fileAtOrAfter(position.seqno()), trail.lastFile());
+        long rba = file.seqno() == position.seqno()
+                ? position.rba()
+                : file.seqno() > position.seqno() ? 0 : Long.MAX_VALUE;
+        return new Walk(trail, file).to(rba).transactionStart();
+    }
+
+    /** A walk over one file's headers, up to the first record at or past an RBA. */
+    private static final class Walk {
+        private static final int MAX_PROBLEMS = 100;
+
+        private final Trail trail;
+        private final Bookmark start;
+        private final Deque<Problem> problems = new ArrayDeque<>();
+        private @Nullable FileHeader header;
+        private long end;
+        private long resumeAt;
+        private boolean continued;
+        private @Nullable TrailRecord reached;
+        private long previous = -1;
+        private long lastSyncPoint = -1;
+
+        Walk(Trail trail, TrailFile file) {
+            this.trail = trail;
+            this.start = Bookmark.startOf(trail, file);
+        }
+
+        boolean leadsTo(Position position) {
+            return reached != null && position.seqno() == reached.seqno() && position.rba() >= reached.rba();
+        }
+
+        Walk to(long target) {
+            reached = null;
+            try (RecordCursor records = new RecordCursor(trail, start.at(resumeAt), this::note).withinFile()) {
+                header = records.fileHeader();
+                boolean more = true;
+                while (more) {
+                    more = step(records, target);
+                }
+                end = records.nextRba();
+            }
+            return this;
+        }
+
+        /** A call for each record, so that the compiler has it ready early and not only by replacing a running loop. */
+        private boolean step(RecordCursor records, long target) {
+            if (!records.next()) {
+                return false;
+            }
+            TrailRecord record = records.record();
+            if (record.rba() <= target && record.isSyncPoint() && !continued) {
+                lastSyncPoint = record.rba();
+            }
+            if (record.rba() >= target) {
+                reached = record.copy();
+                resumeAt = record.rba();
+                return false;
+            }
+            previous = record.rba();
+            continued = record.isContinued();
+            return true;
+        }
+
+        private void note(Problem problem) {
+            if (problems.size() == MAX_PROBLEMS) {
+                problems.removeFirst();
+            }
+            problems.add(problem);
+        }
+
+        Bookmark transactionStart() {
+            Walk walk = this;
+            while (walk.lastSyncPoint < 0) {
+                TrailFile earlier = trail.file(walk.start.file().seqno() - 1);
+                if (earlier == null) {
+                    return walk.start;
+                }
+                walk = new Walk(trail, earlier).to(Long.MAX_VALUE);
+            }
+            return walk.start.at(walk.lastSyncPoint);
+        }
+
+        String refusal(Position position) {
+            String before = previous >= 0
+                    ? "the record before it is at " + start.at(previous).position()
+                    : header != null ? "before it is the file header at " + start.position() : "no record precedes it";
+            String after = reached != null
+                    ? "the next is at " + reached.position()
+                    : "no record follows it; the file's records end at RBA " + end;
+            String refusal = "RBA " + position.rba() + " is not the start of a record in " + start.file() + ": "
+                    + before + ", and " + after;
+            for (Problem problem : problems) {
+                if (!position.isBefore(problem.from()) && position.isBefore(problem.to())) {
+                    return refusal + ". " + problem.message();
+                }
+            }
+            return refusal;
+        }
+    }
+}

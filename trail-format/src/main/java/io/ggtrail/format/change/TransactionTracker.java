@@ -1,0 +1,136 @@
+package io.ggtrail.format.change;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.format.Position;
+import io.ggtrail.format.Problem;
+import io.ggtrail.format.record.GgsTokens;
+import io.ggtrail.format.record.RecordCursor;
+import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.record.TransactionState;
+import org.jspecify.annotations.Nullable;
+
+/** Follows TransInd from record to record, and carries the first record's CSN and XID along. Allocates only on demand. */
+final class TransactionTracker {
+    /** Shared by the cursors that split one long transaction, so that only one of them reads ahead to its end. */
+    private static final class Outcome {
+        private @Nullable TransactionState state;
+
+        synchronized TransactionState get(RecordCursor records) {
+            if (state == null) {
+                state = records.lookAhead();
+            }
+            return state;
+        }
+    }
+
+    private final GgsTokens tokens = new GgsTokens();
+    private boolean open;
+    private long startSeqno;
+    private long startRba;
+    private @Nullable String whyNoStart;
+
+    /** Why the next record may lack its transaction's first record; null where it should not. */
+    private @Nullable String excuse = "its transaction began before the first file that was read";
+
+    private @Nullable Transaction transaction;
+    private @Nullable Outcome outcome;
+
+    TransactionTracker copy() {
+        TransactionTracker copy = new TransactionTracker();
+        copy.tokens.copyFrom(tokens);
+        copy.open = open;
+        copy.startSeqno = startSeqno;
+        copy.startRba = startRba;
+        copy.whyNoStart = whyNoStart;
+        copy.excuse = excuse;
+        copy.outcome = outcome();
+        return copy;
+    }
+
+    boolean isOpen() {
+        return open;
+    }
+
+    /** Nothing is carried past lost records or a restart marker. */
+    void interrupt(@Nullable String reason) {
+        open = false;
+        excuse = reason;
+    }
+
+    void accept(TrailRecord record, TrailListener listener) {
+        if (record.startsTransaction()) {
+            requireClosed(record, listener);
+            tokens.copyFrom(record);
+            begin(record, null);
+        } else if (!open) {
+            if (excuse == null) {
+                report(
+                        record,
+                        "expected the first record of a transaction, found one with TransInd " + record.transInd(),
+                        listener);
+            }
+            begin(record, requireNonNullElse(excuse, "no first record of a transaction precedes it"));
+        }
+        open = !record.endsTransaction();
+    }
+
+    /** A continuation may repeat the TransInd of the record that it continues, so it starts nothing. */
+    void acceptContinuation(TrailRecord record) {
+        open = !record.endsTransaction();
+    }
+
+    void requireClosed(TrailRecord next, TrailListener listener) {
+        if (open) {
+            report(
+                    next,
+                    "expected the end of the transaction that began at " + new Position(startSeqno, startRba)
+                            + ", found the start of another",
+                    listener);
+        }
+    }
+
+    private void begin(TrailRecord record, @Nullable String reason) {
+        startSeqno = record.seqno();
+        startRba = record.rba();
+        whyNoStart = reason;
+        excuse = null;
+        transaction = null;
+        outcome = null;
+    }
+
+    private static void report(TrailRecord record, String message, TrailListener listener) {
+        listener.problem(new Problem(
+                Problem.Kind.TRANSACTION,
+                record.position(),
+                record.position(),
+                record.file() + " at RBA " + record.rba() + ": " + message));
+    }
+
+    Transaction current() {
+        if (transaction == null) {
+            Position start = new Position(startSeqno, startRba);
+            String csn = whyNoStart == null ? tokens.text(GgsTokens.CSN) : null;
+            transaction = whyNoStart != null
+                    ? new Transaction(start, false, null, null, whyNoStart)
+                    : new Transaction(
+                            start,
+                            true,
+                            csn,
+                            tokens.text(GgsTokens.XID),
+                            csn != null ? null : "the first record of its transaction carries none");
+        }
+        return transaction;
+    }
+
+    TransactionState state(RecordCursor records) {
+        return open ? outcome().get(records) : TransactionState.COMMITTED;
+    }
+
+    private Outcome outcome() {
+        if (outcome == null) {
+            outcome = new Outcome();
+        }
+        return outcome;
+    }
+}

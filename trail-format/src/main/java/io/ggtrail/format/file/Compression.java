@@ -1,0 +1,59 @@
+package io.ggtrail.format.file;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The compressors that a file's name can announce. */
+enum Compression {
+    GZIP(CompressorStreamFactory.GZIP, ".gz", ".tgz"),
+    BZIP2(CompressorStreamFactory.BZIP2, ".bz2", ".tbz2"),
+    XZ(CompressorStreamFactory.XZ, ".xz", ".txz"),
+    ZSTD(CompressorStreamFactory.ZSTANDARD, ".zst", ".tzst");
+
+    /** Enough for {@code xz -9}, whose dictionary lives on the heap. */
+    static final int MEMORY_LIMIT_KB = 72 << 10;
+
+    private final String library;
+    private final String suffix;
+    private final String tarSuffix;
+
+    Compression(String library, String suffix, String tarSuffix) {
+        this.library = library;
+        this.suffix = suffix;
+        this.tarSuffix = tarSuffix;
+    }
+
+    static @Nullable Compression of(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        for (Compression compression : values()) {
+            if (lower.endsWith(compression.suffix) || lower.endsWith(compression.tarSuffix)) {
+                return compression;
+            }
+        }
+        return null;
+    }
+
+    /** The name that the file would have uncompressed. */
+    static String plainName(String name) {
+        Compression compression = of(name);
+        if (compression == null) {
+            return name;
+        }
+        String stem = name.substring(0, name.lastIndexOf('.'));
+        return name.toLowerCase(Locale.ROOT).endsWith(compression.tarSuffix) ? stem + ".tar" : stem;
+    }
+
+    InputStream decompress(InputStream compressed) throws IOException {
+        try {
+            return new CompressorStreamFactory(true, MEMORY_LIMIT_KB)
+                    .createCompressorInputStream(library, new BufferedInputStream(compressed, 64 << 10));
+        } catch (IOException failure) {
+            compressed.close();
+            throw failure.getCause() instanceof IOException cause ? cause : failure;
+        }
+    }
+}

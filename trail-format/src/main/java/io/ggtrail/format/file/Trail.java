@@ -1,0 +1,172 @@
+package io.ggtrail.format.file;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.format.Problem;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.table.Tables;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of one trail, as they were when it was opened, and how to read their values. Any number of threads may
+ * share it; closing it releases archives.
+ */
+public final class Trail implements AutoCloseable {
+    private final List<Path> sources;
+    private final List<TrailFile> files;
+    private final List<Closeable> resources;
+    private final Tables tables;
+
+    private Trail(List<Path> sources, List<TrailFile> files, List<Closeable> resources, Tables tables) {
+        this.sources = sources;
+        this.files = files;
+        this.resources = resources;
+        this.tables = tables;
+    }
+
+    /** Opens a prefix such as {@code dirdat/ea}, a folder, a file or an archive. */
+    public static Trail open(Path source) {
+        return open(List.of(source), new Tables());
+    }
+
+    /** Opens several sources as one trail; {@code tables} brings a definitions file or a character set. */
+    public static Trail open(List<Path> sources, Tables tables) {
+        List<Closeable> resources = new ArrayList<>();
+        try {
+            return new Trail(List.copyOf(sources), new TrailFinder(resources).find(sources), resources, tables);
+        } catch (RuntimeException failure) {
+            closeAll(resources);
+            throw failure;
+        }
+    }
+
+    /** This trail as it is on disk now, with the files that follow a named one. An archive doesn't change. */
+    public Trail refreshed() {
+        if (!resources.isEmpty()) {
+            return new Trail(sources, files, List.of(), tables);
+        }
+        TrailFile newest = lastFile();
+        String prefix = TrailFinder.prefixOf(newest);
+        return open(prefix == null ? sources : List.of(newest.path().resolveSibling(prefix)), tables);
+    }
+
+    /** Whether the path is, under any name or link, a file of this trail or of its folder's, or is named like a future one. */
+    public boolean owns(Path path) throws IOException {
+        String prefix = TrailFinder.prefixOf(firstFile());
+        Path folder = path.toAbsolutePath().getParent();
+        if (prefix != null
+                && folder != null
+                && prefix.equals(TrailFinder.prefixOf(TrailFile.onDisk(path)))
+                && Files.exists(folder)
+                && Files.isSameFile(
+                        folder,
+                        requireNonNull(firstFile().path().toAbsolutePath().getParent()))) {
+            return true;
+        }
+        if (!Files.exists(path)) {
+            return false;
+        }
+        for (TrailFile file :
+                Stream.concat(files.stream(), refreshed().files.stream()).toList()) {
+            if (Files.exists(file.path()) && Files.isSameFile(file.path(), path)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** In order of sequence number; never empty. */
+    public List<TrailFile> files() {
+        return files;
+    }
+
+    public TrailFile firstFile() {
+        return files.get(0);
+    }
+
+    public TrailFile lastFile() {
+        return files.get(files.size() - 1);
+    }
+
+    public Tables tables() {
+        return tables;
+    }
+
+    public @Nullable TrailFile file(long seqno) {
+        TrailFile file = fileAtOrAfter(seqno);
+        return file != null && file.seqno() == seqno ? file : null;
+    }
+
+    /** The file of that number, or an error that names the numbers there are. */
+    public TrailFile requireFile(long seqno) {
+        TrailFile file = file(seqno);
+        if (file == null) {
+            throw new TrailException("the trail has no file " + seqno + "; its sequence numbers are " + seqnoRanges());
+        }
+        return file;
+    }
+
+    public @Nullable TrailFile fileAtOrAfter(long seqno) {
+        int low = 0;
+        int high = files.size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (files.get(middle).seqno() < seqno) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low < files.size() ? files.get(low) : null;
+    }
+
+    /** The runs of sequence numbers that are missing between the first file and the last. */
+    public List<Problem> gaps() {
+        List<Problem> gaps = new ArrayList<>();
+        for (int index = 1; index < files.size(); index++) {
+            long expected = files.get(index - 1).seqno() + 1;
+            if (files.get(index).seqno() > expected) {
+                gaps.add(Problem.gap(expected, files.get(index).seqno() - 1));
+            }
+        }
+        return gaps;
+    }
+
+    /** The sequence numbers that are there, such as {@code 3 to 7, 9}. */
+    public String seqnoRanges() {
+        StringJoiner ranges = new StringJoiner(", ");
+        long start = firstFile().seqno();
+        for (Problem gap : gaps()) {
+            ranges.add(range(start, gap.from().seqno() - 1));
+            start = gap.to().seqno();
+        }
+        return ranges.add(range(start, lastFile().seqno())).toString();
+    }
+
+    private static String range(long first, long last) {
+        return first == last ? Long.toString(first) : first + " to " + last;
+    }
+
+    @Override
+    public void close() {
+        closeAll(resources);
+    }
+
+    private static void closeAll(List<Closeable> resources) {
+        for (Closeable resource : resources) {
+            try {
+                resource.close();
+            } catch (IOException failure) {
+                throw new TrailException("cannot close an archive", failure);
+            }
+        }
+    }
+}

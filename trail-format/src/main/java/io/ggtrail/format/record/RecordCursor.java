@@ -1,0 +1,235 @@
+package io.ggtrail.format.record;
+
+import io.ggtrail.format.Problem;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.file.FileHeader;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.file.TrailFile;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks every sound record of a trail, from file to file. Damage and missing files are reported and passed. Allocates
+ * nothing per record. For one thread.
+ */
+public final class RecordCursor implements AutoCloseable {
+    private final TrailRecord record;
+    private final TrailRecord probe;
+    private final Consumer<Problem> problems;
+    private Trail trail;
+    private TrailFile file;
+    private FrameReader frames;
+    private long lastSeqno = Long.MAX_VALUE;
+    private @Nullable Runnable await;
+    private @Nullable RecordCursor scout;
+    private boolean learning = true;
+    private boolean ended;
+    private long interruptions;
+
+    /** Stands before the first record of the trail. */
+    public RecordCursor(Trail trail, Consumer<Problem> problems) {
+        this(trail, Bookmark.startOf(trail, trail.firstFile()), problems);
+    }
+
+    public RecordCursor(Trail trail, Bookmark start, Consumer<Problem> problems) {
+        this.trail = trail;
+        this.problems = problem -> {
+            interruptions += problem.hidesChanges() ? 1 : 0;
+            problems.accept(problem);
+        };
+        this.record = new TrailRecord(start.catalog);
+        this.probe = new TrailRecord(start.catalog);
+        this.file = start.file();
+        this.frames = new FrameReader(start.catalog, start.rba, null, this.problems);
+    }
+
+    /** Ends with the file that the cursor is in. */
+    public RecordCursor withinFile() {
+        lastSeqno = file.seqno();
+        return this;
+    }
+
+    /** Never ends: at the end of the trail it calls {@code pause}, and looks again. */
+    public RecordCursor following(Runnable pause) {
+        await = pause;
+        return this;
+    }
+
+    /** Moves to the next sound record. */
+    public boolean next() {
+        while (!frames.next(record)) {
+            if (ended || !leaveFile()) {
+                ended = true;
+                return false;
+            }
+        }
+        if (record.type() == RecordType.METADATA && learning) {
+            frames.catalog.learn(record);
+        }
+        return true;
+    }
+
+    /** The current record: always the same object. */
+    public TrailRecord record() {
+        return record;
+    }
+
+    /** Makes {@link #next} give the current record again. */
+    public void unread() {
+        frames.moveTo(record.rba);
+    }
+
+    /** The type of the next record if that can be seen at no cost, else null. */
+    public @Nullable RecordType peekType() {
+        return frames.peekType();
+    }
+
+    /** Whether {@link #next} has found the end. */
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    /** How many times so far records may have been lost, to damage or to a missing file. */
+    public long interruptions() {
+        return interruptions;
+    }
+
+    /** The place before the next record. */
+    public Bookmark bookmark() {
+        return new Bookmark(frames.catalog, frames.rba());
+    }
+
+    /** The RBA of {@link #bookmark}. */
+    public long nextRba() {
+        return frames.rba();
+    }
+
+    /** Goes to a bookmark, keeping the open file if it is the same one. */
+    @SuppressWarnings("ReferenceEquality")
+    public void moveTo(Bookmark bookmark) {
+        ended = false;
+        if (bookmark.catalog == frames.catalog) {
+            frames.moveTo(bookmark.rba);
+        } else {
+            read(bookmark.catalog, bookmark.file(), bookmark.rba);
+        }
+    }
+
+    public Trail trail() {
+        return trail;
+    }
+
+    /** The current file's header; null if it has none or that is damaged. */
+    public @Nullable FileHeader fileHeader() {
+        if (frames.rba() == 0) {
+            frames.readHeader();
+        }
+        return frames.catalog.header;
+    }
+
+    /**
+     * How the open transaction ends, from the headers of the records ahead. The cursor and its record stay as they are,
+     * and memory stays the same however long the transaction is.
+     */
+    public TransactionState lookAhead() {
+        for (int ahead = 0; frames.peek(ahead, probe); ahead += probe.length) {
+            TransactionState state = endingAt(probe);
+            if (state != null) {
+                return state;
+            }
+        }
+        if (scout == null) {
+            scout = new RecordCursor(trail, bookmark(), problem -> {});
+            scout.learning = false;
+            scout.await = await;
+        }
+        scout.trail = trail;
+        scout.moveTo(bookmark());
+        long before = scout.interruptions;
+        TransactionState state = null;
+        while (state == null) {
+            boolean more = scout.next();
+            state = scout.interruptions != before
+                    ? TransactionState.UNKNOWN
+                    : more ? endingAt(scout.record) : TransactionState.OPEN;
+        }
+        return state;
+    }
+
+    private static @Nullable TransactionState endingAt(TrailRecord later) {
+        if (!later.takesPartInTransaction(true)) {
+            return later.type().isRestartMarker() ? TransactionState.ABANDONED : null;
+        }
+        if (later.startsTransaction()) {
+            return TransactionState.UNKNOWN;
+        }
+        return later.endsTransaction() ? TransactionState.COMMITTED : null;
+    }
+
+    private boolean leaveFile() {
+        TrailFile next = trail.fileAtOrAfter(file.seqno() + 1);
+        if (await != null && !frames.hasFailed()) {
+            // The file may have grown since it was listed, even if the next one is there by now.
+            TrailFile now = trail.file(file.seqno());
+            if (now != null && now.storedSize() != file.storedSize()) {
+                read(frames.catalog, now, frames.rba());
+                requireNoShrinking(now);
+                return true;
+            }
+        }
+        if (await != null && next == null) {
+            await.run();
+            trail = trail.refreshed();
+            return true;
+        }
+        reportTornEnd(next == null);
+        if (next == null || file.seqno() >= lastSeqno) {
+            return false;
+        }
+        if (next.seqno() > file.seqno() + 1) {
+            problems.accept(Problem.gap(file.seqno() + 1, next.seqno() - 1));
+        }
+        read(new FileCatalog(next, trail.tables()), next, 0);
+        return true;
+    }
+
+    private void requireNoShrinking(TrailFile now) {
+        if (now.isRandomAccess() && now.storedSize() < frames.rba()) {
+            throw new TrailException(
+                    now + " shrank to " + now.storedSize() + " bytes after it was read up to RBA " + frames.rba());
+        }
+    }
+
+    private void reportTornEnd(boolean newest) {
+        int torn = frames.tornBytes();
+        long at = frames.rba();
+        if (torn == 0 && (at > 0 || frames.hasFailed())) {
+            return;
+        }
+        String found = torn == 0 ? "the file is empty" : "the file ends " + torn + " bytes into a record";
+        Problem problem = frames.damage(
+                at,
+                at + torn,
+                newest
+                        ? found + ", which is normal while it is being written"
+                        : "expected a whole record, but " + found + " and is not the newest");
+        problems.accept(
+                newest
+                        ? new Problem(Problem.Kind.TORN_TAIL, problem.from(), problem.to(), problem.message())
+                        : problem);
+    }
+
+    private void read(FileCatalog catalog, TrailFile current, long rba) {
+        frames.close();
+        file = current;
+        frames = new FrameReader(catalog, current, rba, frames, problems);
+    }
+
+    @Override
+    public void close() {
+        frames.close();
+        if (scout != null) {
+            scout.close();
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.ggtrail.format.scan;
+
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.record.TrailRecord;
+
+/**
+ * What a scan makes of one stretch of the trail. One worker at a time fills it; then it is delivered on the thread
+ * that runs the scan, in trail order.
+ */
+public interface Batch {
+    /** Takes the cursor's current change, which is valid only during the call. */
+    void add(ChangeCursor change);
+
+    /** See {@link TrailListener#otherRecord}. */
+    default void addOther(TrailRecord record) {}
+
+    /** About how much heap it holds. A scan reads ahead only while waiting batches weigh little. */
+    long weight();
+
+    /** Hands over the result, and returns whether the scan should go on. */
+    boolean deliver();
+}

@@ -1,0 +1,106 @@
+package io.ggtrail.format.scan;
+
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Fingerprint;
+import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.Value;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A test of one column of the rebuilt row, such as {@code PRICE>=100} or {@code NOTE IS NULL}. Immutable. */
+public final class Condition {
+    private static final Pattern SYNTAX = Pattern.compile(
+            "\\s*(\"[^\"]+\"|[^\\s\"=!<>]+)(?:\\s*(=|!=|<>|<=|>=|<|>)(.*)|\\s+(IS\\s+(?:NOT\\s+)?NULL)\\s*)",
+            Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+    private final String column;
+    private final String operator;
+    private final @Nullable String operand;
+
+    private Condition(String column, String operator, @Nullable String operand) {
+        this.column = column;
+        this.operator = operator;
+        this.operand = operand;
+    }
+
+    /** Blanks around a value are dropped; single quotes keep them, as in SQL. */
+    public static Condition parse(String text) {
+        Matcher parts = SYNTAX.matcher(text);
+        if (!parts.matches()) {
+            throw new TrailException("'" + text
+                    + "' is not a condition: write COLUMN=VALUE, or use !=, <, <=, >, >=, IS NULL or IS NOT NULL");
+        }
+        if (parts.group(4) != null) {
+            return new Condition(
+                    parts.group(1), parts.group(4).toUpperCase(Locale.ROOT).contains("NOT") ? "!=" : "=", null);
+        }
+        String value = parts.group(3).strip();
+        boolean quoted = value.length() > 1 && value.startsWith("'") && value.endsWith("'");
+        return new Condition(
+                parts.group(1),
+                parts.group(2).equals("<>") ? "!=" : parts.group(2),
+                quoted ? value.substring(1, value.length() - 1).replace("''", "'") : Key.value(value));
+    }
+
+    public String column() {
+        return column;
+    }
+
+    @Nullable
+    String operand() {
+        return operand;
+    }
+
+    /** This condition on a table's column; null if its value is not of that column's type. */
+    @Nullable
+    Function<ChangeCursor, Verdict> on(Column target) {
+        if (operand == null) {
+            return change -> {
+                Image source = change.sourceOf(target);
+                return source == null ? Verdict.UNKNOWN : Verdict.of(source.isNull(target) == operator.equals("="));
+            };
+        }
+        String wanted = target.canonical(operand);
+        if (wanted == null) {
+            return null;
+        }
+        long fingerprint = Fingerprint.of(operand);
+        boolean equality = operator.equals("=");
+        return change -> equality && rulesOut(change, target, fingerprint)
+                ? Verdict.NO
+                : compare(change.value(target), target, wanted);
+    }
+
+    private static boolean rulesOut(ChangeCursor change, Column target, long fingerprint) {
+        Image source = change.sourceOf(target);
+        long actual = source == null ? Fingerprint.UNDECODABLE : source.fingerprint(target, source.find(target));
+        return actual != fingerprint && actual != Fingerprint.UNDECODABLE;
+    }
+
+    /** As in SQL, NULL is neither equal nor unequal to a value. */
+    private Verdict compare(Value value, Column target, String wanted) {
+        String text = value.text();
+        if (!value.isKnown() || text == null) {
+            return value.isKnown() ? Verdict.NO : Verdict.UNKNOWN;
+        }
+        String actual = target.canonical(text);
+        if (actual == null) {
+            return Verdict.UNKNOWN;
+        }
+        int order = target.compare(actual, wanted);
+        return Verdict.of(
+                switch (operator) {
+                    case "=" -> order == 0;
+                    case "!=" -> order != 0;
+                    case "<" -> order < 0;
+                    case "<=" -> order <= 0;
+                    case ">" -> order > 0;
+                    default -> order >= 0;
+                });
+    }
+}

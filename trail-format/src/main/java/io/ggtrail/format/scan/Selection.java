@@ -1,0 +1,261 @@
+package io.ggtrail.format.scan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.format.Csn;
+import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.PerTable;
+import io.ggtrail.format.table.Table;
+import io.ggtrail.format.table.TableName;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which changes to take. Different criteria must all hold, and so must all conditions; repeats of any other criterion
+ * are alternatives. Set it up first; then threads may share it.
+ */
+public final class Selection {
+    private final List<TableName> tables = new ArrayList<>();
+    private final Set<Operation> operations = EnumSet.noneOf(Operation.class);
+    private final List<Condition> conditions = new ArrayList<>();
+    private final List<String> changedColumns = new ArrayList<>();
+    private final List<String> texts = new ArrayList<>();
+    private final Set<String> xids = new HashSet<>();
+    private final Set<String> rowids = new HashSet<>();
+    private @Nullable Keys keys;
+    private long since = Long.MIN_VALUE;
+    private long until = Long.MAX_VALUE;
+    private @Nullable String afterCsn;
+    private @Nullable String toCsn;
+
+    private boolean testsHeaders;
+    private boolean testsTables;
+    private final PerTable<TableTests> tableTests = new PerTable<>(this::testsFor);
+
+    /** For each condition that met a column: why its value is not of that type, or empty once it fitted one. */
+    private final Map<Condition, String> misfits = new ConcurrentHashMap<>();
+
+    /**
+     * What a selection comes to for one table definition.
+     *
+     * @param named whether the table's name is selected
+     * @param rowTests the tests that need the row
+     */
+    private record TableTests(Verdict named, List<Function<ChangeCursor, Verdict>> rowTests) {}
+
+    /** Takes every change until it is narrowed. */
+    public Selection() {}
+
+    /** See {@link TableName#pattern}. */
+    public Selection table(String pattern) {
+        tables.add(TableName.pattern(pattern));
+        return testingTables();
+    }
+
+    public Selection operation(Operation operation) {
+        operations.add(operation);
+        return testingHeaders();
+    }
+
+    public Selection keys(Keys wanted) {
+        keys = wanted;
+        return this;
+    }
+
+    public Selection where(Condition condition) {
+        conditions.add(condition);
+        return testingTables();
+    }
+
+    /** Updates that set this column. */
+    public Selection changed(String column) {
+        changedColumns.add(column);
+        return testingTables();
+    }
+
+    /** Changes with this text in a value of either image, or in their DDL. */
+    public Selection contains(String text) {
+        texts.add(text);
+        return testingTables();
+    }
+
+    public Selection since(Instant time) {
+        since = TrailTime.of(time);
+        return testingHeaders();
+    }
+
+    public Selection until(Instant time) {
+        until = TrailTime.of(time);
+        return testingHeaders();
+    }
+
+    /** Exclusive. */
+    public Selection afterCsn(String csn) {
+        afterCsn = Csn.parse(csn);
+        return testingHeaders();
+    }
+
+    /** Inclusive. */
+    public Selection toCsn(String csn) {
+        toCsn = Csn.parse(csn);
+        return testingHeaders();
+    }
+
+    public Selection xid(String xid) {
+        xids.add(xid.strip());
+        return testingHeaders();
+    }
+
+    public Selection rowid(String rowid) {
+        rowids.add(rowid.strip());
+        return testingHeaders();
+    }
+
+    private Selection testingHeaders() {
+        testsHeaders = true;
+        return this;
+    }
+
+    private Selection testingTables() {
+        testsTables = true;
+        return this;
+    }
+
+    /** Cheap tests come first, and the first that fails ends it. */
+    public Verdict test(ChangeCursor change) {
+        Verdict verdict = testsHeaders ? testHeader(change) : Verdict.YES;
+        if (testsTables && verdict != Verdict.NO) {
+            TableTests tests = tableTests.get(change.definition());
+            verdict = verdict.and(tests.named);
+            for (int index = 0; index < tests.rowTests.size() && verdict != Verdict.NO; index++) {
+                verdict = verdict.and(tests.rowTests.get(index).apply(change));
+            }
+        }
+        return keys == null || verdict == Verdict.NO ? verdict : verdict.and(keys.test(change));
+    }
+
+    private Verdict testHeader(ChangeCursor change) {
+        if ((!operations.isEmpty() && !operations.contains(change.operation()))
+                || change.time() < since
+                || change.time() > until) {
+            return Verdict.NO;
+        }
+        Verdict verdict = Verdict.YES;
+        if (afterCsn != null || toCsn != null) {
+            String csn = change.csn();
+            verdict = csn == null
+                    ? Verdict.UNKNOWN
+                    : Verdict.of((afterCsn == null || Csn.compareTyped(csn, afterCsn) > 0)
+                            && (toCsn == null || Csn.compareTyped(csn, toCsn) <= 0));
+        }
+        if (!xids.isEmpty()) {
+            verdict = verdict.and(among(xids, change.xid()));
+        }
+        return rowids.isEmpty() || verdict == Verdict.NO
+                ? verdict
+                : verdict.and(change.operation().hasRow() ? among(rowids, change.rowid()) : Verdict.NO);
+    }
+
+    private static Verdict among(Set<String> wanted, @Nullable String actual) {
+        return actual == null ? Verdict.UNKNOWN : Verdict.of(wanted.contains(actual));
+    }
+
+    private TableTests testsFor(Table table) {
+        Verdict named =
+                tables.isEmpty() ? Verdict.YES : table.hasName() ? Verdict.of(selects(table.name())) : Verdict.UNKNOWN;
+        List<Function<ChangeCursor, Verdict>> tests = new ArrayList<>();
+        if (named != Verdict.NO) {
+            conditions.forEach(condition -> tests.add(onRows(table, conditionTest(condition, table))));
+            if (!changedColumns.isEmpty()) {
+                tests.add(onRows(table, changedTest(table)));
+            }
+            if (!texts.isEmpty()) {
+                tests.add(new TextSearch(texts, table)::test);
+            }
+        }
+        return new TableTests(named, tests);
+    }
+
+    private static Function<ChangeCursor, Verdict> onRows(Table table, @Nullable Function<ChangeCursor, Verdict> test) {
+        if (test == null) {
+            return change -> table.isDefined() || !change.operation().hasRow() ? Verdict.NO : Verdict.UNKNOWN;
+        }
+        return change -> !change.operation().hasRow()
+                ? Verdict.NO
+                : change.fault() != null ? Verdict.UNKNOWN : test.apply(change);
+    }
+
+    private @Nullable Function<ChangeCursor, Verdict> conditionTest(Condition condition, Table table) {
+        Column column = table.column(condition.column());
+        if (column == null) {
+            return null;
+        }
+        misfits.merge(
+                condition,
+                requireNonNullElse(column.whyNotAValue(condition.operand()), ""),
+                (old, now) -> old.isEmpty() ? old : now);
+        return condition.on(column);
+    }
+
+    private @Nullable Function<ChangeCursor, Verdict> changedTest(Table table) {
+        List<Column> columns = changedColumns.stream()
+                .map(table::column)
+                .filter(Objects::nonNull)
+                .toList();
+        return columns.isEmpty()
+                ? null
+                : change -> {
+                    Verdict verdict = Verdict.NO;
+                    for (int index = 0; index < columns.size() && change.operation() == Operation.UPDATE; index++) {
+                        Column column = columns.get(index);
+                        verdict = verdict.or(
+                                change.mayBeLob(column) ? Verdict.UNKNOWN : Verdict.of(change.changes(column)));
+                    }
+                    return verdict;
+                };
+    }
+
+    /** Whether the table patterns, if there are any, take this name. */
+    public boolean selects(String tableName) {
+        for (TableName pattern : tables) {
+            if (pattern.matches(tableName)) {
+                return true;
+            }
+        }
+        return tables.isEmpty();
+    }
+
+    public List<TableName> tablePatterns() {
+        return List.copyOf(tables);
+    }
+
+    /** The lists of columns that some selected table must have for the selection to make sense. */
+    public List<List<String>> columnLists() {
+        List<List<String>> lists = new ArrayList<>(keys == null ? List.of() : keys.columnLists());
+        conditions.forEach(condition -> lists.add(List.of(condition.column())));
+        changedColumns.forEach(column -> lists.add(List.of(column)));
+        return lists;
+    }
+
+    /** After a scan: why a typed value could not have matched any column that it was tried on, or null. */
+    public @Nullable String misfit() {
+        for (String misfit : misfits.values()) {
+            if (!misfit.isEmpty()) {
+                return misfit;
+            }
+        }
+        return keys == null ? null : keys.misfit();
+    }
+}

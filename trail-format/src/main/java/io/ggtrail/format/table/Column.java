@@ -1,0 +1,167 @@
+package io.ggtrail.format.table;
+
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A column of a table, with everything settled that decoding its values needs. Immutable. */
+public final class Column {
+    /** What a column's values are. */
+    public enum Kind {
+        TEXT,
+        /** Text whose trailing blanks are padding. */
+        PADDED_TEXT,
+        NUMBER_AS_TEXT,
+        SIGNED_INTEGER,
+        UNSIGNED_INTEGER,
+        FLOAT,
+        DATE_TIME,
+        BINARY,
+        GUID,
+        /** A data type whose layout is not published, or a column without a definition. */
+        UNKNOWN;
+
+        public boolean isNumeric() {
+            return this == NUMBER_AS_TEXT || this == SIGNED_INTEGER || this == UNSIGNED_INTEGER || this == FLOAT;
+        }
+    }
+
+    static final int NO_DATA_TYPE = -1;
+
+    private final int index;
+    private final ColumnDefinition definition;
+    private final Kind kind;
+    private final boolean lengthPrefixed;
+    private final Encoding encoding;
+    private final boolean storedAsAscii;
+
+    Column(int index, ColumnDefinition definition, Encodings database, @Nullable Charset chosen, boolean little) {
+        this.index = index;
+        this.definition = definition;
+        this.kind = kindOf(definition.dataType(), definition.subType());
+        int type = definition.dataType();
+        this.lengthPrefixed =
+                (type >= 64 && type <= 66) || type == 191 || (type >= 0 && type <= 2 && definition.subType() == 5);
+        this.encoding = encodingOf(definition, database, chosen, little);
+        this.storedAsAscii = kind == Kind.NUMBER_AS_TEXT
+                || kind == Kind.DATE_TIME
+                || ((kind == Kind.TEXT || kind == Kind.PADDED_TEXT) && encoding.extendsAscii());
+    }
+
+    private static Kind kindOf(int dataType, int subType) {
+        return switch (dataType) {
+            case 0, 1, 2, 64, 65, 66 ->
+                switch (subType) {
+                    case 2, 3, 27, 37 -> Kind.NUMBER_AS_TEXT;
+                    case 4 -> Kind.BINARY;
+                    case 5 -> Kind.PADDED_TEXT;
+                    case 8 -> Kind.GUID;
+                    default -> dataType < 64 ? Kind.PADDED_TEXT : Kind.TEXT;
+                };
+            case 130, 132, 134 -> Kind.SIGNED_INTEGER;
+            case 131, 133, 135 -> Kind.UNSIGNED_INTEGER;
+            case 142, 143 -> Kind.FLOAT;
+            case 191, 192 -> Kind.DATE_TIME;
+            default -> Kind.UNKNOWN;
+        };
+    }
+
+    private static Encoding encodingOf(
+            ColumnDefinition column, Encodings database, @Nullable Charset chosen, boolean little) {
+        boolean doubleByte = column.dataType() == 2 || column.dataType() == 66;
+        // A choice made for ordinary text would turn national text into nonsense.
+        if (chosen != null
+                && (!(doubleByte || column.subType() == 1) || chosen.name().startsWith("UTF-16"))) {
+            return Encoding.of(chosen);
+        }
+        int id = switch (column.subType()) {
+            case 1 -> Encodings.UTF16_BIG;
+            case 7, 27, 37 -> Encodings.UTF8;
+            default -> doubleByte ? database.national() : database.ordinary();
+        };
+        return Encodings.encoding(
+                Encodings.namesASet(column.charsetId()) ? column.charsetId() : id, little, doubleByte);
+    }
+
+    public int index() {
+        return index;
+    }
+
+    public String name() {
+        return definition.name();
+    }
+
+    public boolean isKey() {
+        return (definition.flags() & ColumnDefinition.KEY) != 0;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public Encoding encoding() {
+        return encoding;
+    }
+
+    public ColumnDefinition definition() {
+        return definition;
+    }
+
+    /** Whether a value starts with its length in bytes. */
+    public boolean isLengthPrefixed() {
+        return lengthPrefixed;
+    }
+
+    /** Whether a value that is all ASCII is stored as its characters. */
+    boolean isStoredAsAscii() {
+        return storedAsAscii;
+    }
+
+    /** The size of a binary integer or float. */
+    public int width() {
+        return switch (definition.dataType()) {
+            case 130, 131 -> 2;
+            case 132, 133, 142 -> 4;
+            default -> 8;
+        };
+    }
+
+    /**
+     * The one spelling that equal values of this column share: {@code 9005} for {@code 09005.0}, CHAR without its
+     * padding. Null if the text is not a value of this type.
+     */
+    public @Nullable String canonical(String text) {
+        return Canonical.of(kind, text);
+    }
+
+    /** Whether two spellings are one value of this column. Null is NULL, and equals itself. */
+    public boolean isEqual(@Nullable String left, @Nullable String right) {
+        if (left == null || right == null || left.equals(right)) {
+            return Objects.equals(left, right);
+        }
+        String canonical = canonical(left);
+        return canonical != null && canonical.equals(canonical(right));
+    }
+
+    /** Why typed text is not a value of this column, or null if it is one. */
+    public @Nullable String whyNotAValue(@Nullable String typed) {
+        if (typed == null || canonical(typed) != null) {
+            return null;
+        }
+        return name() + " is "
+                + (kind.isNumeric()
+                        ? "a number, and '" + typed + "' is not: write it as 1234.5"
+                        : "a date, and '" + typed + "' is not: write it as 1995-12-31 15:00:00");
+    }
+
+    /** Orders two canonical values. */
+    public int compare(String left, String right) {
+        return kind.isNumeric() ? new BigDecimal(left).compareTo(new BigDecimal(right)) : left.compareTo(right);
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

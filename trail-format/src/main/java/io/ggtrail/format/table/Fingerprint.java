@@ -1,0 +1,124 @@
+package io.ggtrail.format.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hash that equal values share whatever their type and spelling, taken from a trail's bytes in place. A key is hashed
+ * once, before any table is known; only values with its fingerprint are decoded and compared.
+ */
+public final class Fingerprint {
+    public static final long OF_NULL = 0x6E756C6C_6E756C6CL;
+
+    /** Stands for a value that doesn't decode, and so may equal anything. */
+    public static final long UNDECODABLE = Long.MIN_VALUE + 1;
+
+    /** The bytes must be decoded first. A real hash of this value only costs that detour. */
+    static final long NEEDS_TEXT = Long.MIN_VALUE;
+
+    private static final long MIX = 0x9E3779B97F4A7C15L;
+
+    private Fingerprint() {}
+
+    public static long of(@Nullable String text) {
+        if (text == null) {
+            return OF_NULL;
+        }
+        byte[] bytes = text.getBytes(UTF_8);
+        long hash = ofAscii(bytes, 0, bytes.length);
+        if (hash != NEEDS_TEXT) {
+            return hash;
+        }
+        String stripped = text.strip();
+        String number = Canonical.number(stripped);
+        return number == null
+                ? stripped.toUpperCase(Locale.ROOT).hashCode()
+                : ofAscii(number.getBytes(UTF_8), 0, number.length());
+    }
+
+    /** Folds the next column's fingerprint into a key's. */
+    public static long combine(long key, long column) {
+        return (Long.rotateLeft(key, 29) + column) * MIX;
+    }
+
+    /** An integer's fingerprint is the integer, so a binary one needs no digits. */
+    static long ofAscii(byte[] bytes, int from, int to) {
+        int start = from;
+        int end = to;
+        while (end > start && bytes[end - 1] == ' ') {
+            end--;
+        }
+        while (start < end && bytes[start] == ' ') {
+            start++;
+        }
+        boolean negative = start < end && bytes[start] == '-';
+        int at = negative || (start < end && bytes[start] == '+') ? start + 1 : start;
+        long whole = 0;
+        for (; at < end && isDigit(bytes[at]); at++) {
+            whole = whole * 10 + (bytes[at] - '0');
+        }
+        if (at < end && at > start && bytes[at] >= '-' && bytes[at] <= ':' && bytes[at] != '.') {
+            return ofDateLike(whole, bytes, at, end);
+        }
+        if (at < end && bytes[at] == '.') {
+            int point = at++;
+            while (at < end && isDigit(bytes[at])) {
+                at++;
+            }
+            whole += digitsByPlace(bytes, point, at);
+        }
+        if (at == end) {
+            return negative ? -whole : whole;
+        }
+        return at > start && (bytes[at] | 0x20) == 'e' ? NEEDS_TEXT : ofLetters(bytes, start, end);
+    }
+
+    /** A date, or any code that starts like one. Letters count too, or codes such as 1-AB and 1-AC would collide. */
+    private static long ofDateLike(long year, byte[] bytes, int from, int to) {
+        long letters = 0;
+        for (int at = from; at < to; at++) {
+            if (bytes[at] < 0) {
+                return NEEDS_TEXT;
+            }
+            if (bytes[at] >= 'A' && (bytes[at] | 0x20) != 't') {
+                letters = letters * 131 + (bytes[at] | 0x20);
+            }
+        }
+        // A date's zone follows its seconds at a place that depends on how the fraction is spelled.
+        boolean date = to - from > 6 && bytes[from + 3] == bytes[from] && !isDigit(bytes[from + 6]);
+        int end = date ? from + 7 : to;
+        while (end < to && (isDigit(bytes[end]) || bytes[end] == ':' || bytes[end] == '.')) {
+            end++;
+        }
+        return year + letters * MIX + digitsByPlace(bytes, from, end);
+    }
+
+    /** Zeros and separators weigh nothing, so a date equals its midnight and 1.50 equals 1.5. */
+    private static long digitsByPlace(byte[] bytes, int from, int to) {
+        long hash = 0;
+        long weight = MIX;
+        for (int at = from; at < to; at++) {
+            if (isDigit(bytes[at])) {
+                weight *= MIX;
+                hash += (bytes[at] - '0') * weight;
+            }
+        }
+        return hash;
+    }
+
+    private static long ofLetters(byte[] bytes, int from, int to) {
+        long hash = 0;
+        int seen = 0;
+        for (int at = from; at < to; at++) {
+            seen |= bytes[at];
+            hash = hash * 131 + (bytes[at] | 0x20);
+        }
+        return seen < 0 ? NEEDS_TEXT : hash;
+    }
+
+    private static boolean isDigit(byte next) {
+        return next >= '0' && next <= '9';
+    }
+}

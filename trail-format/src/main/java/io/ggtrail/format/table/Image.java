@@ -1,0 +1,221 @@
+package io.ggtrail.format.table;
+
+import io.ggtrail.format.internal.Bytes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns of a before or after image, read in place. A value can be had at several costs: {@link #has},
+ * {@link #sameValue}, {@link #appendTo}, {@link #value}. An image from a cursor is valid until the cursor moves; one
+ * from an immutable change never changes.
+ */
+public final class Image {
+    /** The index, the length and the null indicator before each value. */
+    public static final int ENTRY_HEADER = 6;
+
+    private static final int ABSENT = -1;
+
+    private byte[] bytes = new byte[0];
+    private int start;
+    private int end;
+    private boolean little;
+    private int[] entries = new int[0];
+    private int columnCount;
+
+    private Image() {}
+
+    /** Points an image at other bytes. Only the cursor that made the image holds this. */
+    public static final class Pointer {
+        private final Image image = new Image();
+
+        /** Starts with an empty image. */
+        public Pointer() {}
+
+        /** Aims at an image's bytes without looking at them. */
+        public Image aim(byte[] bytes, int start, int end, boolean little) {
+            image.bytes = bytes;
+            image.start = start;
+            image.end = end;
+            image.little = little;
+            image.columnCount = 0;
+            return image;
+        }
+
+        /** Finds every column, and returns why the bytes are not columns below {@code limit}, or null if they are. */
+        public @Nullable String index(int limit) {
+            return image.index(limit);
+        }
+    }
+
+    private @Nullable String index(int limit) {
+        int count = 0;
+        for (int at = start; at < end; at = next(at)) {
+            if (!isSoundEntry(at)) {
+                return "the data does not tile into columns at byte " + (at - start)
+                        + " of an image; the trail may be encrypted";
+            }
+            int column = Bytes.u16(bytes, at, little);
+            if (column >= limit) {
+                return "an image has column " + column + ", and the definition only " + limit + " columns";
+            }
+            if (column >= entries.length) {
+                entries = Arrays.copyOf(entries, Math.max(column + 1, 2 * entries.length));
+            }
+            while (count <= column) {
+                entries[count++] = ABSENT;
+            }
+            if (entries[column] != ABSENT) {
+                return "an image has column " + column + " twice";
+            }
+            entries[column] = at;
+        }
+        columnCount = count;
+        return null;
+    }
+
+    private boolean isSoundEntry(int at) {
+        if (end - at < ENTRY_HEADER) {
+            return false;
+        }
+        int next = next(at);
+        byte indicator = bytes[at + 4];
+        return next >= at + ENTRY_HEADER
+                && next <= end
+                && indicator == bytes[at + 5]
+                && (indicator == 0 || indicator == -1);
+    }
+
+    private int next(int entry) {
+        return entry + 4 + Bytes.u16(bytes, entry + 2, little);
+    }
+
+    /** One more than the highest column index here. */
+    public int columnCount() {
+        return columnCount;
+    }
+
+    public boolean has(Column column) {
+        return column.index() < columnCount && entries[column.index()] != ABSENT;
+    }
+
+    public boolean isNull(Column column) {
+        return has(column) && bytes[entries[column.index()] + 4] != 0;
+    }
+
+    /**
+     * Appends the text of a column that is here and not NULL. Returns null; or, having appended hex instead, the reason.
+     */
+    public @Nullable String appendTo(TextBuffer out, Column column) {
+        int entry = entries[column.index()];
+        return ValueDecoder.append(column, bytes, entry + ENTRY_HEADER, next(entry), little, out);
+    }
+
+    public Value value(Column column) {
+        return has(column) ? valueAt(entries[column.index()], column) : Value.MISSING;
+    }
+
+    private Value valueAt(int entry, Column column) {
+        if (bytes[entry + 4] != 0) {
+            return Value.NULL;
+        }
+        TextBuffer text = new TextBuffer();
+        String reason = ValueDecoder.append(column, bytes, entry + ENTRY_HEADER, next(entry), little, text);
+        return new Value(reason == null ? Value.Status.PRESENT : Value.Status.UNDECODED, text.toString(), reason);
+    }
+
+    /** Whether a column that both images have is equal in them, by its type. */
+    public boolean sameValue(Column column, Image other) {
+        int mine = entries[column.index()];
+        int theirs = other.entries[column.index()];
+        if (isNull(column) || other.isNull(column)) {
+            return isNull(column) == other.isNull(column);
+        }
+        if (Arrays.equals(bytes, mine + 4, next(mine), other.bytes, theirs + 4, other.next(theirs))) {
+            return true;
+        }
+        return column.isEqual(value(column).text(), other.value(column).text());
+    }
+
+    /**
+     * Walks to one column without checking those behind it, which is all that ruling out a key takes. Returns a handle
+     * for {@link #fingerprint}, or -1 if the column is absent or the walk fails.
+     */
+    public int find(Column column) {
+        for (int at = start; isSoundEntry(at); at = next(at)) {
+            if (Bytes.u16(bytes, at, little) == column.index()) {
+                return at;
+            }
+        }
+        return ABSENT;
+    }
+
+    /** Whether two columns that {@link #find} found have the same bytes. */
+    public boolean sameBytes(int handle, Image other, int otherHandle) {
+        return Arrays.equals(bytes, handle, next(handle), other.bytes, otherHandle, other.next(otherHandle));
+    }
+
+    /** The {@link Fingerprint} of a column that {@link #find} found, or {@link Fingerprint#UNDECODABLE}. */
+    public long fingerprint(Column column, int handle) {
+        if (bytes[handle + 4] != 0) {
+            return Fingerprint.OF_NULL;
+        }
+        int to = next(handle);
+        int from = ValueDecoder.contentStart(column, bytes, handle + ENTRY_HEADER, to, little);
+        long hash = Fingerprint.NEEDS_TEXT;
+        Column.Kind kind = column.kind();
+        if (kind == Column.Kind.SIGNED_INTEGER || kind == Column.Kind.UNSIGNED_INTEGER) {
+            if (to - from == column.width() && column.definition().scale() == 0) {
+                hash = ValueDecoder.unscaled(column, bytes, from, to);
+            }
+        } else if (from >= 0 && column.isStoredAsAscii()) {
+            hash = Fingerprint.ofAscii(bytes, from, to);
+        }
+        return hash != Fingerprint.NEEDS_TEXT ? hash : decodedFingerprint(column, handle);
+    }
+
+    private long decodedFingerprint(Column column, int handle) {
+        Value value = valueAt(handle, column);
+        return value.isKnown() ? Fingerprint.of(value.text()) : Fingerprint.UNDECODABLE;
+    }
+
+    /** The columns as they are stored, in order, as far as they tile. */
+    public List<Entry> entries() {
+        List<Entry> stored = new ArrayList<>();
+        for (int at = start; isSoundEntry(at); at = next(at)) {
+            stored.add(new Entry(
+                    Bytes.u16(bytes, at, little),
+                    ByteBuffer.wrap(bytes, at + 4, next(at) - at - 4).slice().asReadOnlyBuffer()));
+        }
+        return stored;
+    }
+
+    /**
+     * A stored column.
+     *
+     * @param index the column's index
+     * @param bytes its null indicator and its value
+     */
+    public record Entry(int index, ByteBuffer bytes) {}
+
+    /** The size in bytes. */
+    public int length() {
+        return end - start;
+    }
+
+    /** An image that stays as it is. */
+    public Image copy() {
+        Image copy = new Image();
+        copy.bytes = Arrays.copyOfRange(bytes, start, end);
+        copy.end = end - start;
+        copy.little = little;
+        copy.columnCount = columnCount;
+        copy.entries = new int[columnCount];
+        for (int column = 0; column < columnCount; column++) {
+            copy.entries[column] = entries[column] == ABSENT ? ABSENT : entries[column] - start;
+        }
+        return copy;
+    }
+}

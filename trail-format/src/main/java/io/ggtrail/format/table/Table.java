@@ -1,0 +1,128 @@
+package io.ggtrail.format.table;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A table's name and columns. Equal definitions in a trail's files are usually one object. Immutable. */
+public final class Table {
+    /** Four times the widest table that Oracle allows. */
+    public static final int MAX_COLUMNS = 16_384;
+
+    private static final AtomicInteger SERIALS = new AtomicInteger();
+
+    private final int serial = SERIALS.getAndIncrement();
+    private final String name;
+    private final List<Column> columns;
+    private final List<Column> keyColumns;
+    private final @Nullable String whyUndefined;
+
+    Table(String name, List<Column> columns, @Nullable String whyUndefined) {
+        this.name = name;
+        this.columns = List.copyOf(columns);
+        List<Column> keys = new ArrayList<>(columns);
+        keys.removeIf(column -> !column.isKey());
+        this.keyColumns = List.copyOf(keys);
+        this.whyUndefined = whyUndefined;
+    }
+
+    /** A table whose columns are not known. */
+    public static Table undefined(String name, String reason) {
+        return new Table(name, List.of(), reason);
+    }
+
+    /** This undefined table, with columns {@code #0}, {@code #1} and so on that show their bytes. */
+    public Table withUnnamedColumns(int count) {
+        List<Column> unnamed = new ArrayList<>(count);
+        for (int index = 0; index < count; index++) {
+            unnamed.add(new Column(
+                    index,
+                    ColumnDefinition.of("#" + index, Column.NO_DATA_TYPE, 0, 0, 0),
+                    Encodings.NONE,
+                    null,
+                    false));
+        }
+        return new Table(name, unnamed, whyUndefined);
+    }
+
+    public Table renamed(String newName) {
+        return new Table(newName, columns, whyUndefined);
+    }
+
+    /** As the trail spells it, with two or three parts. */
+    public String name() {
+        return name;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** Empty if the definition marks no key. */
+    public List<Column> keyColumns() {
+        return keyColumns;
+    }
+
+    /** Whether some columns are the key and others are not. GoldenGate marks them all where the source has no key. */
+    public boolean hasRealKey() {
+        return !keyColumns.isEmpty() && (keyColumns.size() < columns.size() || columns.size() == 1);
+    }
+
+    /** The column of that name: in any letter case, unless it is in double quotes. */
+    public @Nullable Column column(String typed) {
+        boolean quoted = typed.length() > 1 && typed.startsWith("\"") && typed.endsWith("\"");
+        String wanted = quoted ? typed.substring(1, typed.length() - 1) : typed;
+        Column inOtherCase = null;
+        for (Column column : columns) {
+            if (column.name().equals(wanted) || column.name().equals(typed)) {
+                return column;
+            }
+            if (!quoted && inOtherCase == null && column.name().equalsIgnoreCase(wanted)) {
+                inOtherCase = column;
+            }
+        }
+        return inOtherCase;
+    }
+
+    /** False if only the table's index is known, and its name is {@code #} and that index. */
+    public boolean hasName() {
+        return !name.startsWith("#");
+    }
+
+    public boolean isDefined() {
+        return whyUndefined == null;
+    }
+
+    public @Nullable String whyUndefined() {
+        return whyUndefined;
+    }
+
+    /** Whether a row of one is a row of the other: the same name, and the same columns of the same types. */
+    public boolean hasSameShape(Table other) {
+        if (other.serial == serial) {
+            return true;
+        }
+        boolean same = name.equals(other.name) && columns.size() == other.columns.size();
+        for (int index = 0; same && index < columns.size(); index++) {
+            ColumnDefinition mine = columns.get(index).definition();
+            ColumnDefinition theirs = other.columns.get(index).definition();
+            same = mine.name().equals(theirs.name())
+                    && mine.dataType() == theirs.dataType()
+                    && mine.subType() == theirs.subType()
+                    && mine.scale() == theirs.scale()
+                    && mine.flags() == theirs.flags()
+                    && mine.lengths().external() == theirs.lengths().external();
+        }
+        return same;
+    }
+
+    int serial() {
+        return serial;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -136,6 +136,13 @@ public final class Main {
         return switch (name) {
             case "show" -> new ShowCommand();
             case "scan" -> new ScanCommand();
+            case "explain" -> new ExplainCommand();
+            case "stats" -> new StatsCommand();
+            case "locate" -> new LocateCommand();
+            case "info" -> new InfoCommand();
+            case "verify" -> new VerifyCommand();
+            case "logdump" -> new LogdumpCommand();
+            case "capture" -> new CaptureCommand();
             default -> null;
         };
     }

@@ -2,9 +2,7 @@ package io.ggtrail.cli.history;
 
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeCursor;
-import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
-import io.ggtrail.format.table.Image;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Set;
@@ -27,19 +25,8 @@ final class KeyLinks {
 
     /** The hash of a change's old or new key, from its bytes in place. */
     static long hash(ChangeCursor change, RowKeys keys, boolean old) {
-        long hash = change.definition().name().hashCode();
-        if (!change.aimAtImages()) {
-            return hash;
-        }
-        Image first = old ? change.uncheckedBefore() : change.uncheckedAfter();
-        Image second = old ? change.uncheckedAfter() : change.uncheckedBefore();
-        for (Column column : keys.columns(change.definition())) {
-            Image source = first != null && first.find(column) >= 0 ? first : second;
-            int handle = source == null ? -1 : source.find(column);
-            hash = Fingerprint.combine(
-                    hash, source == null || handle < 0 ? Fingerprint.UNDECODABLE : source.fingerprint(column, handle));
-        }
-        return hash;
+        long seed = change.definition().name().hashCode();
+        return change.aimAtImages() ? change.keyFingerprint(seed, keys.columns(change.definition()), old) : seed;
     }
 
     private static long hash(RowKey key) {

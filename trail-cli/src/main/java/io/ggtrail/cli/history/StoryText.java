@@ -29,6 +29,11 @@ public final class StoryText {
                                         ? " (only the " + end + " " + changes.size() + " of " + count + "):"
                                         : ":")
                 .append('\n');
+        return text + lines(changes, times);
+    }
+
+    public static String lines(List<Change> changes, Times times) {
+        StringBuilder text = new StringBuilder();
         RowText lines = new RowText(times, new Shortfalls());
         for (Change change : changes) {
             text.append("  ").append(lines.line(change)).append('\n');

@@ -49,7 +49,7 @@ public record Grid(List<String> header, List<Line> rows) {
     }
 
     /** What SQL*Plus and psql print around a result. */
-    static boolean isChatter(String line) {
+    public static boolean isChatter(String line) {
         return CHATTER.matcher(line).matches();
     }
 

@@ -32,7 +32,7 @@ public final class KeysFile {
         List<String> top = new ArrayList<>();
         for (int index = 0; index < lines.size() && top.size() <= MAX_TITLE_LINES; index++) {
             if (!lines.get(index).isBlank()) {
-                top.add(unquote(lines.get(index)));
+                top.add(TextFile.unquote(lines.get(index)));
             }
         }
         if (top.isEmpty()) {
@@ -107,7 +107,7 @@ public final class KeysFile {
     private List<Key> fromLines(List<String> lines, boolean pairs) {
         List<Key> keys = new ArrayList<>();
         for (int index = 0; index < lines.size(); index++) {
-            String line = unquote(lines.get(index));
+            String line = TextFile.unquote(lines.get(index));
             if (line.isEmpty()) {
                 continue;
             }
@@ -135,12 +135,5 @@ public final class KeysFile {
         List<String> previous =
                 keys.isEmpty() ? List.of() : keys.get(keys.size() - 1).columns();
         keys.add(previous.equals(key.columns()) ? new Key(previous, key.values(), null) : key);
-    }
-
-    /** A spreadsheet quotes a cell now and then, even the only one. */
-    private static String unquote(String line) {
-        String text = line.strip();
-        boolean quoted = text.length() > 1 && text.startsWith("\"") && text.endsWith("\"");
-        return quoted ? text.substring(1, text.length() - 1).replace("\"\"", "\"") : text;
     }
 }

@@ -1,10 +1,38 @@
 package io.ggtrail.cli.input;
 
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What spreadsheets do to long numbers. */
 public final class Spreadsheets {
+    private static final Set<String> NULL_WORDS =
+            Set.of("", "(null)", "null", "NULL", "[NULL]", "<null>", "\\N", "N/A");
+
     private Spreadsheets() {}
+
+    /** Whether the cell is empty, or a tool's word for that. */
+    public static boolean isNull(String cell) {
+        return NULL_WORDS.contains(cell);
+    }
+
+    /**
+     * The digits of a cell in a column of whole numbers, or null. There, any separator before three digits groups them;
+     * only 5.000 could also be 5.
+     */
+    public static @Nullable String wholeNumber(String cell) {
+        Matcher number = Numbers.WHOLE.matcher(cell);
+        if (!number.matches() || (cell.endsWith(".000") && cell.length() <= "999.000".length())) {
+            return null;
+        }
+        return number.group(1) != null ? number.group(1) : number.group(2).replaceAll("\\D", "");
+    }
+
+    private static final class Numbers {
+        static final Pattern WHOLE =
+                Pattern.compile("(\\d{1,18})(?:[.,]0{1,2})?|(\\d{1,3}(?:[,.'\\h]\\d{3}){1,5})(?:[.,]0{1,2})?");
+    }
 
     /** Why the value cannot be used, if it is a number whose digits were dropped, such as {@code 7.82E+09}. */
     public static @Nullable String whyRuined(String value) {

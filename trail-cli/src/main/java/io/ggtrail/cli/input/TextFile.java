@@ -53,6 +53,13 @@ public record TextFile(String name, String text) {
         return new TrailException(name + " is larger than 256 MB, the limit for a text file");
     }
 
+    /** A cell on a line of its own, without the quotes that a spreadsheet puts around one now and then. */
+    public static String unquote(String cell) {
+        String text = cell.strip();
+        boolean quoted = text.length() > 1 && text.startsWith("\"") && text.endsWith("\"");
+        return quoted ? text.substring(1, text.length() - 1).replace("\"\"", "\"") : text;
+    }
+
     public List<String> lines() {
         return text.lines().toList();
     }

@@ -111,7 +111,7 @@ public final class Descriptions {
                 "time",
                 times.iso(record.time()));
         json.putAll(details(record));
-        if (definesTable(record)) {
+        if (record.definesTable()) {
             json.put("columns", columnsJson(record.table()));
         }
         return json;
@@ -122,12 +122,7 @@ public final class Descriptions {
         details(record).forEach((name, value) -> details.row(name, value == null ? null : value.toString()));
         return title(record).toUpperCase(Locale.ROOT) + " at " + record.position() + " (type " + record.ioType()
                 + "), written " + times.readable(record.time()) + "\n" + details.indented("  ")
-                + (definesTable(record) ? "\n" + columnsText(record.table()) : "");
-    }
-
-    private static boolean definesTable(TrailRecord record) {
-        return record.type() == RecordType.METADATA
-                && (record.origNode() == Metadata.TABLE || record.origNode() == Metadata.REFERENCE);
+                + (record.definesTable() ? "\n" + columnsText(record.table()) : "");
     }
 
     private static String title(TrailRecord record) {
@@ -155,7 +150,7 @@ public final class Descriptions {
         if (record.metadataFault() != null) {
             details.put("error", record.metadataFault());
         }
-        if (definesTable(record)) {
+        if (record.definesTable()) {
             details.putAll(Json.object("table", record.table().name(), "table_index", record.tableIndex()));
         } else if (record.type() == RecordType.METADATA
                 && record.origNode() == Metadata.DATABASE

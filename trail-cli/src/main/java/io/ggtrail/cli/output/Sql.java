@@ -9,6 +9,7 @@ import io.ggtrail.format.table.TableName;
 import io.ggtrail.format.table.Value;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -80,6 +81,13 @@ public final class Sql {
     /** A statement of this class's making, switched off. */
     public static String commentedOut(String statement) {
         return statement.lines().map(line -> "-- " + line + "\n").collect(joining());
+    }
+
+    /** A table's name from an exception row. One with no capital was typed without quotes, so Oracle folds it. */
+    public static String asTyped(String name) {
+        return name.contains("\"") || !name.equals(name.toLowerCase(Locale.ROOT))
+                ? name
+                : name.toUpperCase(Locale.ROOT);
     }
 
     /** The owner and the name; a container's name has no place in SQL. */

@@ -12,6 +12,8 @@ import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.record.TransactionState;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
@@ -369,9 +371,37 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
         return images.after;
     }
 
+    /** After {@link #aimAtImages}: {@code seed} with the {@link Fingerprint} of each column's new or old value folded in. */
+    public long keyFingerprint(long seed, List<Column> columns, boolean old) {
+        Image first = old ? images.before : images.after;
+        Image second = old ? images.after : images.before;
+        long hash = seed;
+        for (int index = 0; index < columns.size(); index++) {
+            Column column = columns.get(index);
+            Image source = first != null && first.find(column) >= 0 ? first : second;
+            int handle = source == null ? -1 : source.find(column);
+            hash = Fingerprint.combine(
+                    hash, source == null || handle < 0 ? Fingerprint.UNDECODABLE : source.fingerprint(column, handle));
+        }
+        return hash;
+    }
+
     /** Whether the data of its records holds these bytes anywhere. */
     public boolean dataContains(byte[] wanted) {
         return main.dataContains(wanted) || (beforeRecord != null && beforeRecord.dataContains(wanted));
+    }
+
+    /** Why a value's length doesn't fit its type, or null. This checks structure only, and decodes no text. */
+    public @Nullable String layoutFault() {
+        Image before = before();
+        Image after = after();
+        String fault = before == null ? null : before.layoutFault(table());
+        return fault != null || after == null ? fault : after.layoutFault(table());
+    }
+
+    /** A number that changes when the transaction does; unlike {@link #transaction}, it allocates nothing. */
+    public long transactionId() {
+        return transactions.id();
     }
 
     /** The bytes that its records take in the trail. */

@@ -59,9 +59,7 @@ public final class Seek {
 
     /** Whatever starts at this position. Throws a {@link TrailException}, naming the neighbours, if nothing does. */
     public Found find(Position position) {
-        TrailFile file = trail.requireFile(position.seqno());
-        Walk walk = lastWalk != null && lastWalk.leadsTo(position) ? lastWalk : new Walk(trail, file);
-        lastWalk = walk.to(position.rba());
+        Walk walk = walkTo(trail.requireFile(position.seqno()), position.rba());
         if (position.rba() == 0 && walk.header != null) {
             return new Found(position, walk.header, null, null, List.of());
         }
@@ -91,7 +89,15 @@ public final class Seek {
         long rba = file.seqno() == position.seqno()
                 ? position.rba()
                 : file.seqno() > position.seqno() ? 0 : Long.MAX_VALUE;
-        return new Walk(trail, file).to(rba).transactionStart();
+        return walkTo(file, rba).transactionStart();
+    }
+
+    private Walk walkTo(TrailFile file, long rba) {
+        Walk walk = lastWalk != null && lastWalk.leadsTo(new Position(file.seqno(), rba))
+                ? lastWalk
+                : new Walk(trail, file);
+        lastWalk = walk;
+        return walk.to(rba);
     }
 
     /** A walk over one file's headers, up to the first record at or past an RBA. */

@@ -107,6 +107,10 @@ final class TransactionTracker {
                 record.file() + " at RBA " + record.rba() + ": " + message));
     }
 
+    long id() {
+        return startSeqno << 40 | startRba;
+    }
+
     Transaction current() {
         if (transaction == null) {
             Position start = new Position(startSeqno, startRba);

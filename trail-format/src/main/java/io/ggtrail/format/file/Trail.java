@@ -48,6 +48,11 @@ public final class Trail implements AutoCloseable {
         }
     }
 
+    /** Whether a file starts like a trail's, whatever its name. */
+    public static boolean isTrailFile(Path path) {
+        return TrailFinder.numberedByHeader(TrailFile.onDisk(path)) != null;
+    }
+
     /** This trail as it is on disk now, with the files that follow a named one. An archive doesn't change. */
     public Trail refreshed() {
         if (!resources.isEmpty()) {

@@ -183,7 +183,7 @@ final class TrailFinder {
     }
 
     /** Null for a file that is no trail. One from before release 10 has no header, and counts as file 0. */
-    private static @Nullable TrailFile numberedByHeader(TrailFile file) {
+    static @Nullable TrailFile numberedByHeader(TrailFile file) {
         if (!Files.isRegularFile(file.path())) {
             return null;
         }

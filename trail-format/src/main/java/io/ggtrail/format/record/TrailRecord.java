@@ -221,6 +221,11 @@ public final class TrailRecord {
         return catalog.tableOf(this);
     }
 
+    /** Whether it is a metadata record that defines a table, in full or by reference. */
+    public boolean definesTable() {
+        return type() == RecordType.METADATA && (origNode() == Metadata.TABLE || origNode() == Metadata.REFERENCE);
+    }
+
     /** The index that the record's table has in this file, or -1 if the record only names it. */
     public int tableIndex() {
         return catalog.indexOf(this);
@@ -250,7 +255,12 @@ public final class TrailRecord {
     }
 
     public boolean dataContains(byte[] wanted) {
-        return Bytes.indexOf(bytes, data, data + dataLength, wanted) >= 0;
+        return dataContains(wanted, 0, dataLength);
+    }
+
+    /** Whether the bytes lie between these offsets of the data, which may reach past its end. */
+    public boolean dataContains(byte[] wanted, int from, int to) {
+        return Bytes.indexOf(bytes, data + Math.min(from, dataLength), data + Math.min(to, dataLength), wanted) >= 0;
     }
 
     /** The frame as it is in the file. */

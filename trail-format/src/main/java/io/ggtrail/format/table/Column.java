@@ -32,6 +32,8 @@ public final class Column {
     private final int index;
     private final ColumnDefinition definition;
     private final Kind kind;
+    private final boolean key;
+    private final int width;
     private final boolean lengthPrefixed;
     private final Encoding encoding;
     private final boolean storedAsAscii;
@@ -40,7 +42,14 @@ public final class Column {
         this.index = index;
         this.definition = definition;
         this.kind = kindOf(definition.dataType(), definition.subType());
+        this.key = (definition.flags() & ColumnDefinition.KEY) != 0;
         int type = definition.dataType();
+        this.width = switch (type) {
+            case 130, 131 -> 2;
+            case 132, 133, 142 -> 4;
+            case 134, 135, 143 -> 8;
+            default -> 0;
+        };
         this.lengthPrefixed =
                 (type >= 64 && type <= 66) || type == 191 || (type >= 0 && type <= 2 && definition.subType() == 5);
         this.encoding = encodingOf(definition, database, chosen, little);
@@ -93,7 +102,7 @@ public final class Column {
     }
 
     public boolean isKey() {
-        return (definition.flags() & ColumnDefinition.KEY) != 0;
+        return key;
     }
 
     public Kind kind() {
@@ -118,13 +127,9 @@ public final class Column {
         return storedAsAscii;
     }
 
-    /** The size of a binary integer or float. */
+    /** The size of a binary integer or float; 0 for other types. */
     public int width() {
-        return switch (definition.dataType()) {
-            case 130, 131 -> 2;
-            case 132, 133, 142 -> 4;
-            default -> 8;
-        };
+        return width;
     }
 
     /**

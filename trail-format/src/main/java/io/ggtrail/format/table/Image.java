@@ -24,6 +24,7 @@ public final class Image {
     private boolean little;
     private int[] entries = new int[0];
     private int columnCount;
+    private int size;
 
     private Image() {}
 
@@ -52,6 +53,7 @@ public final class Image {
 
     private @Nullable String index(int limit) {
         int count = 0;
+        size = 0;
         for (int at = start; at < end; at = next(at)) {
             if (!isSoundEntry(at)) {
                 return "the data does not tile into columns at byte " + (at - start)
@@ -71,6 +73,7 @@ public final class Image {
                 return "an image has column " + column + " twice";
             }
             entries[column] = at;
+            size++;
         }
         columnCount = count;
         return null;
@@ -95,6 +98,27 @@ public final class Image {
     /** One more than the highest column index here. */
     public int columnCount() {
         return columnCount;
+    }
+
+    /** How many columns are here. */
+    public int size() {
+        return size;
+    }
+
+    /** Why a value's length doesn't fit its column's type, or null. */
+    public @Nullable String layoutFault(Table table) {
+        List<Column> columns = table.columns();
+        for (int index = 0; index < columnCount; index++) {
+            int entry = entries[index];
+            if (entry != ABSENT
+                    && bytes[entry + 4] == 0
+                    && !ValueDecoder.hasSoundLength(
+                            columns.get(index), bytes, entry + ENTRY_HEADER, next(entry), little)) {
+                return columns.get(index) + ": "
+                        + valueAt(entry, columns.get(index)).reason();
+            }
+        }
+        return null;
     }
 
     public boolean has(Column column) {
@@ -212,6 +236,7 @@ public final class Image {
         copy.end = end - start;
         copy.little = little;
         copy.columnCount = columnCount;
+        copy.size = size;
         copy.entries = new int[columnCount];
         for (int column = 0; column < columnCount; column++) {
             copy.entries[column] = entries[column] == ABSENT ? ABSENT : entries[column] - start;

@@ -28,6 +28,10 @@ final class ValueDecoder {
         return failure;
     }
 
+    static boolean hasSoundLength(Column column, byte[] bytes, int from, int to, boolean little) {
+        return column.width() > 0 ? to - from == column.width() : contentStart(column, bytes, from, to, little) >= 0;
+    }
+
     /** Where the value starts behind its length prefix, or -1 if that prefix is wrong. */
     static int contentStart(Column column, byte[] bytes, int from, int to, boolean little) {
         if (!column.isLengthPrefixed()) {

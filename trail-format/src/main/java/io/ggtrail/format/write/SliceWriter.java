@@ -81,8 +81,9 @@ public final class SliceWriter implements AutoCloseable {
         transInd = value;
     }
 
-    /** Copies a span that lies behind those before it. */
-    public void copy(Span span) throws IOException {
+    /** Copies a span that lies behind those before it, and returns how many records that was. */
+    public long copy(Span span) throws IOException {
+        long before = count;
         Position first = span.first;
         Position last = span.last;
         if (first.seqno() > seqno) {
@@ -97,7 +98,7 @@ public final class SliceWriter implements AutoCloseable {
             Position position = record.position();
             if (position.isAfter(last)) {
                 records.unread();
-                return;
+                break;
             }
             if (record.type() == RecordType.METADATA) {
                 keepDefinition();
@@ -105,9 +106,10 @@ public final class SliceWriter implements AutoCloseable {
                 copyRecord(span);
             }
             if (position.equals(last)) {
-                return;
+                break;
             }
         }
+        return count - before;
     }
 
     private void keepDefinition() {

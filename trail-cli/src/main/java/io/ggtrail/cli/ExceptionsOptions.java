@@ -1,0 +1,101 @@
+package io.ggtrail.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.cli.exceptions.ColumnMap;
+import io.ggtrail.cli.exceptions.ExceptionRow;
+import io.ggtrail.cli.exceptions.ExceptionsDatabase;
+import io.ggtrail.cli.exceptions.ExceptionsInput;
+import io.ggtrail.cli.input.TextFile;
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.format.TrailException;
+import java.io.Console;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Where explain's exceptions come from. */
+final class ExceptionsOptions {
+    private static final String PASSWORD_VARIABLE = "GGTRAIL_PASSWORD";
+
+    @Parameters(
+            paramLabel = "EXCEPTIONS",
+            arity = "0..1",
+            description =
+                    "An export of an exceptions table, a Replicat report, ggserr.log or a discard file; - for standard input.")
+    private @Nullable Path file;
+
+    @Option(names = "--replicat", paramLabel = "NAME", order = 10, description = "Only this Replicat's rows.")
+    private @Nullable String replicat;
+
+    @Option(
+            names = "--column",
+            paramLabel = "FIELD=NAME",
+            order = 11,
+            description = "Map an unusual column, as in seqno=MY_COL; repeatable.")
+    private List<String> columns = new ArrayList<>();
+
+    @Option(
+            names = "--jdbc",
+            paramLabel = "URL",
+            order = 12,
+            description = "Read the exceptions from Oracle or PostgreSQL instead.")
+    private @Nullable String url;
+
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            order = 13,
+            description = "The database user. The password comes from " + PASSWORD_VARIABLE + ", or a prompt.")
+    private @Nullable String user;
+
+    @Option(names = "--table", paramLabel = "NAME", order = 14, description = "With --jdbc: the exceptions table.")
+    private @Nullable String table;
+
+    @Option(names = "--query", paramLabel = "SELECT", order = 15, description = "With --jdbc: a query instead.")
+    private @Nullable String query;
+
+    /** {@code --trail} takes several files, so it also swallows an exceptions file that is named behind it. */
+    List<Path> withoutExceptionsFile(List<Path> trail) {
+        Path last = trail.get(trail.size() - 1);
+        if (file != null || url != null || trail.size() == 1 || last.toString().matches(".*\\d{6}(\\.\\w+)?")) {
+            return trail;
+        }
+        file = last;
+        return trail.subList(0, trail.size() - 1);
+    }
+
+    List<ExceptionRow> read(Streams streams) {
+        ExceptionsInput input = new ExceptionsInput(new ColumnMap(columns), replicat);
+        if (url != null) {
+            if (file != null || (table == null) == (query == null)) {
+                throw new TrailException("--jdbc needs either --table or --query, and no file");
+            }
+            return input.read(
+                    new ExceptionsDatabase(url, user, password()),
+                    query != null ? query : ExceptionsDatabase.queryOf(requireNonNull(table)));
+        }
+        if (table != null || query != null || user != null) {
+            throw new TrailException("--user, --table and --query go with --jdbc");
+        }
+        if (file == null && streams.inputIsTerminal()) {
+            throw new TrailException("explain needs a file of exceptions, - for standard input, or --jdbc");
+        }
+        return input.read(TextFile.read(requireNonNullElse(file, Path.of("-")), streams.in()));
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to tell that there is no terminal.
+    private @Nullable String password() {
+        String given = System.getenv(PASSWORD_VARIABLE);
+        if (given != null || user == null) {
+            return given;
+        }
+        Console console = System.console();
+        char[] typed = console == null ? null : console.readPassword("Password for %s: ", user);
+        return typed == null ? null : new String(typed);
+    }
+}

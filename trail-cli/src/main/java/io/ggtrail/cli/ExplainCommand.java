@@ -1,0 +1,188 @@
+package io.ggtrail.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ggtrail.cli.exceptions.ExceptionRow;
+import io.ggtrail.cli.exceptions.Instantiation;
+import io.ggtrail.cli.explain.DataReports;
+import io.ggtrail.cli.explain.Explainer;
+import io.ggtrail.cli.explain.Explanation;
+import io.ggtrail.cli.explain.HtmlReport;
+import io.ggtrail.cli.explain.RepairSql;
+import io.ggtrail.cli.explain.Summary;
+import io.ggtrail.cli.explain.TextReport;
+import io.ggtrail.cli.history.RowKeys;
+import io.ggtrail.cli.io.OutputFiles;
+import io.ggtrail.cli.io.Progress;
+import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.cli.output.Csv;
+import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.output.Times;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.scan.Range;
+import io.ggtrail.format.scan.TrailScan;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Explain each exception from its record and its key's history.",
+        footer = {
+            "",
+            "Examples:",
+            "  ggtrail explain exceptions.csv --trail dirdat/ea",
+            "  ggtrail explain ggserr.log --trail dirdat/ea --replicat REP1 --format html -o report.html",
+            "  ggtrail explain exceptions.csv --trail dirdat/ea --repair-sql fix.sql --applied-through 9:1956",
+            "  ggtrail explain --jdbc jdbc:oracle:thin:@db:1521/pdb --user ggadmin --table GG_EXCEPTIONS \\",
+            "      --trail dirdat/ea"
+        })
+final class ExplainCommand extends Subcommand {
+    @Option(
+            names = "--trail",
+            paramLabel = "TRAIL",
+            required = true,
+            arity = "1..*",
+            order = 1,
+            description = TRAIL_HELP)
+    private List<Path> sources = new ArrayList<>();
+
+    @Mixin
+    private ExceptionsOptions input = new ExceptionsOptions();
+
+    @Option(names = "--format", paramLabel = "FORMAT", order = 20, description = "text, json, csv or html.")
+    private String format = "text";
+
+    @Option(names = "--summary", order = 21, description = "Print only what the exceptions show together.")
+    private boolean summaryOnly;
+
+    @Option(
+            names = "--instantiation",
+            paramLabel = "CSN|FILE",
+            order = 22,
+            description = "One CSN, or an export of DBA_APPLY_INSTANTIATED_OBJECTS.")
+    private @Nullable String instantiation;
+
+    @Option(
+            names = "--key-columns",
+            paramLabel = "TABLE=A,B",
+            order = 23,
+            description = "The Replicat's KEYCOLS for a table; repeatable.")
+    private List<String> keyColumns = new ArrayList<>();
+
+    @Option(
+            names = "--history-limit",
+            paramLabel = "N",
+            order = 24,
+            description = "How many earlier and later changes to list for each; 20 by default.")
+    private @Nullable Integer historyLimit;
+
+    @Option(
+            names = "--repair-sql",
+            paramLabel = "FILE",
+            order = 25,
+            description = "Write SQL for review; it is never run.")
+    private @Nullable Path repairFile;
+
+    @Option(
+            names = "--applied-through",
+            paramLabel = "POS",
+            order = 26,
+            description = "The Replicat's checkpoint, which --repair-sql needs.")
+    private @Nullable String appliedThrough;
+
+    @Mixin
+    private OutputOptions output = new OutputOptions();
+
+    @Override
+    int run(Streams streams) throws IOException {
+        format = format(format, "text", "json", "csv", "html");
+        Position checkpoint = appliedThrough == null ? null : Position.parse(appliedThrough);
+        if (repairFile != null && checkpoint == null) {
+            throw new TrailException(
+                    "--repair-sql needs --applied-through SEQNO:RBA, the Replicat's checkpoint: a row taken from beyond it would collide when the Replicat gets there");
+        }
+        Report report = new Report(streams);
+        try (Trail trail = open(input.withoutExceptionsFile(sources));
+                OutputFiles files = output.files(trail)) {
+            OutputStream out = output.stream(files, streams);
+            OutputStream repairs = repairFile == null ? null : files.stream(repairFile);
+            if (checkpoint != null) {
+                trail.requireFile(checkpoint.seqno());
+            }
+            List<ExceptionRow> rows = input.read(streams);
+            RowKeys keys = new RowKeys(keyColumns);
+            Explainer explainer = new Explainer(
+                    trail,
+                    keys,
+                    report,
+                    () -> new TrailScan(trail, report).onProgress(new Progress(streams, trail, Range.ALL)));
+            List<Explanation> explanations = explainer.explain(
+                    rows,
+                    instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, streams.in()),
+                    historyLimit == null ? Explainer.historyLimit(rows.size()) : Math.max(1, historyLimit),
+                    checkpoint,
+                    zone());
+            print(
+                    explanations,
+                    keys,
+                    "The trail has files " + trail.seqnoRanges() + ", and reaches back to "
+                            + explainer.start(new Times(zone())) + ".",
+                    out,
+                    streams);
+            if (repairs != null && checkpoint != null) {
+                new RepairSql(keys, explainer.breaks(), checkpoint).write(explanations, repairs);
+            }
+            files.commit();
+            if (rows.isEmpty()) {
+                streams.message("the input holds no exceptions");
+            }
+            return report.finish(!rows.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
+        }
+    }
+
+    private void print(
+            List<Explanation> explanations, RowKeys keys, String trailLine, OutputStream out, Streams streams)
+            throws IOException {
+        Times times = new Times(zone());
+        if (!summaryOnly && format.equals("json")) {
+            DataReports.json(explanations, keys, times, out);
+            return;
+        }
+        if (!summaryOnly && format.equals("csv")) {
+            DataReports.csv(explanations, keys, times, new Csv(output.csvStyle(streams)), out);
+            return;
+        }
+        Summary summary = new Summary(
+                explanations,
+                keys,
+                format.equals("json") || format.equals("csv") ? times::iso : times::toSeconds,
+                statedZone());
+        List<Explanation> listed = summaryOnly ? List.of() : explanations;
+        switch (format) {
+            case "html" -> new HtmlReport(out, keys, times).write(summary, trailLine, listed);
+            case "csv" -> summary.groups().csv(output.csvStyle(streams)).drainTo(out);
+            case "json" -> {
+                Map<String, @Nullable Object> json = Json.object("exceptions", explanations.size());
+                summary.sections().forEach(section -> json.put(section.id(), section.json()));
+                Json.line(out, json);
+            }
+            default -> {
+                out.write(TextReport.summary(summary, trailLine).getBytes(UTF_8));
+                TextReport text = new TextReport(keys, times);
+                for (Explanation explanation : listed) {
+                    out.write(text.of(explanation).getBytes(UTF_8));
+                }
+            }
+        }
+    }
+}

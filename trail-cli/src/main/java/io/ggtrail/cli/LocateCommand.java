@@ -1,0 +1,170 @@
+package io.ggtrail.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.cli.history.StoryText;
+import io.ggtrail.cli.input.TypedTime;
+import io.ggtrail.cli.io.Printable;
+import io.ggtrail.cli.io.Progress;
+import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.output.TextTable;
+import io.ggtrail.cli.output.Times;
+import io.ggtrail.cli.survey.Locator;
+import io.ggtrail.format.Csn;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.scan.Range;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Find where a transaction starts, to reposition a Replicat.",
+        footer = {
+            "",
+            "Examples:",
+            "  ggtrail locate dirdat/ea --csn 3820378 --replicat REP1",
+            "  ggtrail locate dirdat/ea --time '2026-10-28 22:00' --zone Europe/Oslo",
+            "  ggtrail locate dirdat/ea --after 7:5310"
+        })
+final class LocateCommand extends Subcommand {
+    private static final String CONDITIONS = """
+
+            Before you run it:
+              - The Replicat must be stopped cleanly; a coordinated or parallel one must be synchronised first.
+              - A Replicat that is moved backwards may filter transactions that it has already seen.
+            """;
+
+    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
+    private List<Path> sources = new ArrayList<>();
+
+    @Option(
+            names = "--csn",
+            paramLabel = "CSN",
+            order = 1,
+            description = "The first transaction with this CSN or a later one.")
+    private @Nullable String csn;
+
+    @Option(
+            names = "--time",
+            paramLabel = "TIME",
+            order = 2,
+            description = "The first committed at or after this time, which needs an offset or --zone.")
+    private @Nullable String time;
+
+    @Option(
+            names = "--after",
+            paramLabel = "SEQNO:RBA",
+            order = 3,
+            description = "The one after the transaction that holds this position.")
+    private @Nullable String after;
+
+    @Option(
+            names = "--replicat",
+            paramLabel = "NAME",
+            order = 4,
+            description = "The name to put in the ALTER REPLICAT line.")
+    private String replicat = "<name>";
+
+    @Option(names = "--format", paramLabel = "FORMAT", order = 5, description = "text or json.")
+    private String format = "text";
+
+    @Override
+    int run(Streams streams) throws IOException {
+        boolean json = format(format, "text", "json").equals("json");
+        if ((csn == null ? 0 : 1) + (time == null ? 0 : 1) + (after == null ? 0 : 1) != 1) {
+            throw new TrailException("locate needs exactly one of --csn, --time and --after");
+        }
+        Report report = new Report(streams);
+        try (Trail trail = open(sources)) {
+            Locator locator = new Locator(trail, report);
+            Locator.Skip skip = after == null ? null : locator.after(Position.parse(after));
+            List<Locator.Place> places = skip == null
+                    ? locator.find(target(), new Progress(streams, trail, Range.ALL))
+                    : Stream.ofNullable(skip.next()).toList();
+            Times times = new Times(zone());
+            if (skip != null && !json) {
+                streams.print(skipped(skip, times));
+            }
+            for (Locator.Place place : places) {
+                print(place, skip, json, times, streams);
+            }
+            if (places.isEmpty()) {
+                streams.message(
+                        "no committed transaction " + (skip != null ? "follows that one yet" : "is at or past that")
+                                + " in files " + trail.seqnoRanges());
+            } else if (!json) {
+                streams.print(CONDITIONS);
+            }
+            if (places.size() > 1) {
+                report.note("the trail runs backwards, so " + places.size()
+                        + " places qualify; the first skips nothing that qualifies");
+            }
+            return report.finish(!places.isEmpty());
+        }
+    }
+
+    private Locator.Target target() {
+        if (csn != null) {
+            String wanted = Csn.parse(csn);
+            return (actual, committed) -> actual == null ? null : Csn.compareTyped(actual, wanted) >= 0;
+        }
+        long wanted = TrailTime.of(TypedTime.parse(requireNonNull(time), statedZone()));
+        return (actual, committed) -> committed >= wanted;
+    }
+
+    private void print(Locator.Place place, Locator.@Nullable Skip skip, boolean json, Times times, Streams streams)
+            throws IOException {
+        Position position = place.position();
+        String command = "ALTER REPLICAT " + replicat + ", EXTSEQNO " + position.seqno() + ", EXTRBA " + position.rba();
+        if (json) {
+            Map<String, @Nullable Object> object = Json.object(
+                    "seqno",
+                    position.seqno(),
+                    "rba",
+                    position.rba(),
+                    "csn",
+                    place.csn(),
+                    "commit_ts",
+                    times.iso(place.time()),
+                    "xid",
+                    place.xid(),
+                    "command",
+                    command);
+            if (skip != null) {
+                object.put("skipped", skip.counts());
+            }
+            Json.line(streams.out(), object);
+        } else {
+            streams.print(Printable.of("Transaction at " + position + ": seqno " + position.seqno() + ", rba "
+                            + position.rba() + ", CSN " + requireNonNullElse(place.csn(), "none") + ", committed "
+                            + times.readable(place.time()))
+                    + "\n\n  " + Printable.of(command) + "\n");
+        }
+    }
+
+    private static String skipped(Locator.Skip skip, Times times) {
+        long total = skip.counts().values().stream().mapToLong(Long::longValue).sum();
+        TextTable counts = new TextTable();
+        skip.counts().forEach((what, count) -> counts.row(count, what));
+        StringBuilder text = new StringBuilder("This would skip " + Printable.count(total, "change")
+                + (total > 0 ? ":\n" : ".\n") + counts.indented("  ") + "\n");
+        text.append(StoryText.lines(skip.first(), times));
+        return text
+                + (total > skip.first().size()
+                        ? "  and " + (total - skip.first().size()) + " more\n\n"
+                        : total > 0 ? "\n" : "");
+    }
+}

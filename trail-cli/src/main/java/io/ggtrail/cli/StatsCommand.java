@@ -1,0 +1,137 @@
+package io.ggtrail.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.ggtrail.cli.io.OutputFiles;
+import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.cli.io.Suggestions;
+import io.ggtrail.cli.output.Csv;
+import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.output.Section;
+import io.ggtrail.cli.output.TextTable;
+import io.ggtrail.cli.output.Times;
+import io.ggtrail.cli.survey.Stats;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.scan.Selection;
+import io.ggtrail.format.scan.TrailScan;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Summarise a trail: tables, operations, rate, largest transactions and image coverage.",
+        footer = {
+            "",
+            "Examples:",
+            "  ggtrail stats dirdat/ea",
+            "  ggtrail stats dirdat/ea --table 'SALES.*' --interval 15m --zone local",
+            "  ggtrail stats dirdat/ea --format csv --section coverage"
+        })
+final class StatsCommand extends Subcommand {
+    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
+    private List<Path> sources = new ArrayList<>();
+
+    @Mixin
+    private SelectionOptions choice = new SelectionOptions();
+
+    @Option(
+            names = "--interval",
+            paramLabel = "LENGTH",
+            order = 30,
+            description = "The width of a bar: 30s, 15m, 1h, 1d; a bare number is minutes.")
+    private @Nullable String interval;
+
+    @Option(names = "--format", paramLabel = "FORMAT", order = 31, description = "text, json or csv.")
+    private String format = "text";
+
+    @Option(
+            names = "--section",
+            paramLabel = "NAME",
+            order = 32,
+            description =
+                    "Which table CSV holds: tables (default), rate, largest_transactions, coverage or other_records.")
+    private String section = "tables";
+
+    @Mixin
+    private OutputOptions output = new OutputOptions();
+
+    @Override
+    int run(Streams streams) throws IOException {
+        format = format(format, "text", "json", "csv");
+        Report report = new Report(streams);
+        try (Trail trail = open(sources);
+                OutputFiles files = output.files(trail)) {
+            OutputStream out = output.stream(files, streams);
+            Selection selection = choice.selection(trail, streams, statedZone());
+            Stats stats = new Stats(selection, report, intervalSeconds(), zone(), choice.limit());
+            TrailScan scan = choice.scan(trail, streams, report);
+            boolean ended = (choice.limit() == Long.MAX_VALUE ? scan : scan.threads(1)).run(stats::batch);
+            new KnownNames(trail, selection)
+                    .requireSense(ended && choice.range().isAll());
+            print(stats, out, output.csvStyle(streams));
+            files.commit();
+            return report.finish(stats.changes() > 0);
+        }
+    }
+
+    private void print(Stats stats, OutputStream out, Csv.Style style) throws IOException {
+        Times zoned = new Times(zone());
+        LongFunction<String> times = format.equals("text") ? zoned::toSeconds : zoned::iso;
+        Map<String, @Nullable Object> totals = stats.totals(times);
+        List<Section> sections = stats.sections(times);
+        if (format.equals("csv")) {
+            sections.stream()
+                    .filter(each -> each.id().equalsIgnoreCase(section))
+                    .findFirst()
+                    .orElseThrow(() -> new TrailException("unknown section '" + section + "'"
+                            + Suggestions.nearest(
+                                    section, sections.stream().map(Section::id).toList())))
+                    .csv(style)
+                    .drainTo(out);
+        } else if (format.equals("json")) {
+            sections.forEach(each -> totals.put(each.id(), each.json()));
+            Json.line(out, totals);
+        } else {
+            TextTable head = new TextTable();
+            totals.forEach((name, value) -> head.row(name.replace('_', ' '), value == null ? null : value.toString()));
+            out.write((head
+                            + sections.stream()
+                                    .map(each -> each.text(each.id().equals("rate") ? 1 : -1))
+                                    .collect(joining()))
+                    .getBytes(UTF_8));
+        }
+    }
+
+    private long intervalSeconds() {
+        if (interval == null) {
+            return 0;
+        }
+        Matcher parts =
+                Pattern.compile("(?i)([1-9]\\d{0,6}) ?(s|sec|m|min|h|d|)").matcher(interval.strip());
+        if (!parts.matches()) {
+            throw new TrailException("'" + interval + "' is not an interval, such as 30s, 15m, 1h or 1d");
+        }
+        return Long.parseLong(parts.group(1))
+                * switch (parts.group(2).toLowerCase(Locale.ROOT)) {
+                    case "s", "sec" -> 1;
+                    case "h" -> 3600;
+                    case "d" -> 86_400;
+                    default -> 60;
+                };
+    }
+}

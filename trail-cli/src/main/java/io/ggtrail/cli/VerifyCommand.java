@@ -1,0 +1,114 @@
+package io.ggtrail.cli;
+
+import io.ggtrail.cli.io.Printable;
+import io.ggtrail.cli.io.Progress;
+import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.io.Streams;
+import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.survey.Verification;
+import io.ggtrail.format.Problem;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.scan.Range;
+import io.ggtrail.format.scan.TrailScan;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Run every structural check, and name each damaged range.",
+        footer = {"", "Examples:", "  ggtrail verify dirdat/ea", "  ggtrail verify dirdat/ea000000007 --format json"})
+final class VerifyCommand extends Subcommand {
+    private static final String NO_CHECKSUM = "Trails have no checksum, so a changed value cannot be detected.";
+
+    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
+    private List<Path> sources = new ArrayList<>();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            order = 1,
+            description = "text, or json: a line for each problem, then the totals.")
+    private String format = "text";
+
+    private long failures;
+
+    @Override
+    int run(Streams streams) throws IOException {
+        boolean json = format(format, "text", "json").equals("json");
+        try (Trail trail = open(sources)) {
+            List<String> notes = new ArrayList<>();
+            Consumer<Problem> problems = problem -> {
+                if (problem.kind() == Problem.Kind.TORN_TAIL) {
+                    notes.add(problem.message());
+                } else {
+                    failures++;
+                    print(problem, json, streams);
+                }
+            };
+            Verification checks = new Verification(problems);
+            checks.run(trail, new TrailScan(trail, problems).onProgress(new Progress(streams, trail, Range.ALL)));
+            notes.addAll(checks.notes());
+            notes.add(NO_CHECKSUM);
+            if (json) {
+                Json.line(
+                        streams.out(),
+                        Json.object(
+                                "sound",
+                                failures == 0,
+                                "problems",
+                                failures,
+                                "files",
+                                trail.files().size(),
+                                "changes",
+                                checks.changes(),
+                                "other_records",
+                                checks.otherRecords(),
+                                "notes",
+                                notes));
+            } else {
+                streams.print((failures == 0 ? "Sound" : Printable.count(failures, "problem")) + ": "
+                        + Printable.count(trail.files().size(), "file") + ", "
+                        + Printable.count(checks.changes(), "change") + " and "
+                        + Printable.count(checks.otherRecords(), "other record") + " checked.\n");
+                notes.forEach(note -> streams.print("Note: " + Printable.of(note) + "\n"));
+            }
+            return failures == 0 ? Report.ANSWERED : Report.FAILED;
+        }
+    }
+
+    private static void print(Problem problem, boolean json, Streams streams) {
+        String kind = problem.kind().name().toLowerCase(Locale.ROOT);
+        if (!json) {
+            streams.print(kind + ": " + Printable.of(problem.message()) + "\n");
+            return;
+        }
+        try {
+            Json.line(
+                    streams.out(),
+                    Json.object(
+                            "problem",
+                            kind,
+                            "seqno",
+                            problem.from().seqno(),
+                            "rba",
+                            problem.from().rba(),
+                            "to_seqno",
+                            problem.to().seqno(),
+                            "to_rba",
+                            problem.to().rba() == Long.MAX_VALUE
+                                    ? null
+                                    : problem.to().rba(),
+                            "message",
+                            problem.message()));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}

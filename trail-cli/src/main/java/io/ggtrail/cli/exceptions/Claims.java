@@ -1,0 +1,143 @@
+package io.ggtrail.cli.exceptions;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.cli.output.RowText;
+import io.ggtrail.format.Csn;
+import io.ggtrail.format.change.ChangeView;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.record.TransactionState;
+import io.ggtrail.format.scan.Key;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Table;
+import io.ggtrail.format.table.TableName;
+import io.ggtrail.format.table.Value;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an exception says about its record. Each part may be absent.
+ *
+ * @param table the source table
+ * @param tableMayBeTarget whether that name may be the target's instead
+ * @param operation the operation
+ * @param key values of key columns
+ * @param csn the CSN
+ * @param xid the XID
+ * @param rowid the source's ROWID
+ * @param logNumber the header's AuditRBA
+ * @param logPosition the header's AuditPos
+ * @param error the error, as 1403 or 1 for those and their synonyms; 0 if none is given
+ */
+public record Claims(
+        @Nullable String table,
+        boolean tableMayBeTarget,
+        @Nullable Operation operation,
+        @Nullable Key key,
+        @Nullable String csn,
+        @Nullable String xid,
+        @Nullable String rowid,
+        @Nullable Long logNumber,
+        @Nullable Long logPosition,
+        int error) {
+    public static final int NO_DATA_FOUND = 1403;
+    public static final int DUPLICATE = 1;
+
+    /** Whether there is anything to search a trail by. */
+    public boolean isSearchable() {
+        return key != null || csn != null || xid != null || rowid != null || logPosition != null;
+    }
+
+    /** Whether the error, if it is one of the two, can come from such a change. */
+    public boolean errorAllows(Operation actual) {
+        return switch (error) {
+            case NO_DATA_FOUND -> actual == Operation.UPDATE || actual == Operation.DELETE;
+            case DUPLICATE -> actual == Operation.INSERT || actual == Operation.UPDATE || actual == Operation.UPSERT;
+            default -> true;
+        };
+    }
+
+    /** Whether a search should offer this change. */
+    public boolean admit(ChangeView change) {
+        return (operation != null || errorAllows(change.operation()))
+                && change.state() != TransactionState.ABANDONED
+                && disagreement(change) == null;
+    }
+
+    /** The first claim that the change contradicts, in words; null if there is none. */
+    public @Nullable String disagreement(ChangeView change) {
+        if (table != null
+                && change.table().hasName()
+                && !isTable(table, change.table().name())) {
+            return differs("table", change.table().name(), table);
+        }
+        if (operation != null && operation != change.operation() && change.operation() != Operation.UPSERT) {
+            return differs("operation", change.operation(), operation);
+        }
+        String actualCsn = change.csn();
+        if (csn != null && actualCsn != null && Csn.compare(actualCsn, csn) != 0) {
+            return differs("CSN", actualCsn, csn);
+        }
+        if (xid != null && change.xid() != null && !xid.equalsIgnoreCase(change.xid())) {
+            return differs("XID", change.xid(), xid);
+        }
+        if (rowid != null && change.rowid() != null && !rowid.equals(change.rowid())) {
+            return differs("ROWID", change.rowid(), rowid);
+        }
+        if (logPosition != null
+                && (logPosition != change.auditPos() || (logNumber != null && logNumber != change.auditRba()))) {
+            return differs(
+                    "source log position",
+                    change.auditRba() + "/" + change.auditPos(),
+                    (logNumber == null ? "" : logNumber + "/") + logPosition);
+        }
+        return key == null || hasKey(key, change, false) || hasKey(key, change, true)
+                ? null
+                : differs("key", RowText.of(change.table().keyColumns(), change::value), key);
+    }
+
+    private boolean isTable(String claimed, String actual) {
+        List<String> parts = TableName.parts(claimed);
+        return TableName.agree(tableMayBeTarget ? '"' + parts.get(parts.size() - 1) + '"' : claimed, actual);
+    }
+
+    /** A value that the record lacks, or that is spelled in a way that cannot be read, contradicts nothing. */
+    private static boolean hasKey(Key claimed, ChangeView change, boolean old) {
+        List<@Nullable Column> columns = columnsOf(claimed, change.table());
+        boolean keyNamed = columns.stream().anyMatch(column -> column != null && column.isKey());
+        for (int index = 0; index < columns.size(); index++) {
+            Column column = columns.get(index);
+            String typed = claimed.values().get(index);
+            if (column == null || (keyNamed && !column.isKey()) || column.whyNotAValue(typed) != null) {
+                continue;
+            }
+            Value value = old && change.differs(column) ? change.oldValue(column) : change.value(column);
+            if (value.isKnown() && !column.isEqual(typed, value.text()) && !isBlankPadded(typed, value.text())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Exports trim their cells, and a NULL key column comes out of {@code @STRCAT} as nothing. */
+    private static boolean isBlankPadded(@Nullable String typed, @Nullable String actual) {
+        return requireNonNullElse(typed, "")
+                .strip()
+                .equals(requireNonNullElse(actual, "").strip());
+    }
+
+    /** The table's column for each of a key's values, with null where it has none. */
+    public static List<@Nullable Column> columnsOf(Key key, Table table) {
+        List<@Nullable Column> columns = new ArrayList<>();
+        key.columns().forEach(name -> columns.add(table.column(name)));
+        if (key.columns().isEmpty()) {
+            columns.add(table.keyColumns().size() == 1 ? table.keyColumns().get(0) : null);
+        }
+        return columns;
+    }
+
+    private static String differs(String what, @Nullable Object actual, Object claimed) {
+        return "its " + what + " is " + actual + ", not " + claimed;
+    }
+}

@@ -1,0 +1,194 @@
+package io.ggtrail.cli.exceptions;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.cli.input.Spreadsheets;
+import io.ggtrail.cli.output.RowText;
+import io.ggtrail.format.Csn;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.scan.Key;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One failure that a Replicat logged. A value that cannot be read is named in {@link #flaws} and not used. */
+public final class ExceptionRow {
+    private static final Pattern ORACLE_ERROR = Pattern.compile("(?i)ORA-(\\d{1,5})");
+    private static final Pattern FILE_SEQNO = Pattern.compile("(?:^|[/\\\\])[^/\\\\]{2}(\\d{9}|\\d{6})$");
+
+    /** KEY_VALUES is cut at this size, perhaps in the middle of a value. */
+    private static final int CUT_AT = 3990;
+
+    private final InputRow input;
+    private final Map<Field, String> values = new EnumMap<>(Field.class);
+    private final List<String> flaws = new ArrayList<>(0);
+    private final Claims claims;
+    private final @Nullable Position position;
+
+    ExceptionRow(InputRow input, ColumnMap columns) {
+        this.input = input;
+        if (input.flaw() != null) {
+            flaws.add(input.flaw());
+        } else {
+            input.fields()
+                    .forEach((heading, value) ->
+                            take(columns.field(heading), heading, value == null ? "" : value.strip()));
+        }
+        Long seqno = seqno();
+        Long rba = number(Field.RBA);
+        this.position = seqno == null || rba == null ? null : new Position(seqno, rba);
+        String rowid = text(Field.ROWID);
+        boolean rowidIsCsn = rowid != null && rowid.chars().allMatch(Character::isDigit);
+        this.claims = new Claims(
+                values.getOrDefault(Field.TABLE, text(Field.EITHER_TABLE)),
+                !values.containsKey(Field.TABLE),
+                operation(),
+                key(),
+                rowidIsCsn && !values.containsKey(Field.CSN) ? rowid : csn(),
+                text(Field.XID),
+                rowidIsCsn ? null : rowid,
+                number(Field.LOGRBA),
+                number(Field.LOGPOS),
+                error());
+    }
+
+    private void take(@Nullable Field field, String heading, String value) {
+        if (field == null || Spreadsheets.isNull(value)) {
+            return;
+        }
+        String ruined = value.chars().allMatch(next -> next == '#')
+                ? "'" + value + "' is a number that did not fit its column"
+                : Spreadsheets.whyRuined(value);
+        if (ruined == null && field == Field.XID && value.matches("\\d+[-/]\\d+[-/]\\d+")) {
+            ruined = "'" + value + "' is an XID that a spreadsheet took for a date";
+        }
+        if (ruined != null) {
+            flaws.add(heading + ": " + ruined);
+        } else {
+            values.putIfAbsent(field, value);
+        }
+    }
+
+    private @Nullable Long seqno() {
+        Matcher file = FILE_SEQNO.matcher(values.getOrDefault(Field.FILE, ""));
+        return !values.containsKey(Field.SEQNO) && file.find() ? Long.valueOf(file.group(1)) : number(Field.SEQNO);
+    }
+
+    private @Nullable Long number(Field field) {
+        String text = text(field);
+        String digits = text == null ? null : Spreadsheets.wholeNumber(text);
+        if (text != null && digits == null) {
+            flaws.add(field.names.get(0) + ": '" + text + "' is not a whole number");
+        }
+        return digits == null ? null : Long.valueOf(digits);
+    }
+
+    private @Nullable String csn() {
+        String text = text(Field.CSN);
+        String digits = text == null ? null : Spreadsheets.wholeNumber(text);
+        try {
+            return text == null || digits != null ? digits : Csn.parse(text);
+        } catch (TrailException unreadable) {
+            flaws.add(requireNonNull(unreadable.getMessage()));
+            return null;
+        }
+    }
+
+    private int error() {
+        String text = text(Field.ERROR);
+        Matcher inMessage = ORACLE_ERROR.matcher(requireNonNullElse(text, values.getOrDefault(Field.MESSAGE, "")));
+        String digits = inMessage.find()
+                ? inMessage.group(1)
+                : text == null ? "0" : Spreadsheets.wholeNumber(text.startsWith("-") ? text.substring(1) : text);
+        if (digits == null || digits.length() > 9) {
+            flaws.add("'" + text + "' is not an error number");
+            return 0;
+        }
+        return sameError(Integer.parseInt(digits));
+    }
+
+    /** Integrated apply has numbers of its own for the two errors. */
+    static int sameError(int number) {
+        return number == 26787 ? Claims.NO_DATA_FOUND : number == 26799 ? Claims.DUPLICATE : number;
+    }
+
+    private @Nullable Operation operation() {
+        String text = values.getOrDefault(Field.OP, "").toUpperCase(Locale.ROOT);
+        if (text.contains("UPD") || text.contains("COMP") || text.startsWith("PK") || text.equals("U")) {
+            return Operation.UPDATE;
+        }
+        return text.isEmpty()
+                ? null
+                : Arrays.stream(Operation.values())
+                        .filter(operation -> operation.name().startsWith(text))
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private @Nullable Key key() {
+        String text = text(Field.KEY);
+        if (text == null) {
+            return null;
+        }
+        Key parsed = Key.parse(text);
+        List<String> names = new ArrayList<>();
+        List<@Nullable String> known = new ArrayList<>();
+        int whole = parsed.columns().size() - (text.getBytes(UTF_8).length >= CUT_AT ? 1 : 0);
+        for (int index = 0; index < whole; index++) {
+            if (!RowText.MISSING.equals(parsed.values().get(index))) {
+                names.add(parsed.columns().get(index));
+                known.add(parsed.values().get(index));
+            }
+        }
+        return parsed.columns().isEmpty() ? parsed : names.isEmpty() ? null : new Key(names, known, null);
+    }
+
+    /** Such as {@code line 12}. */
+    public String place() {
+        return input.place();
+    }
+
+    /** The input's fields, under its own names. */
+    public Map<String, @Nullable String> fields() {
+        return input.fields();
+    }
+
+    public @Nullable String text(Field field) {
+        return values.get(field);
+    }
+
+    public List<String> flaws() {
+        return flaws;
+    }
+
+    public Claims claims() {
+        return claims;
+    }
+
+    /** The trail position that it gives for the failing record. */
+    public @Nullable Position position() {
+        return position;
+    }
+
+    /** One of the positions that only bound the failure. */
+    public @Nullable Position bound(Field field) {
+        String text = text(field);
+        return text == null ? null : Position.parse(text);
+    }
+
+    /** Such as {@code ORA-01403}. */
+    public String errorName() {
+        String digits = Integer.toString(claims.error());
+        return claims.error() == 0 ? "no error given" : "ORA-" + "0".repeat(Math.max(0, 5 - digits.length())) + digits;
+    }
+}

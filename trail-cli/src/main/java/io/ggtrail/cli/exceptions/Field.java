@@ -1,0 +1,51 @@
+package io.ggtrail.cli.exceptions;
+
+import java.util.List;
+import java.util.Locale;
+
+/** What a column of an exceptions table can mean, with the names that sites give it. */
+public enum Field {
+    ID("EXC_ID", "EXCEPTION_ID"),
+    REPLICAT("REPLICAT", "REP_NAME", "REPLICAT_NAME", "GROUPNAME"),
+    TABLE("SRC_TABLE", "SOURCE_TABLE"),
+    /** Some sites put the source's name here, and some the target's. */
+    EITHER_TABLE("TABLE_NAME", "TABLENAME"),
+    TARGET("TGT_TABLE", "TARGET_TABLE"),
+    OP("OP_TYPE", "OPTYPE", "OPERATION"),
+    ERROR("ERR_NUM", "ERRNO", "DBERRNUM"),
+    MESSAGE("ERR_MSG", "DBERRMSG", "ERRMSG"),
+    SOURCE_KEY_TYPE("SRC_KEY_TYPE"),
+    TARGET_KEY_TYPE("TGT_KEY_TYPE"),
+    KEY("KEY_VALUES"),
+    COMMIT_TIME("COMMIT_TS", "COMMITTIMESTAMP"),
+    CSN("SRC_CSN", "RECCSN", "CSN"),
+    XID("SRC_XID", "XID"),
+    LOGPOS("SRC_LOGPOS", "LOGPOSITION"),
+    LOGRBA("LOGRBA"),
+    SEQNO("TRAIL_SEQNO", "RECSEQNO", "FILENO", "FILESEQNO", "SEQNO"),
+    RBA("TRAIL_RBA", "RECRBA", "FILERBA", "RBA"),
+    FILE("FILENAME"),
+    ROWID("SRCROWID", "SRC_ROWID"),
+    LOGGED("LOGGED_TS", "EXCP_DATE"),
+    /** These three are what messages tell of a failure that they don't place. */
+    GROUP_START("GROUP_START"),
+    LAST_READ("LAST_READ"),
+    CHECKPOINT("READ_CHECKPOINT");
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    final List<String> names;
+
+    Field(String... names) {
+        this.names = List.of(names);
+    }
+
+    /** The name for {@code --column}. */
+    public String option() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Whether a record can be found by it. */
+    boolean locates() {
+        return this == RBA || this == CSN || this == XID || this == KEY || this == ROWID || this == LOGPOS;
+    }
+}

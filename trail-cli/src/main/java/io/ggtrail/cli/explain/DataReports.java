@@ -1,0 +1,136 @@
+package io.ggtrail.cli.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.ggtrail.cli.exceptions.Field;
+import io.ggtrail.cli.history.RowKeys;
+import io.ggtrail.cli.history.Story;
+import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.output.ChangeJson;
+import io.ggtrail.cli.output.Csv;
+import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.output.Row;
+import io.ggtrail.cli.output.RowText;
+import io.ggtrail.cli.output.Times;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.change.Change;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Explanations for programs and spreadsheets. */
+public final class DataReports {
+    private static final List<String> COLUMNS = List.of(
+            "exception",
+            "id",
+            "error",
+            "table",
+            "op",
+            "key",
+            "position",
+            "seqno",
+            "rba",
+            "csn",
+            "xid",
+            "commit_ts",
+            "finding",
+            "explanation",
+            "next",
+            "notes",
+            "earlier_changes",
+            "later_changes",
+            "candidates",
+            "row",
+            "latest_row");
+
+    private DataReports() {}
+
+    public static void json(List<Explanation> explanations, RowKeys keys, Times times, OutputStream out)
+            throws IOException {
+        try (JsonGenerator json = Json.generator(out)) {
+            ChangeJson changes = new ChangeJson(json, times, new Shortfalls());
+            for (Explanation explanation : explanations) {
+                Story story = explanation.story();
+                Row latest = explanation.latestRow();
+                Json.write(
+                        json,
+                        Json.object(
+                                "exception", explanation.row().fields(),
+                                "position", explanation.placement().status(),
+                                "position_note", explanation.placement().note(),
+                                "change",
+                                        story == null
+                                                ? null
+                                                : (Json.Writable) target -> changes.write(story.row(), Map.of()),
+                                "candidates",
+                                        changes.list(explanation.placement().candidates()),
+                                "history", changes.list(story == null ? List.of() : story.earlier()),
+                                "history_total", story == null ? 0 : story.earlierCount(),
+                                "later", changes.list(story == null ? List.of() : story.later()),
+                                "later_total", story == null ? 0 : story.laterCount(),
+                                "history_truncated",
+                                        story != null
+                                                && (story.earlierCount()
+                                                                > story.earlier()
+                                                                        .size()
+                                                        || story.laterCount()
+                                                                > story.later().size()),
+                                "finding", explanation.finding(),
+                                "explanation", explanation.sentence(),
+                                "next", Advice.nextSteps(explanation, keys),
+                                "notes", explanation.notes(),
+                                "conflict_resolution",
+                                        Advice.conflictView(explanation.change())
+                                                .json(),
+                                "latest_row", latest == null ? null : latest.values(),
+                                "latest_row_last_seen", latest == null ? null : lastSeen(latest)));
+                json.writeRaw('\n');
+            }
+        }
+    }
+
+    private static Map<String, Position> lastSeen(Row row) {
+        Map<String, Position> positions = new LinkedHashMap<>();
+        row.lastSeen().forEach((column, change) -> positions.put(column.name(), change.position()));
+        return positions;
+    }
+
+    public static void csv(List<Explanation> explanations, RowKeys keys, Times times, Csv csv, OutputStream out)
+            throws IOException {
+        csv.line(COLUMNS).drainTo(out);
+        for (Explanation each : explanations) {
+            Change change = each.change();
+            Story story = each.story();
+            csv.cell(each.number())
+                    .text(each.row().text(Field.ID))
+                    .text(each.row().errorName())
+                    .text(each.table())
+                    .cell(each.operation())
+                    .text(each.key(keys))
+                    .cell(each.placement().status());
+            if (change == null) {
+                csv.cell(null).cell(null).cell(null).cell(null).cell(null);
+            } else {
+                csv.cell(change.seqno())
+                        .cell(change.rba())
+                        .text(change.csn())
+                        .text(change.xid())
+                        .cell(times.iso(change.time()));
+            }
+            csv.cell(each.finding())
+                    .text(each.sentence())
+                    .text(String.join(" ", Advice.nextSteps(each, keys)))
+                    .text(String.join(" ", each.notes()));
+            csv.cell(story == null ? null : story.earlierCount()).cell(story == null ? null : story.laterCount());
+            csv.text(each.placement().candidates().stream()
+                    .map(candidate -> candidate.position().toString())
+                    .collect(joining(" ")));
+            csv.text(change == null ? null : RowText.of(change.table().columns(), change::value))
+                    .text(story == null ? null : TextReport.latest(story));
+            csv.endLine().drainTo(out);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.ggtrail.cli.explain;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.cli.exceptions.ExceptionRow;
+import io.ggtrail.cli.exceptions.Field;
+import io.ggtrail.cli.history.RowKeys;
+import io.ggtrail.cli.history.Story;
+import io.ggtrail.cli.output.Row;
+import io.ggtrail.cli.output.RowText;
+import io.ggtrail.format.change.Change;
+import io.ggtrail.format.change.Operation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that is known about one exception.
+ *
+ * @param number its place in the input, from 1
+ * @param row the exception
+ * @param placement its record
+ * @param story its key's history; null without a record
+ * @param finding what that shows
+ * @param sentence the finding in words, with its evidence
+ * @param notes what else matters
+ */
+public record Explanation(
+        int number,
+        ExceptionRow row,
+        Placement placement,
+        @Nullable Story story,
+        Finding finding,
+        String sentence,
+        List<String> notes) {
+    public @Nullable Change change() {
+        return placement.change();
+    }
+
+    /** The source table, by the record if there is one. */
+    public String table() {
+        Change change = change();
+        return change != null
+                ? change.table().name()
+                : requireNonNullElse(row.claims().table(), "unknown table");
+    }
+
+    public @Nullable Operation operation() {
+        Change change = change();
+        return change != null ? change.operation() : row.claims().operation();
+    }
+
+    public @Nullable String key(RowKeys keys) {
+        Change change = change();
+        return change == null || (change.before() == null && change.after() == null)
+                ? row.text(Field.KEY)
+                : RowText.of(keys.columns(change.table()), change::value);
+    }
+
+    /** The row as the source last had it; null once it is deleted, or if that is not known. */
+    public @Nullable Row latestRow() {
+        Story.RowState latest = story == null ? null : story.latest();
+        return latest == null ? null : latest.row();
+    }
+}

@@ -1,0 +1,135 @@
+package io.ggtrail.cli.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.cli.exceptions.ExceptionRow;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.Problem;
+import io.ggtrail.format.change.Change;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Lobs;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.scan.Range;
+import io.ggtrail.format.scan.TrailScan;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Finds every exception's record: one pass checks the positions given, and one more searches for the rest. */
+final class Placer {
+    private static final int FILTER_BITS = 1 << 22;
+
+    private final Trail trail;
+    private final Consumer<Problem> problems;
+    private final Supplier<TrailScan> scans;
+
+    Placer(Trail trail, Consumer<Problem> problems, Supplier<TrailScan> scans) {
+        this.trail = trail;
+        this.problems = problems;
+        this.scans = scans;
+    }
+
+    /** A placement for each row, in the same order. */
+    List<Placement> place(List<ExceptionRow> rows) {
+        NavigableMap<Position, Change> atPositions = changesAt(rows);
+        Map<ExceptionRow, Supplier<Placement>> results = new HashMap<>();
+        ClaimSearch search = new ClaimSearch();
+        BoundedSearch bounded = new BoundedSearch(trail, problems);
+        // In trail order, so that each search goes on from where the last one began.
+        rows.stream()
+                .filter(BoundedSearch::appliesTo)
+                .sorted(Comparator.comparing(row -> requireNonNull(BoundedSearch.start(row))))
+                .forEach(row -> {
+                    Placement placement = bounded.find(row);
+                    results.put(row, () -> placement);
+                });
+        for (ExceptionRow row : rows) {
+            results.computeIfAbsent(row, absent -> check(row, atPositions, search));
+        }
+        search.run(scans.get());
+        return rows.stream().map(row -> requireNonNull(results.get(row)).get()).toList();
+    }
+
+    private Supplier<Placement> check(
+            ExceptionRow row, NavigableMap<Position, Change> atPositions, ClaimSearch search) {
+        Position position = row.position();
+        Map.Entry<Position, Change> nearest = position == null ? null : atPositions.floorEntry(position);
+        Change change = nearest != null && position != null && isOneOf(nearest.getValue(), position)
+                ? nearest.getValue()
+                : null;
+        String disagreement = change == null ? null : row.claims().disagreement(change);
+        if (change != null && disagreement == null) {
+            return () -> new Placement(Placement.Status.VERIFIED, change, List.of(), null);
+        }
+        String why = position == null
+                ? "the exception gives no trail position"
+                : change != null
+                        ? "the record at " + position + " is another: " + disagreement
+                        : trail.file(position.seqno()) == null
+                                ? purged(trail, position.seqno())
+                                : "no change starts at " + position;
+        if (!row.claims().isSearchable()) {
+            return () -> Placement.notFound(why + "; it gives no CSN, XID, key, ROWID or log position to search by");
+        }
+        Candidates candidates = search.add(row.claims());
+        // With its own file gone, a row that names only a key fits any other change to that key as well.
+        boolean vague = position != null
+                && trail.file(position.seqno()) == null
+                && row.claims().csn() == null
+                && row.claims().xid() == null
+                && row.claims().logPosition() == null;
+        return () -> candidates.placement(why, vague);
+    }
+
+    private static boolean isOneOf(Change change, Position position) {
+        Lobs lobs = change.lobs();
+        return position.equals(change.position())
+                || position.equals(change.firstPosition())
+                || position.equals(change.lastPosition())
+                || (lobs != null && lobs.positions().contains(position));
+    }
+
+    static String purged(Trail trail, long seqno) {
+        return "file " + seqno + " is not there; the files on disk are " + trail.seqnoRanges();
+    }
+
+    /** By their first positions, the changes that cover a position of some row. */
+    private NavigableMap<Position, Change> changesAt(List<ExceptionRow> rows) {
+        NavigableSet<Position> wanted = new TreeSet<>();
+        BitSet filter = new BitSet(FILTER_BITS);
+        for (ExceptionRow row : rows) {
+            Position position = row.position();
+            if (position != null && trail.file(position.seqno()) != null) {
+                wanted.add(position);
+                filter.set(bit(position.seqno(), position.rba()));
+            }
+        }
+        NavigableMap<Position, Change> changes = new TreeMap<>();
+        if (!wanted.isEmpty()) {
+            scans.get()
+                    .within(new Range(wanted.first(), wanted.last()))
+                    .collect(
+                            change -> (!change.isSingleRecord() || filter.get(bit(change.seqno(), change.rba())))
+                                    && covers(change, wanted),
+                            change -> changes.put(change.firstPosition(), change));
+        }
+        return changes;
+    }
+
+    private static boolean covers(ChangeCursor change, NavigableSet<Position> wanted) {
+        Position next = wanted.ceiling(change.firstPosition());
+        return next != null && !next.isAfter(change.lastPosition());
+    }
+
+    private static int bit(long seqno, long rba) {
+        return (int) ((rba + seqno * 0x9E3779B9L) & (FILTER_BITS - 1));
+    }
+}

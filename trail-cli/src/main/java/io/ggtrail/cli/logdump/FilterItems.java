@@ -1,0 +1,257 @@
+package io.ggtrail.cli.logdump;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ggtrail.cli.io.Suggestions;
+import io.ggtrail.format.Csn;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.record.GgsTokens;
+import io.ggtrail.format.record.RecordType;
+import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.scan.Key;
+import io.ggtrail.format.scan.Keys;
+import io.ggtrail.format.scan.Selection;
+import io.ggtrail.format.scan.Verdict;
+import io.ggtrail.format.table.PerTable;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntPredicate;
+import java.util.function.ToLongFunction;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Parses one item of a FILTER into a test. Tables, keys and CSNs are matched by the code that scan uses. */
+final class FilterItems {
+    /** A test of a record in the open file. */
+    interface Test {
+        boolean matches(TrailRecord record, OpenFile file);
+    }
+
+    private static final Pattern SLASHED = Pattern.compile("/([^/]*)/");
+    private static final Pattern BYTE_RANGE = Pattern.compile("\\[?(\\d{1,9}):(\\d{1,9})]?");
+    private static final List<String> ITEMS = List.of(
+            "FILENAME",
+            "ANSINAME",
+            "RECTYPE",
+            "IOTYPE",
+            "STRING",
+            "HEX",
+            "INT16",
+            "INT32",
+            "INT64",
+            "STARTTIME",
+            "ENDTIME",
+            "RBA",
+            "AUDITRBA",
+            "RECLEN",
+            "TRANSIND",
+            "CSN",
+            "LOGCSN",
+            "GGSTOKEN",
+            "USERTOKEN",
+            "KEY");
+
+    private final Words words;
+    private final Clock clock;
+    private final LongAdder unjudged;
+
+    /** {@code unjudged} counts records that lack what a test asks about. */
+    FilterItems(Words words, Clock clock, LongAdder unjudged) {
+        this.words = words;
+        this.clock = clock;
+        this.unjudged = unjudged;
+    }
+
+    Test parse() {
+        String item = words.next("a filter item such as FILENAME").toUpperCase(Locale.ROOT);
+        return switch (item) {
+            case "FILENAME", "FILE", "ANSINAME" -> tables(words);
+            case "RECTYPE", "IOTYPE" -> types(words);
+            case "STRING" -> string();
+            case "HEX" -> hex();
+            case "INT16", "INT32", "INT64" -> integer(Integer.parseInt(item.substring(3)) / Byte.SIZE);
+            case "STARTTIME", "ENDTIME" -> time(item.equals("STARTTIME"), clock.parse(words));
+            case "RBA" -> number(TrailRecord::rba);
+            case "AUDITRBA" -> number(TrailRecord::auditRba);
+            case "RECLEN" -> number(TrailRecord::dataLength);
+            case "TRANSIND" -> number(TrailRecord::transInd);
+            case "CSN", "LOGCSN" -> csn();
+            case "GGSTOKEN", "USERTOKEN" -> token(item.equals("USERTOKEN"));
+            case "KEY" -> key(new Keys(List.of(Key.parse(words.remainder().replaceAll("^(['\"])(.*)\\1$", "$2")))));
+            default -> throw new TrailException("unknown filter item " + item + Suggestions.nearest(item, ITEMS));
+        };
+    }
+
+    /** One or more table patterns. */
+    static Test tables(Words words) {
+        Selection selection = new Selection();
+        do {
+            selection.table(words.next("a table's name"));
+        } while (!words.isEmpty()
+                && !ITEMS.contains(words.peek())
+                && !words.peek()
+                        .matches("INC(LUDE)?|EXC(LUDE)?|MATCH|DETAIL|START.*|END(TIME)?|INT(ERVAL)?|LOG(TRAIL)?"));
+        PerTable<Boolean> selected = new PerTable<>(table -> selection.selects(table.name()));
+        return (record, file) -> record.type() != RecordType.METADATA && selected.get(record.table());
+    }
+
+    private static Test types(Words words) {
+        BitSet types = new BitSet();
+        do {
+            types.set(type(words.next("a record type")));
+        } while (words.hasNumber()
+                || Arrays.stream(RecordType.values())
+                        .anyMatch(type -> type.label().equalsIgnoreCase(words.peek())));
+        return (record, file) -> types.get(record.ioType());
+    }
+
+    /** The IOType for a name or a number. */
+    static int type(String word) {
+        Map<String, Integer> codes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Arrays.stream(RecordType.values())
+                .filter(type -> type != RecordType.UNKNOWN)
+                .forEach(type -> codes.put(type.label(), type.code()));
+        Integer code = word.matches("\\d{1,3}") ? Integer.valueOf(word) : codes.get(word);
+        if (code == null) {
+            throw new TrailException("unknown record type " + word + Suggestions.nearest(word, codes.keySet()));
+        }
+        return code;
+    }
+
+    private Test string() {
+        MatchResult slashed = words.take(SLASHED);
+        byte[] text = (slashed != null ? slashed.group(1) : words.unquoted("/text/ or \"text\"")).getBytes(UTF_8);
+        return bytes(text);
+    }
+
+    private Test hex() {
+        String digits = words.unquoted("hex digits").replaceAll("(?i)^0?x|[/ ]", "");
+        if (!digits.matches("(\\p{XDigit}{2})+")) {
+            throw new TrailException("expected pairs of hex digits, found '" + digits + "'");
+        }
+        return bytes(HexFormat.of().parseHex(digits));
+    }
+
+    /** Binary integers in values are big-endian in every trail. */
+    private Test integer(int size) {
+        String typed = words.next("a whole number");
+        if (!typed.matches("-?\\d{1,19}") || new BigInteger(typed).bitLength() > size * Byte.SIZE) {
+            throw new TrailException("'" + typed + "' is not an integer of " + size + " bytes");
+        }
+        return bytes(Arrays.copyOfRange(
+                ByteBuffer.allocate(Long.BYTES)
+                        .putLong(new BigInteger(typed).longValue())
+                        .array(),
+                Long.BYTES - size,
+                Long.BYTES));
+    }
+
+    private Test bytes(byte[] wanted) {
+        MatchResult range = words.take(BYTE_RANGE);
+        int from = range == null ? 0 : Integer.parseInt(range.group(1));
+        int to = range == null ? Integer.MAX_VALUE : Integer.parseInt(range.group(2)) + 1;
+        return (record, file) -> record.dataContains(wanted, from, to);
+    }
+
+    static Test time(boolean start, long bound) {
+        return (record, file) -> start ? record.time() >= bound : record.time() <= bound;
+    }
+
+    private Test number(ToLongFunction<TrailRecord> field) {
+        IntPredicate before = operator();
+        String word = words.next("a number");
+        int place = List.of("FIRST", "MIDDLE", "END", "ONLY").indexOf(word.toUpperCase(Locale.ROOT));
+        long value = place >= 0 ? place : Position.parseNumber(word);
+        IntPredicate holds = orAfter(before);
+        return (record, file) -> holds.test(Long.compare(field.applyAsLong(record), value));
+    }
+
+    /** Unlike the token, this holds for every record of the transaction. */
+    private Test csn() {
+        IntPredicate before = operator();
+        String wanted = Csn.parse(words.unquoted("a CSN"));
+        IntPredicate holds = orAfter(before);
+        return (record, file) -> {
+            ChangeCursor change = file.changeOf(record);
+            String csn = change == null ? null : change.csn();
+            unjudged.add(change != null && csn == null ? 1 : 0);
+            return csn != null && holds.test(Csn.compareTyped(csn, wanted));
+        };
+    }
+
+    private Test token(boolean user) {
+        String name = words.unquoted("a token's name");
+        int id = IntStream.of(GgsTokens.ROWID, GgsTokens.CSN, GgsTokens.XID, GgsTokens.TAG, GgsTokens.DDL)
+                .filter(known -> GgsTokens.name(known).equalsIgnoreCase(name))
+                .findFirst()
+                .orElse(-1);
+        if (!user && id < 0) {
+            throw new TrailException(
+                    "unknown GGS token " + name + "; the known ones are ORAROWID, LOGCSN, TRANID, ORATAG and DDL");
+        }
+        IntPredicate before = operator();
+        String wanted = words.isEmpty() ? null : words.unquoted("a value");
+        IntPredicate holds = orAfter(before);
+        GgsTokens tokens = new GgsTokens();
+        return (record, file) -> {
+            String value = !user
+                    ? tokens.copyFrom(record).text(id)
+                    : record.userTokens().entrySet().stream()
+                            .filter(token -> token.getKey().equalsIgnoreCase(name))
+                            .map(Map.Entry::getValue)
+                            .findFirst()
+                            .orElse(null);
+            return value != null
+                    && (wanted == null
+                            || holds.test(
+                                    !user && id == GgsTokens.CSN
+                                            ? Csn.compare(value, wanted)
+                                            : value.compareTo(wanted)));
+        };
+    }
+
+    private Test key(Keys keys) {
+        return (record, file) -> {
+            ChangeCursor change = file.changeOf(record);
+            Verdict verdict = change == null ? Verdict.NO : keys.test(change);
+            if (verdict == Verdict.UNKNOWN) {
+                unjudged.increment();
+            }
+            return verdict == Verdict.YES;
+        };
+    }
+
+    /** An operator may stand before the value or after it; with neither, it is equality. */
+    private IntPredicate orAfter(@Nullable IntPredicate before) {
+        IntPredicate either = before != null ? before : operator();
+        return either != null ? either : order -> order == 0;
+    }
+
+    private @Nullable IntPredicate operator() {
+        IntPredicate operator = switch (words.peek()) {
+            case "=", "==", "EQ" -> order -> order == 0;
+            case "<", "LT" -> order -> order < 0;
+            case "<=", "LE" -> order -> order <= 0;
+            case ">", "GT" -> order -> order > 0;
+            case ">=", "GE" -> order -> order >= 0;
+            case "<>", "!=", "NE" -> order -> order != 0;
+            default -> null;
+        };
+        if (operator != null) {
+            words.next("an operator");
+        }
+        return operator;
+    }
+}

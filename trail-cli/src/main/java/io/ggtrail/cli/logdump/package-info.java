@@ -1,0 +1,5 @@
+/** The Logdump shell. */
+@NullMarked
+package io.ggtrail.cli.logdump;
+
+import org.jspecify.annotations.NullMarked;

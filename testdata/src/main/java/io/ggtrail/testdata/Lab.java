@@ -82,8 +82,8 @@ public final class Lab {
     }
 
     private void aroundTheLoad() {
-        // A purged file: inconclusive.
-        log(change(99), MISSING, new Position(5, 1956));
+        // Its file is purged, and it names no CSN: inconclusive.
+        exceptions.add("1,REP1," + accounts.name() + ",,SQL COMPUPDATE,1403,PK,PK,ID=99,,,,5,1956,");
         fail(insert(1), DUPLICATE); // before-instantiation
         commit(insert(2));
         csn = LOADED_AT;

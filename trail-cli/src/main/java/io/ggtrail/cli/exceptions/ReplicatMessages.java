@@ -33,7 +33,7 @@ final class ReplicatMessages {
     private static final Pattern ANY = pattern(
             "\\b(?:WARNING|ERROR|INFO)\\s+OGG-\\d{5}\\b|^\\s*OGG-\\d{5}\\b|^\\s*(?:Operation failed|error) at seqno \\d|^\\s*Log Read Checkpoint");
     private static final Pattern START = pattern(
-            "^\\s*(?:" + TIME
+            "^(?!.*\\d\\s+RBA [\\d,]+\\s*$)\\s*(?:" + TIME
                     + "|Current time:|(?:(?:WARNING|ERROR|INFO)\\s+)?OGG-\\d{5}|REPLICAT\\s+\\w+\\s+(?:Last Started|Initialized))");
     private static final Pattern EXACT =
             pattern("(?:record|failed|error) at seqno\\s+" + NUMBER + ",?\\s+rba\\s+" + NUMBER);

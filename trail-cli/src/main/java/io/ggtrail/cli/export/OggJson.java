@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.ggtrail.cli.io.Shortfall;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.Json;
-import io.ggtrail.cli.output.JsonNames;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.change.ChangeCursor;
@@ -81,7 +80,7 @@ final class OggJson implements Export.Renderer {
 
     private void writeRow(String name, ChangeView change, Function<Column, @Nullable Image> sources)
             throws IOException {
-        JsonNames names = JsonNames.of(change.table());
+
         json.writeObjectFieldStart(name);
         for (Column column : change.table().columns()) {
             Image source = sources.apply(column);
@@ -94,14 +93,16 @@ final class OggJson implements Export.Renderer {
                 shortfalls.addValue(change, column, reason);
                 continue;
             }
-            names.writeField(json, column);
+            json.writeFieldName(column.name());
             if (source.isNull(column)) {
                 json.writeNull();
+            } else if (column.kind().isNumeric() && column.width() > 0 && column.kind() != Column.Kind.FLOAT) {
+                json.writeNumber(text.toString());
             } else if (column.kind().isNumeric() && column.canonical(text.toString()) != null) {
                 // Oracle writes .5, which JSON doesn't allow.
                 json.writeNumber(new BigDecimal(text.toString().strip()).toPlainString());
             } else {
-                JsonNames.writeText(json, text, 0, text.length());
+                json.writeString(text.toString());
             }
         }
         json.writeEndObject();

@@ -206,7 +206,7 @@ final class Display {
         int firstLength = record.firstImageLength();
         if (!isOn(Switch.DETAIL)
                 || !record.type().isChange()
-                || !Operation.of(record.type()).hasRow()
+                || !Operation.of(record).hasRow()
                 || firstLength < 0) {
             return;
         }

@@ -81,7 +81,7 @@ public final class AnnotatedHex {
 
     private void images(TrailRecord record, int end) {
         int firstLength = record.firstImageLength();
-        if (firstLength < 0 || !Operation.of(record.type()).hasRow()) {
+        if (firstLength < 0 || !Operation.of(record).hasRow()) {
             return;
         }
         run(record.lengthPrefix(), "  length of the before image");

@@ -10,6 +10,7 @@ import io.ggtrail.format.change.Fault;
 import io.ggtrail.format.change.Lobs;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,9 +38,10 @@ public final class ChangeJson {
     private final JsonGenerator json;
     private final Times times;
     private final Shortfalls shortfalls;
-    private final DecodedImage before = new DecodedImage();
-    private final DecodedImage after = new DecodedImage();
-    private final Map<String, String> undecoded = new LinkedHashMap<>();
+    private final ImageFields before = new ImageFields();
+    private final ImageFields after = new ImageFields();
+    private final TextBuffer picked = new TextBuffer();
+    private final Map<Column, String> undecoded = new LinkedHashMap<>();
 
     public ChangeJson(JsonGenerator json, Times times, Shortfalls shortfalls) {
         this.json = json;
@@ -87,11 +89,11 @@ public final class ChangeJson {
         shortfalls.check(change);
         writeHeader(change);
         JsonNames names = JsonNames.of(change.table());
-        before.decode(change.before(), change.table());
-        after.decode(change.after(), change.table());
+        before.encode(change, change.before(), names, undecoded);
+        after.encode(change, change.after(), names, undecoded);
         boolean hasRow = change.before() != null || change.after() != null;
         json.writeFieldName(KEY);
-        writeRow(change, hasRow, change.table().keyColumns(), names);
+        writeRow(change, hasRow, change.table().keyColumns());
         if (change.changesKey()) {
             Map<String, @Nullable Object> oldKey = Json.object();
             change.table().keyColumns().stream()
@@ -101,18 +103,19 @@ public final class ChangeJson {
             Json.field(json, "old_key", oldKey);
         }
         json.writeFieldName(BEFORE);
-        writeImage(change, change.before(), before, names);
+        writeImage(change.before(), before);
         json.writeFieldName(AFTER);
-        writeImage(change, change.after(), after, names);
+        writeImage(change.after(), after);
         json.writeFieldName(ROW);
+        int written = 0;
         if (row == null || row.lastSeen().isEmpty()) {
-            writeRow(change, hasRow, change.table().columns(), names);
+            written = writeRow(change, hasRow, change.table().columns());
         } else {
             Json.write(json, row.values());
         }
         json.writeFieldName(MISSING);
         json.writeStartArray();
-        for (Column column : change.missing()) {
+        for (Column column : written == change.table().columns().size() ? List.<Column>of() : change.missing()) {
             if (row == null || !row.lastSeen().containsKey(column)) {
                 json.writeString(column.name());
             }
@@ -160,10 +163,11 @@ public final class ChangeJson {
                                     .toList()));
         }
         writeIfAny("user_tokens", change.userTokens().isEmpty() ? null : change.userTokens());
-        if (!undecoded.isEmpty()) {
+        if (!undecoded.isEmpty() && change.table().isDefined()) {
             Json.field(json, "undecoded", undecoded);
-            undecoded.clear();
+            undecoded.forEach((column, reason) -> shortfalls.addValue(change, column, reason));
         }
+        undecoded.clear();
         writeIfAny("error", Shortfalls.whyUnreadable(change));
         Fault fault = change.fault();
         writeIfAny("data_hex", fault == null ? null : fault.hex());
@@ -171,45 +175,33 @@ public final class ChangeJson {
         writeIfAny("tokens_hex", tokens == null ? null : tokens.hex());
     }
 
-    private void writeImage(ChangeView change, @Nullable Image image, DecodedImage decoded, JsonNames names)
-            throws IOException {
+    private void writeImage(@Nullable Image image, ImageFields fields) throws IOException {
         if (image == null) {
             json.writeNull();
-            return;
+        } else {
+            Json.writeEncodedObject(json, fields.all());
         }
-        json.writeStartObject();
-        List<Column> columns = change.table().columns();
-        for (int index = 0; index < image.columnCount(); index++) {
-            Column column = columns.get(index);
-            if (image.has(column) && !(image.isNull(column) && change.mayBeLob(column))) {
-                names.writeField(json, column);
-                decoded.write(json, column);
-                String reason = decoded.whyUndecoded(column);
-                if (reason != null && change.table().isDefined()) {
-                    undecoded.put(column.name(), reason);
-                    shortfalls.addValue(change, column, reason);
-                }
-            }
-        }
-        json.writeEndObject();
     }
 
+    /** Returns how many of the columns the change tells. */
     @SuppressWarnings("ReferenceEquality")
-    private void writeRow(ChangeView change, boolean hasRow, List<Column> columns, JsonNames names) throws IOException {
+    private int writeRow(ChangeView change, boolean hasRow, List<Column> columns) throws IOException {
         if (!hasRow) {
             json.writeNull();
-            return;
+            return 0;
         }
-        json.writeStartObject();
+        picked.clear();
+        int count = 0;
+        Image afterImage = change.after();
         for (int index = 0; index < columns.size(); index++) {
-            Column column = columns.get(index);
-            Image source = change.sourceOf(column);
+            Image source = change.sourceOf(columns.get(index));
             if (source != null) {
-                names.writeField(json, column);
-                (source == change.after() ? after : before).write(json, column);
+                (source == afterImage ? after : before).appendField(picked, columns.get(index));
+                count++;
             }
         }
-        json.writeEndObject();
+        Json.writeEncodedObject(json, picked);
+        return count;
     }
 
     private void number(SerializedString name, long value) throws IOException {

@@ -9,8 +9,11 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.ggtrail.cli.io.Printable;
+import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -26,6 +29,8 @@ public final class Json {
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
             .build();
+
+    static final TextBuffer NULL = new TextBuffer().append("null");
 
     private Json() {}
 
@@ -79,6 +84,31 @@ public final class Json {
         } else {
             json.writeString(value.toString());
         }
+    }
+
+    /** Appends text as a JSON string. Most values need no escape, and those are only copied. */
+    static void appendString(TextBuffer out, TextBuffer text) {
+        if (text.isPrintableAscii() && !text.containsEither('"', '\\')) {
+            out.append('"').append(text).append('"');
+            return;
+        }
+        StringWriter quoted = new StringWriter(text.length() + 16);
+        try (JsonGenerator json = FACTORY.createGenerator(quoted)) {
+            json.writeString(text.toString());
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        out.append(quoted.toString());
+    }
+
+    /** Writes, as the next value, an object of fields that are already encoded, each behind a comma. */
+    static void writeEncodedObject(JsonGenerator json, TextBuffer fields) throws IOException {
+        json.writeRawValue("{");
+        json.flush();
+        if (fields.length() > 0) {
+            ((OutputStream) json.getOutputTarget()).write(fields.array(), 1, fields.length() - 1);
+        }
+        json.writeRaw('}');
     }
 
     public static void field(JsonGenerator json, String name, @Nullable Object value) throws IOException {

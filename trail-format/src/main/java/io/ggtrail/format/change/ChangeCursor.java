@@ -214,7 +214,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
                 records.unread();
             }
         }
-        if (Operation.of(main.type()).hasRow()) {
+        if (Operation.of(main).hasRow()) {
             attachLobs();
         }
         if ((joinFault != null || (isBeforeRecord(main) && transactions.isOpen()))
@@ -318,10 +318,14 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
         joinedBytes += record.length();
     }
 
+    /** Small enough to be inlined into every getter. */
     private void decode() {
-        if (decoded) {
-            return;
+        if (!decoded) {
+            indexImages();
         }
+    }
+
+    private void indexImages() {
         decoded = true;
         Table defined = definition();
         String reason = joinFault != null ? joinFault : images.aim(main, beforeRecord);
@@ -444,7 +448,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     @Override
     public Operation operation() {
-        return Operation.of(main.type());
+        return Operation.of(main);
     }
 
     @Override

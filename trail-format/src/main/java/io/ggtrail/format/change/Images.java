@@ -23,7 +23,7 @@ final class Images {
         before = null;
         after = null;
         RecordType type = main.type();
-        if (!Operation.of(type).hasRow()) {
+        if (!Operation.of(main).hasRow()) {
             return null;
         }
         if ((main.partition() & RecordHeader.INDEXED_COLUMNS) == 0) {

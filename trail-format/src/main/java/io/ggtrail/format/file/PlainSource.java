@@ -1,5 +1,7 @@
 package io.ggtrail.format.file;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.reflect.Field;
@@ -10,10 +12,16 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plain file, up to the size it had when it was listed. Long reads are copied out of a mapping, which takes half the
- * time of read calls; the mapping never leaves this class, so a file that shrinks can fail only here.
+ * A plain file, up to the size it had when it was listed. Where the JVM was started for it, long reads are copied out
+ * of a mapping, which takes half the time of read calls. The mapping never leaves this class.
  */
 final class PlainSource implements ByteSource {
+    /**
+     * Safe only beside -XX:DisableIntrinsic=_copyMemory: if the file shrinks under the compiled copy, Java 17 on Arm
+     * crashes where it should throw.
+     */
+    private static final boolean MAY_MAP = Boolean.getBoolean("ggtrail.map");
+
     private static final int SMALLEST_MAPPED_READ = 128 << 10;
     private static final int SEGMENT = 64 << 20;
 
@@ -33,18 +41,24 @@ final class PlainSource implements ByteSource {
         if (count <= 0) {
             return 0;
         }
-        if (count >= SMALLEST_MAPPED_READ && copyMapped(offset, into, at, count)) {
+        if (MAY_MAP && count >= SMALLEST_MAPPED_READ && file.length() >= size && map(offset, count)) {
+            copyMapped(offset, into, at, count);
             return count;
         }
         file.seek(offset);
         int read = file.read(into, at, count);
         if (read < 0) {
-            throw new IOException("the file shrank from " + size + " to " + file.length() + " bytes during the read");
+            throw shrank();
         }
         return read;
     }
 
-    private boolean copyMapped(long offset, byte[] into, int at, int count) throws IOException {
+    private IOException shrank() throws IOException {
+        return new IOException("the file shrank from " + size + " to " + file.length() + " bytes during the read");
+    }
+
+    /** False on a file system that cannot map. */
+    private boolean map(long offset, int count) {
         try {
             if (segment == null || offset < segmentStart || offset + count > segmentStart + segment.capacity()) {
                 unmap();
@@ -52,11 +66,22 @@ final class PlainSource implements ByteSource {
                 segment =
                         file.getChannel().map(FileChannel.MapMode.READ_ONLY, offset, Math.min(SEGMENT, size - offset));
             }
-            segment.get((int) (offset - segmentStart), into, at, count);
-            // A fault in the copy is raised late, at the next native call; this one also sees a cut inside a page.
-            return file.length() >= offset + count;
-        } catch (InternalError | IOException shrunkOrUnmappable) {
+            return true;
+        } catch (IOException unmappable) {
             return false;
+        }
+    }
+
+    private void copyMapped(long offset, byte[] into, int at, int count) throws IOException {
+        try {
+            requireNonNull(segment).get((int) (offset - segmentStart), into, at, count);
+            // The JVM raises a fault in the copy some time later, so the bytes are trusted only if the file still has
+            // them.
+            if (file.length() < offset + count) {
+                throw shrank();
+            }
+        } catch (InternalError fault) {
+            throw new IOException("the file shrank, or its disk failed, during the read", fault);
         }
     }
 

@@ -49,7 +49,11 @@ enum Flaw {
         }
         // From here on every offset is inside the frame, and the frame is inside the array.
         int close = at + length - 4;
-        if (Bytes.i32(bytes, close, false) != (Bytes.i32(bytes, at, false) ^ ('G' ^ 'Z') << 24)) {
+        if (((bytes[close] ^ 'Z')
+                        | (bytes[close + 1] ^ bytes[at + 1])
+                        | (bytes[close + 2] ^ bytes[at + 2])
+                        | (bytes[close + 3] ^ bytes[at + 3]))
+                != 0) {
             return CLOSING;
         }
         int headerLength = Bytes.u16(bytes, at + 6, little);
@@ -58,6 +62,8 @@ enum Flaw {
             return HEADER;
         }
         record.start = at;
+        record.ioType = bytes[at + TrailRecord.IO_TYPE] & 0xff;
+        record.transInd = bytes[at + RecordHeader.TRANS_IND_IN_FRAME] & 0xff;
         record.length = length;
         record.tailLength = headerLength - RecordHeader.LENGTH;
         record.data = record.ggs = record.user = at;

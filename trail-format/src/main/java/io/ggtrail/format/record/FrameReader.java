@@ -56,6 +56,7 @@ final class FrameReader implements AutoCloseable {
     @SuppressWarnings("ReferenceEquality")
     private void aim(TrailRecord record, int at) {
         record.rba = window.base + at;
+        record.little = catalog.dialect.fields.little;
         // Storing a reference costs a write barrier, and these two rarely change.
         if (record.catalog != catalog || record.bytes != window.bytes) {
             record.catalog = catalog;

@@ -39,7 +39,13 @@ public final class GgsTokens {
     }
 
     public GgsTokens copyFrom(TrailRecord record) {
-        return copy(record.bytes, record.ggs, record.ggsLength, record.catalog.dialect.tokens);
+        // A slice's boundary may be written before its file's order is known, so it must not settle that.
+        Dialect.Order shared = record.catalog.dialect.tokens;
+        return copy(
+                record.bytes,
+                record.ggs,
+                record.ggsLength,
+                record.type() == RecordType.METADATA ? new Dialect.Order() : shared);
     }
 
     public GgsTokens copyFrom(GgsTokens other) {

@@ -37,10 +37,17 @@ public enum RecordType {
 
     private final int code;
     private final String label;
+    private final boolean change;
+    private final int lengthPrefix;
 
     RecordType(int code, String label) {
         this.code = code;
         this.label = label;
+        this.change = switch (code) {
+            case 3, 5, 10, 11, 15, 100, 115, 117, 134, 135, 140, 160 -> true;
+            default -> false;
+        };
+        this.lengthPrefix = code == 115 ? Short.BYTES : code == 117 || code == 134 || code == 135 ? Integer.BYTES : 0;
     }
 
     public static RecordType of(int code) {
@@ -56,9 +63,14 @@ public enum RecordType {
         return label;
     }
 
+    /** The size of the length that precedes a before image or an old key, or 0 for a record with one image. */
+    int lengthPrefix() {
+        return lengthPrefix;
+    }
+
     /** Whether it holds a change to a table, or one half of it. */
     public boolean isChange() {
-        return compareTo(DDL) <= 0;
+        return change;
     }
 
     /** Whether it is an update with one image, so that a before record may precede an after record. */

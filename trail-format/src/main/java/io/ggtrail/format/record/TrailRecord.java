@@ -36,6 +36,9 @@ public final class TrailRecord {
     FileCatalog catalog;
     byte[] bytes = new byte[0];
     long rba;
+    boolean little;
+    int ioType;
+    int transInd;
     int start;
     int length;
     int tailLength;
@@ -63,6 +66,9 @@ public final class TrailRecord {
         System.arraycopy(other.bytes, other.start, bytes, 0, extent);
         catalog = other.catalog;
         rba = other.rba;
+        little = other.little;
+        ioType = other.ioType;
+        transInd = other.transInd;
         start = 0;
         length = other.length;
         tailLength = other.tailLength;
@@ -115,11 +121,11 @@ public final class TrailRecord {
     }
 
     public int ioType() {
-        return bytes[start + IO_TYPE] & 0xff;
+        return ioType;
     }
 
     public RecordType type() {
-        return RecordType.of(bytes[start + IO_TYPE]);
+        return RecordType.of(ioType);
     }
 
     public int origNode() {
@@ -155,7 +161,7 @@ public final class TrailRecord {
     }
 
     public int transInd() {
-        return bytes[start + RecordHeader.TRANS_IND_IN_FRAME] & 0xff;
+        return transInd;
     }
 
     public boolean startsTransaction() {
@@ -163,7 +169,7 @@ public final class TrailRecord {
     }
 
     public boolean endsTransaction() {
-        return transInd() == RecordHeader.LAST || transInd() == RecordHeader.ONLY;
+        return (transInd() | 1) == RecordHeader.ONLY; // LAST or ONLY, without a branch to mispredict.
     }
 
     /**
@@ -208,7 +214,7 @@ public final class TrailRecord {
 
     /** Whether header fields and columns are little-endian. */
     public boolean isLittleEndian() {
-        return catalog.dialect.fields.little;
+        return little;
     }
 
     /** The file's byte orders, as far as they are settled; the others are taken to follow the header's. */
@@ -275,11 +281,7 @@ public final class TrailRecord {
 
     /** The size of the length that precedes a before image or an old key, or 0 for a record with one image. */
     public int lengthPrefix() {
-        return switch (type()) {
-            case UNIFIED_UPDATE, UNIFIED_KEY_UPDATE, KEY_UPDATE_32 -> Integer.BYTES;
-            case KEY_UPDATE -> Short.BYTES;
-            default -> 0;
-        };
+        return type().lengthPrefix();
     }
 
     /** The length of the first of two images: 0 where there is one, -1 if it runs past the data. */
@@ -289,9 +291,15 @@ public final class TrailRecord {
         if (prefix == 0 || room < 0) {
             return room < 0 ? -1 : 0;
         }
+        Dialect.Order order = catalog.dialect.beforeLength;
         int first = prefix == Short.BYTES
                 ? Bytes.u16(bytes, data, isLittleEndian())
-                : Bytes.i32(bytes, data, wideLengthIsLittle(room));
+                : Bytes.i32(
+                        bytes,
+                        data,
+                        (order.settled && type() != RecordType.KEY_UPDATE_32)
+                                ? order.little
+                                : wideLengthIsLittle(room));
         return first >= 0 && first <= room ? first : -1;
     }
 
@@ -302,9 +310,7 @@ public final class TrailRecord {
             return bigFits == littleFits ? isLittleEndian() : littleFits;
         }
         Dialect.Order order = catalog.dialect.beforeLength;
-        if (!order.settled) {
-            order.settle(bigFits, littleFits);
-        }
+        order.settle(bigFits, littleFits);
         return order.or(isLittleEndian());
     }
 

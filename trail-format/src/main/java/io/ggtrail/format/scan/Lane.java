@@ -70,15 +70,17 @@ final class Lane implements TrailListener {
 
     /** A call of its own, so that the compiler has it ready early and not only by replacing a running loop. */
     private boolean readSome(ChangeCursor changes) {
-        for (long until = bytesRead + (16 << 10); bytesRead < until; ) {
-            if (!changes.next() || range.endsBefore(changes)) {
+        boolean bounded = !range.isAll();
+        long until = bytesRead + (16 << 10);
+        do {
+            if (!changes.next() || (bounded && range.endsBefore(changes))) {
                 return false;
             }
             bytesRead += changes.size();
-            if (range.holds(changes)) {
+            if (!bounded || range.holds(changes)) {
                 batch().add(changes);
             }
-        }
+        } while (bytesRead < until && results.isEmpty());
         return true;
     }
 

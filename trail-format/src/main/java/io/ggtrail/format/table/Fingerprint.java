@@ -113,7 +113,7 @@ public final class Fingerprint {
         int seen = 0;
         for (int at = from; at < to; at++) {
             seen |= bytes[at];
-            hash = hash * 131 + (bytes[at] | 0x20);
+            hash = (hash << 7) + (hash + (bytes[at] | 0x20));
         }
         return seen < 0 ? NEEDS_TEXT : hash;
     }

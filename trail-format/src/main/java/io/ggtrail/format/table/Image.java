@@ -53,42 +53,53 @@ public final class Image {
 
     private @Nullable String index(int limit) {
         int count = 0;
-        size = 0;
-        for (int at = start; at < end; at = next(at)) {
-            if (!isSoundEntry(at)) {
+        int found = 0;
+        for (int at = start; at < end; found++) {
+            int next = soundEnd(at);
+            if (next < 0) {
                 return "the data does not tile into columns at byte " + (at - start)
                         + " of an image; the trail may be encrypted";
             }
             int column = Bytes.u16(bytes, at, little);
-            if (column >= limit) {
-                return "an image has column " + column + ", and the definition only " + limit + " columns";
-            }
-            if (column >= entries.length) {
-                entries = Arrays.copyOf(entries, Math.max(column + 1, 2 * entries.length));
-            }
-            while (count <= column) {
-                entries[count++] = ABSENT;
-            }
-            if (entries[column] != ABSENT) {
-                return "an image has column " + column + " twice";
+            if (column != count || column >= limit || column >= entries.length) {
+                String fault = makeRoom(column, count, limit);
+                if (fault != null) {
+                    return fault;
+                }
             }
             entries[column] = at;
-            size++;
+            count = Math.max(count, column + 1);
+            at = next;
         }
+        size = found;
         columnCount = count;
         return null;
     }
 
-    private boolean isSoundEntry(int at) {
+    /** For a column that isn't simply the next one. */
+    private @Nullable String makeRoom(int column, int count, int limit) {
+        if (column >= limit) {
+            return "an image has column " + column + ", and the definition only " + limit + " columns";
+        }
+        if (column >= entries.length) {
+            entries = Arrays.copyOf(entries, Math.max(column + 1, 2 * entries.length));
+        }
+        for (int skipped = count; skipped <= column; skipped++) {
+            entries[skipped] = ABSENT;
+        }
+        return entries[column] == ABSENT ? null : "an image has column " + column + " twice";
+    }
+
+    /** Where the column at {@code at} ends, or -1 if it is not a sound one. */
+    private int soundEnd(int at) {
         if (end - at < ENTRY_HEADER) {
-            return false;
+            return -1;
         }
         int next = next(at);
-        byte indicator = bytes[at + 4];
-        return next >= at + ENTRY_HEADER
-                && next <= end
-                && indicator == bytes[at + 5]
-                && (indicator == 0 || indicator == -1);
+        int indicator = bytes[at + 4];
+        // Both bytes must be 00 or both FF. Tested without a branch on which, since NULLs come at random.
+        int unsound = (indicator ^ bytes[at + 5]) | (indicator ^ (indicator >> 7));
+        return next >= at + ENTRY_HEADER && next <= end && unsound == 0 ? next : -1;
     }
 
     private int next(int entry) {
@@ -157,10 +168,8 @@ public final class Image {
         if (isNull(column) || other.isNull(column)) {
             return isNull(column) == other.isNull(column);
         }
-        if (Arrays.equals(bytes, mine + 4, next(mine), other.bytes, theirs + 4, other.next(theirs))) {
-            return true;
-        }
-        return column.isEqual(value(column).text(), other.value(column).text());
+        return sameBytes(mine, other, theirs)
+                || column.isEqual(value(column).text(), other.value(column).text());
     }
 
     /**
@@ -168,7 +177,7 @@ public final class Image {
      * for {@link #fingerprint}, or -1 if the column is absent or the walk fails.
      */
     public int find(Column column) {
-        for (int at = start; isSoundEntry(at); at = next(at)) {
+        for (int at = start, next = soundEnd(at); next >= 0; at = next, next = soundEnd(at)) {
             if (Bytes.u16(bytes, at, little) == column.index()) {
                 return at;
             }
@@ -178,7 +187,16 @@ public final class Image {
 
     /** Whether two columns that {@link #find} found have the same bytes. */
     public boolean sameBytes(int handle, Image other, int otherHandle) {
-        return Arrays.equals(bytes, handle, next(handle), other.bytes, otherHandle, other.next(otherHandle));
+        int length = next(handle) - handle;
+        if (length != other.next(otherHandle) - otherHandle) {
+            return false;
+        }
+        // Keys are short, and for those Arrays.equals spends longer on its checks than this does in all.
+        int difference = 0;
+        for (int at = 4; at < length; at++) {
+            difference |= bytes[handle + at] ^ other.bytes[otherHandle + at];
+        }
+        return difference == 0;
     }
 
     /** The {@link Fingerprint} of a column that {@link #find} found, or {@link Fingerprint#UNDECODABLE}. */
@@ -208,7 +226,7 @@ public final class Image {
     /** The columns as they are stored, in order, as far as they tile. */
     public List<Entry> entries() {
         List<Entry> stored = new ArrayList<>();
-        for (int at = start; isSoundEntry(at); at = next(at)) {
+        for (int at = start; soundEnd(at) >= 0; at = next(at)) {
             stored.add(new Entry(
                     Bytes.u16(bytes, at, little),
                     ByteBuffer.wrap(bytes, at + 4, next(at) - at - 4).slice().asReadOnlyBuffer()));

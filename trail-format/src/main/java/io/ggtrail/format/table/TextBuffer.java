@@ -54,9 +54,23 @@ public final class TextBuffer {
     }
 
     public TextBuffer append(TextBuffer other) {
+        return append(other, 0, other.length);
+    }
+
+    public TextBuffer append(TextBuffer other, int from, int to) {
         printableAscii &= other.printableAscii;
-        copy(other.bytes, 0, other.length);
+        copy(other.bytes, from, to);
         return this;
+    }
+
+    /** Whether it holds either of two ASCII characters. */
+    public boolean containsEither(char first, char second) {
+        for (int at = 0; at < length; at++) {
+            if (bytes[at] == first || bytes[at] == second) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public TextBuffer append(long number) {

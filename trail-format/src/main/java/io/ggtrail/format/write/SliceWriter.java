@@ -145,7 +145,7 @@ public final class SliceWriter implements AutoCloseable {
     }
 
     private void copyRecord(Span span) throws IOException {
-        record.ggsTokens().tile();
+
         start(record.byteOrders());
         time = record.time();
         writeDefinition(DATABASE, true);

@@ -1,0 +1,153 @@
+package io.ggtrail.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.ggtrail.format.record.ByteOrders;
+import io.ggtrail.format.record.RecordHeader;
+import io.ggtrail.format.table.ColumnDefinition;
+import io.ggtrail.format.table.Table;
+import io.ggtrail.format.write.Edit;
+import io.ggtrail.format.write.TrailWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SurveyTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void statsCountsTheRealTrail() {
+        JsonNode stats = Cli.run(
+                        "stats", Cli.shared("trails/real/tc"), "--format json --defs", Cli.shared("trails/real/tc.def"))
+                .json()
+                .get(0);
+        assertThat(Stream.of(
+                                "/changes",
+                                "/transactions",
+                                "/largest_transactions/0/rba",
+                                "/coverage/1/absent_from_deletes/0")
+                        .map(pointer -> stats.at(pointer).asText()))
+                .containsExactly("16", "5", "2891", "PRODUCT_PRICE");
+        assertThat(Cli.run("stats", Cli.real(), "--op delete --format csv").out())
+                .endsWith("QASOURCE.TCUSTORD,DELETE,2,388,0\n");
+    }
+
+    @Test
+    void aTransactionThatSpansStretchesAndFilesCountsOnce() {
+        try (TrailWriter writer = new TrailWriter(folder.resolve("aa"), 0, ByteOrders.BIG)) {
+            Table table = writer.table("S.T", Cli.ID, Cli.text("NOTE"));
+            Edit wide = Edit.insert(table, "ID=1|NOTE=" + "x".repeat(3000));
+            IntStream.range(0, 20).forEach(small -> writer.commit(wide));
+            for (int index = 0; index < 8000; index++) {
+                if (index == 5000) {
+                    writer.nextFile();
+                }
+                writer.write(wide, index == 0, index == 7999);
+            }
+        }
+        Cli stats = Cli.run("stats", folder, "--format json");
+        assertThat(stats.each("/transactions")).containsExactly("21");
+        assertThat(stats.json().get(0).get("largest_transactions").findValuesAsText("changes"))
+                .startsWith("8000", "1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--csn 7824137915,3733",
+        "--csn 1,1956",
+        "--time 2015-11-05T18:45:37Z,3286",
+        "--after 0:4586,5272",
+        "--after 0:2264,3286",
+        "--after 0:0,1956"
+    })
+    void locateGivesTheStartOfATransaction(String options, String rba) {
+        assertThat(Cli.run("locate", Cli.real(), "--format json", options).each("/rba"))
+                .containsExactly(rba);
+        assertThat(Cli.run("locate", Cli.real(), options).out())
+                .contains("EXTSEQNO 0, EXTRBA " + rba, "stopped cleanly");
+    }
+
+    @Test
+    void locateNamesEveryPlaceWhenTheTrailRunsBackwards() {
+        List<String> places = new ArrayList<>();
+        try (TrailWriter writer = new TrailWriter(folder.resolve("aa"), 0, ByteOrders.BIG)) {
+            Edit edit = Edit.insert(writer.table("S.T", Cli.ID), "ID=1");
+            for (String csn : List.of("99999", "100000", "100000", "99998", "100001")) {
+                places.add(Long.toString(writer.begin(csn, csn, Instant.EPOCH)
+                        .commit(edit)
+                        .get(0)
+                        .seqno()));
+                writer.nextFile();
+            }
+        }
+        assertThat(Cli.run("locate", folder, "--csn 100000 --format json").each("/seqno"))
+                .containsExactly(places.get(1), places.get(4));
+        assertThat(Cli.run("locate", folder, "--csn 100002").status()).isEqualTo(1);
+    }
+
+    @Test
+    void verifyAndInfoNameDamageAndGaps() throws IOException {
+        assertThat(Cli.run("verify", Cli.real()))
+                .matches(cli -> cli.status() == 0 && cli.out().contains("no checksum"));
+        byte[] bytes = Files.readAllBytes(Cli.real());
+        Files.write(folder.resolve("tr000000000"), bytes);
+        bytes[3600 + 36] = RecordHeader.MIDDLE;
+        bytes[5272 + 51] = 99;
+        Files.write(folder.resolve("tr000000002"), bytes);
+        Cli verify = Cli.run("verify", folder);
+        assertThat(verify.status()).isEqualTo(2);
+        assertThat(verify.out())
+                .contains("file 1 is missing", "transaction that began at 2:3286", "2:5272", "3 problems");
+        assertThat(Cli.run("info", folder).out())
+                .contains("7824137832", "7824137921", "Missing files", "PRODUCT_PRICE", "ETEST");
+    }
+
+    @Test
+    void captureQuotesSeparatesAndCuts() throws IOException, SQLException {
+        try (TrailWriter writer = new TrailWriter(folder.resolve("aa"), 0, ByteOrders.BIG)) {
+            writer.define(writer.table(
+                    "A.T",
+                    Cli.ID,
+                    Cli.text("Mixed Case"),
+                    ColumnDefinition.of("PIC", 64, 4, 9, 0),
+                    ColumnDefinition.of("DOC", 64, 0, 8000, 0)));
+            writer.define(writer.table(
+                    "B.T",
+                    IntStream.range(0, 500)
+                            .mapToObj(index -> Cli.text("C" + index))
+                            .toArray(ColumnDefinition[]::new)));
+        }
+        assertThat(Cli.run("capture", folder, "--target-schema tgt --output", folder.resolve("prm"))
+                        .out())
+                .contains("HANDLECOLLISIONS off");
+        assertThat(folder.resolve("prm/gg_exceptions_map.prm"))
+                .content()
+                .contains("MAP A.T, TARGET TGT.T, #exc_A_T();", "#exc_B_T();");
+        String macros = Files.readString(folder.resolve("prm/gg_exceptions.inc"));
+        assertThat(macros)
+                .contains("@BEFORE(\"Mixed Case\")", "@STRNUM(ID)", "@STREXT(", "TGT_KEY_TYPE = ''")
+                .doesNotContain("PIC", "DOC");
+        assertThat(macros.lines()).allMatch(line -> line.length() <= 4095);
+        try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:;MODE=Oracle");
+                Statement sql = connection.createStatement()) {
+            sql.execute("CREATE SCHEMA GGADMIN;\n" + Files.readString(folder.resolve("prm/gg_exceptions.sql")));
+            assertThat(sql.executeUpdate("INSERT INTO GGADMIN.GG_EXCEPTIONS (TRAIL_RBA) VALUES (1), (1)"))
+                    .isEqualTo(2);
+        }
+    }
+}

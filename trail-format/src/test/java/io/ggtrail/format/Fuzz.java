@@ -1,0 +1,78 @@
+package io.ggtrail.format;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.format.change.Change;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Seek;
+import io.ggtrail.format.change.TrailListener;
+import io.ggtrail.format.file.FileHeader;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.record.RecordCursor;
+import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.scan.Key;
+import io.ggtrail.format.scan.Keys;
+import io.ggtrail.format.table.DefinitionsFile;
+import io.ggtrail.format.table.Encodings;
+import io.ggtrail.format.table.Tables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The targets for Jazzer, which the property tests also run. Any exception but a refusal is a bug. */
+public final class Fuzz {
+    private static Path folder;
+
+    private Fuzz() {}
+
+    /** Input that starts with an asterisk, as a DEFGEN file does, is read as one; anything else as a trail. */
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        try {
+            if (input.length > 0 && input[0] == '*') {
+                DefinitionsFile file = DefinitionsFile.parse(input, "fuzzed");
+                file.tables()
+                        .keySet()
+                        .forEach(name -> new Tables(file, null, false).named(name, Encodings.NONE, false));
+                return;
+            }
+            if (folder == null) {
+                folder = Files.createTempDirectory("fuzz");
+                folder.toFile().deleteOnExit();
+                folder.resolve("fz000000000").toFile().deleteOnExit();
+            }
+            readEverything(Files.write(folder.resolve("fz000000000"), input));
+        } catch (TrailException refused) {
+            requireNonNull(refused.getMessage());
+        }
+    }
+
+    private static void readEverything(Path file) {
+        Keys keys = new Keys(List.of(Key.parse("CUST_CODE=ANN"), Key.bare("41")));
+        try (Trail trail = Trail.open(file);
+                ChangeCursor changes = new ChangeCursor(trail, new TrailListener() {
+                    @Override
+                    public void problem(Problem problem) {}
+
+                    @Override
+                    public void otherRecord(TrailRecord record) {
+                        record.table();
+                        record.parts();
+                        record.tableIndex();
+                    }
+                });
+                RecordCursor records = new RecordCursor(trail, problem -> {})) {
+            Optional.ofNullable(records.fileHeader()).ifPresent(FileHeader::fields);
+            Position last = Position.START;
+            while (changes.next()) {
+                keys.test(changes);
+                changes.layoutFault();
+                changes.changesKey();
+                Fixtures.describe(Change.of(changes));
+                last = changes.position();
+            }
+            new Seek(trail).find(last);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.ggtrail.format.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ggtrail.format.Fixtures;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ValueTest {
+    private static Image image(String valueHex, boolean little) {
+        byte[] value = HexFormat.of().parseHex(valueHex);
+        byte[] bytes = ByteBuffer.allocate(6 + value.length)
+                .order(little ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN)
+                .putShort((short) 0)
+                .putShort((short) (value.length + 2))
+                .putShort((short) 0)
+                .put(value)
+                .array();
+        Image.Pointer pointer = new Image.Pointer();
+        Image image = pointer.aim(bytes, 0, bytes.length, little);
+        assertThat(pointer.index(1)).isNull();
+        return image;
+    }
+
+    private static Column column(int type, int subType, int scale, int charset, boolean little) {
+        return new Column(
+                0, ColumnDefinition.of("C", type, subType, 8, scale), new Encodings(charset, 1), null, little);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "130,0,0,0,false,fffe,-2",
+        "131,0,0,0,false,fffe,65534",
+        "132,0,0,0,true,0000000a,10",
+        "134,3,2,0,true,fffffffffffffffb,-0.05",
+        "135,0,0,0,false,ffffffffffffffff,18446744073709551615",
+        "134,0,-2,0,false,0000000000000003,300",
+        "142,0,0,0,false,3fc00000,1.5",
+        "143,0,0,0,false,c004000000000000,-2.5",
+        "64,0,0,1003,false,000180,€",
+        "64,0,0,10054,false,0001c6,Ж",
+        "64,0,0,1047,false,0002c1c2,AB",
+        "64,0,0,5024,false,000282a0,あ",
+        "64,7,0,1003,false,0002c3a9,é",
+        "66,0,0,0,true,0200e900,é",
+        "2,0,0,0,false,00e9,é",
+        "64,1,0,0,true,020000e9,é",
+        "64,4,0,0,false,0002dead,DEAD",
+        "0,5,0,0,false,00016120,'a '",
+        "64,0,0,536870912,false,000161,a",
+        "191,0,0,0,false,000a323032322d31322d3232,2022-12-22"
+    })
+    void decodes(int type, int subType, int scale, int charset, boolean little, String hex, String text) {
+        Column column = column(type, subType, scale, charset, little);
+        assertThat(image(hex, little).value(column)).isEqualTo(new Value(Value.Status.PRESENT, text, null));
+        assertThat(image(hex, little).fingerprint(column, 0)).isEqualTo(Fingerprint.of(text));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "64,0,0,false,0001e9,not valid UTF-8",
+        "64,0,536870912,false,0001e9,--charset",
+        "64,0,0,false,000561,length prefix",
+        "134,0,0,false,0001,8 bytes",
+        "142,0,0,true,3fc00000,unconfirmed",
+        "150,0,0,false,12,not published",
+        "192,0,0,false,6162,not a date",
+        "64,2,0,false,00026162,not a number",
+        "64,0,8,false,0003eda080,not valid"
+    })
+    void showsHexWithTheReason(int type, int subType, int charset, boolean little, String hex, String reason) {
+        Value value = image(hex, little).value(column(type, subType, 0, charset, little));
+        assertThat(value.status()).isEqualTo(Value.Status.UNDECODED);
+        assertThat(value.reason()).contains(reason);
+        assertThat(hex).endsWithIgnoringCase(value.text());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "64,2,9005,09005.0",
+        "64,2,.5,+0.50",
+        "64,2,1E3,1000",
+        "64,2,-0.0,0",
+        "64,2,-1.5,-1.50",
+        "0,0,'WA  ',WA",
+        "0,0,'é ',é",
+        "64,4,1E2B,1e2b",
+        "192,0,1995-12-31:15:00:00.000,1995/12/31T15:00",
+        "192,0,1995-12-31,1995-12-31 00:00:00",
+        "192,0,1995-12-31:15:00:00.50 +01:00,1995-12-31 15:00:00.5+01:00"
+    })
+    void spellingsOfOneValueAreEqualAndShareAFingerprint(int type, int subType, String left, String right) {
+        assertThat(column(type, subType, 0, 0, false).isEqual(left, right)).isTrue();
+        assertThat(Fingerprint.of(left)).isEqualTo(Fingerprint.of(right));
+    }
+
+    @Test
+    void textIsNotComparedAsANumber() {
+        assertThat(column(64, 0, 0, 0, false).isEqual("007", "7")).isFalse();
+    }
+
+    @Test
+    void realDefinitionsFilesParse() throws IOException {
+        assertThat(DefinitionsFile.read(Fixtures.sample("defs/hr.def")).columnsOf("hr.employees"))
+                .hasSize(11);
+        DefinitionsFile latin = DefinitionsFile.read(Fixtures.sample("defs/lhclog.def"));
+        assertThat(Encodings.describe(latin.encodings().ordinary())).isEqualTo("ISO-8859-1");
+        byte[] cut = Arrays.copyOf(Files.readAllBytes(Fixtures.sample("real/tc.def")), 1000);
+        assertThatThrownBy(() -> DefinitionsFile.parse(cut, "cut.def")).hasMessageContaining("cut.def, line");
+    }
+}

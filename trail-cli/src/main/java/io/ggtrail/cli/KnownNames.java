@@ -1,5 +1,6 @@
 package io.ggtrail.cli;
 
+import io.ggtrail.cli.input.KeysFile;
 import io.ggtrail.cli.io.Suggestions;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeCursor;
@@ -17,7 +18,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks typed names against a trail's definitions, which are spread through its files. */
-final class KnownNames {
+final class KnownNames implements KeysFile.Columns {
     private final Trail trail;
     private final Selection selection;
     private boolean allRead;
@@ -27,10 +28,18 @@ final class KnownNames {
         this.selection = selection;
     }
 
-    /** Whether one table has all these columns. Reads headers only as far as it must. */
-    boolean areColumns(List<String> names) {
-        readUntil(() -> anyHas(trail.tables().columnNames().values(), names));
-        return anyHas(trail.tables().columnNames().values(), names);
+    @Override
+    public boolean isColumn(String name) {
+        BooleanSupplier found = () -> anyHas(trail.tables().columnNames().values(), List.of(name));
+        readUntil(found);
+        return found.getAsBoolean();
+    }
+
+    @Override
+    public boolean isNearColumn(String name) {
+        return trail.tables().columnNames().values().stream()
+                .flatMap(Set::stream)
+                .anyMatch(column -> Suggestions.isSlipFor(name, column));
     }
 
     /**

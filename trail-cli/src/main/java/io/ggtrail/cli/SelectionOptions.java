@@ -141,7 +141,8 @@ final class SelectionOptions {
         typedKeys.forEach(key -> all.add(Key.parse(key)));
         KnownNames names = new KnownNames(trail, selection);
         for (Path file : keyFiles) {
-            all.addAll(new KeysFile(TextFile.read(file, streams.in()), names::areColumns).read());
+            all.addAll(new KeysFile(TextFile.read(file, streams.in()), names, note -> streams.message("note: " + note))
+                    .read());
         }
         keys = all.isEmpty() ? null : new Keys(all);
         return keys == null ? selection : selection.keys(keys);

@@ -49,6 +49,7 @@ class ExplainInputTest {
                 "[\n {\"ERR_NUM\": 1403,\n \"FILENAME\": \"./dirdat/tr000000000\", \"RECRBA\": 5100}\n]",
                 " errno |  dberrmsg  | recseqno | recrba\n-------+------------+----------+--------\n  1403 | no data   +|        0 |   5100\n       | found      |          |\n(1 row)\n",
                 "-[ RECORD 1 ]--\nerrno    | 1403\nrecseqno | 0\nrecrba   | 5100\n",
+                "ERR_NUM,TRAIL_SEQNO,TRAIL_RBA\n1.403E+03,0,5100",
                 "ERR_NUM,1403\nTRAIL_SEQNO,0\nTRAIL_RBA,5100\n",
                 "ERRNO DBERRMSG RECSEQNO RECRBA\n----- -------- -------- ------\n 1403 no data         0   5100\n      found\n\n",
                 "ERRNO RECSEQNO\n----- --------\nRECRBA\n------\n 1403        0\n  5100\n\n"

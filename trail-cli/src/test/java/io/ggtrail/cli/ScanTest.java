@@ -98,6 +98,15 @@ class ScanTest {
     }
 
     @Test
+    void aSheetMayHaveRemarksAndDatesThatCanOnlyBeDayFirst() throws IOException {
+        Path keys = Files.writeString(folder.resolve("keys"), "Order Date,Remarks\n31.12.1995 15:00,x\n1-Jan-1996,y\n");
+        assertThat(Cli.run("scan", Cli.real(), "--count --keys", keys).out()).isEqualTo("4\n");
+        assertThat(Cli.run("scan", Cli.real(), "--keys", Files.writeString(keys, "CUST_CODE,ORDERID\nBILL,1\n"))
+                        .err())
+                .contains("ORDER_ID");
+    }
+
+    @Test
     void aKeyChangeMatchesBothKeysAndARowThatLacksTheColumnIsCounted() {
         Path made = Cli.shared("trails/made");
         assertThat(Cli.run("scan", made, "--key ID=41 --format json").each("/rba"))
@@ -223,11 +232,11 @@ class ScanTest {
     @Test
     void followGoesOnAcrossATornRecordAndARollover() throws Exception {
         byte[] bytes = Files.readAllBytes(Cli.real());
-        Path first = Files.write(folder.resolve("tr000000000"), Arrays.copyOf(bytes, 4400));
+        Path first = Files.write(folder.resolve("tr000000000"), Arrays.copyOf(bytes, 4700));
         CompletableFuture<Cli> follower =
                 CompletableFuture.supplyAsync(() -> Cli.run("scan", first, "--follow --limit 32 --format json"));
         Thread.sleep(300);
-        Files.write(first, Arrays.copyOfRange(bytes, 4400, bytes.length), StandardOpenOption.APPEND);
+        Files.write(first, Arrays.copyOfRange(bytes, 4700, bytes.length), StandardOpenOption.APPEND);
         Files.write(folder.resolve("tr000000001"), bytes);
         Cli cli = follower.get(2, TimeUnit.MINUTES);
         assertThat(cli.each("/state")).hasSize(32).containsOnly("committed");

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class ExceptionsInput {
     static final int MAX_ROWS = 1_000_000;
 
+    private static final int MAX_LINES_ABOVE_JSON = 20;
+
     private final ColumnMap columns;
     private final @Nullable String replicat;
 
@@ -30,23 +32,20 @@ public final class ExceptionsInput {
     }
 
     public List<ExceptionRow> read(TextFile file) {
-        List<String> top = file.text().lines().limit(200).toList();
-        int first = 0;
-        while (first < top.size() && (top.get(first).isBlank() || Grid.isChatter(top.get(first)))) {
-            first++;
-        }
-        if (first < top.size() && JsonRows.startsJson(top.get(first))) {
-            List<String> lines = file.lines();
-            return exceptions(JsonRows.read(lines.subList(first, lines.size()), first + 1L, columns), file.name());
-        }
         Grid grid = Grid.find(file, this::isHeader);
         if (grid != null) {
             return exceptions(rows(grid), file.name());
         }
-        if (ReplicatMessages.areIn(file.text())) {
-            return exceptions(ReplicatMessages.read(file.lines()), file.name());
+        List<String> lines = file.lines();
+        for (int first = 0; first < Math.min(lines.size(), MAX_LINES_ABOVE_JSON); first++) {
+            if (JsonRows.startsJson(lines.get(first))) {
+                return exceptions(JsonRows.read(lines.subList(first, lines.size()), first + 1L, columns), file.name());
+            }
         }
-        List<InputRow> sideways = FieldValueRows.read(file.lines(), columns);
+        if (ReplicatMessages.areIn(file.text().replace('\u00a0', ' '))) {
+            return exceptions(ReplicatMessages.read(lines), file.name());
+        }
+        List<InputRow> sideways = FieldValueRows.read(lines, columns);
         if (sideways.isEmpty() && !file.text().contains("no rows selected")) {
             throw nothingToGoBy(file.name());
         }
@@ -58,7 +57,7 @@ public final class ExceptionsInput {
         long known = cells.stream().filter(cell -> columns.field(cell) != null).count();
         return columns.locates(cells)
                 && (known > 1 || cells.size() != 2)
-                && cells.stream().noneMatch(cell -> cell.matches("[-\\d.,]+"));
+                && cells.stream().noneMatch(cell -> cell.matches("[-\\d.,]+|.*[:{}].*"));
     }
 
     private static List<InputRow> rows(Grid grid) {

@@ -25,10 +25,12 @@ public final class Instantiation {
             List.of("SOURCE_OBJECT_OWNER", "SOURCE_OBJECT_NAME", "INSTANTIATION_SCN");
 
     private final @Nullable String forAll;
+    private final boolean perTable;
     private final Map<String, String> byTable;
 
     private Instantiation(@Nullable String forAll, Map<String, String> byTable) {
         this.forAll = forAll;
+        this.perTable = !byTable.isEmpty();
         this.byTable = byTable;
     }
 
@@ -65,6 +67,9 @@ public final class Instantiation {
                                 + "; export the rows of one source database");
             }
         }
+        if (byTable.isEmpty()) {
+            throw new TrailException(file.name() + " holds no instantiation CSN");
+        }
         return new Instantiation(null, byTable);
     }
 
@@ -72,10 +77,19 @@ public final class Instantiation {
         return (ownerAndTable.get(0) + "." + ownerAndTable.get(1)).toUpperCase(Locale.ROOT);
     }
 
+    /** Whether there are CSNs for tables, and none for this one. */
+    public boolean lacks(String table) {
+        return perTable && of(table) == null;
+    }
+
+    private @Nullable String of(@Nullable String table) {
+        List<String> parts = table == null || !perTable ? List.of() : TableName.parts(table);
+        return parts.size() < 2 ? forAll : byTable.get(name(parts.subList(parts.size() - 2, parts.size())));
+    }
+
     /** The table's instantiation CSN if {@code csn} is at or below it, so that the load held the change; else null. */
     public @Nullable String covering(@Nullable String table, @Nullable String csn) {
-        List<String> parts = table == null || byTable.isEmpty() ? List.of() : TableName.parts(table);
-        String loaded = parts.size() < 2 ? forAll : byTable.get(name(parts.subList(parts.size() - 2, parts.size())));
+        String loaded = of(table);
         return loaded != null && csn != null && Csn.compareTyped(csn, loaded) <= 0 ? loaded : null;
     }
 }

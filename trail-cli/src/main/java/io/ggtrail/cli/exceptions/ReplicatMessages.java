@@ -87,7 +87,8 @@ final class ReplicatMessages {
         int first = 0;
         boolean placed = false;
         for (int index = 0; index < lines.size(); index++) {
-            String line = lines.get(index);
+            // Text pasted from a ticket or a web page has no-break spaces.
+            String line = lines.get(index).replace('\u00a0', ' ');
             boolean places = EXACT.matcher(line).find();
             // A discard file need not stamp each failure with the time.
             if (START.matcher(line).lookingAt() || (placed && (places || line.startsWith("OCI Error")))) {

@@ -266,6 +266,9 @@ final class Findings {
         if (story == null || change == null) {
             return notes;
         }
+        if (instantiation.lacks(change.table().name())) {
+            notes.add("The instantiation file has no CSN for this table.");
+        }
         if (!change.missing().isEmpty()) {
             notes.add("Missing columns: the record does not carry "
                     + change.missing().stream().map(Column::name).collect(joining(", ")) + ".");

@@ -17,7 +17,7 @@ public record Grid(List<String> header, List<Line> rows) {
     private static final int MAX_LINES_ABOVE = 200;
 
     private static final Pattern CHATTER = Pattern.compile(
-            "(?i)\\s*(SQL>.*|\\(?[\\d,]+ rows?( selected)?[.)]?|no rows selected\\.?|Elapsed: .*|Time: [\\d.]+ ms.*)\\s*");
+            "(?i)\\s*(SQL>.*|```\\w*|\\(?[\\d,]+ rows?( selected)?[.)]?|no rows selected\\.?|Elapsed: .*|Time: [\\d.]+ ms.*)\\s*");
 
     /**
      * One row.

@@ -4,7 +4,7 @@ import io.ggtrail.format.TrailException;
 import io.ggtrail.format.scan.Key;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A file of keys: {@code A=1|B=x} on each line, a table under its columns' names, or bare values. */
@@ -15,12 +15,21 @@ public final class KeysFile {
     private static final int MAX_TITLE_LINES = 10;
 
     private final TextFile file;
-    private final Predicate<List<String>> areColumns;
+    private final Columns known;
+    private final Consumer<String> notes;
 
-    /** {@code areColumns} tells whether one table has all these columns, and may read the trail to find out. */
-    public KeysFile(TextFile file, Predicate<List<String>> areColumns) {
+    /** What the trail's definitions say of a name. Asking may read the trail. */
+    public interface Columns {
+        boolean isColumn(String name);
+
+        /** Whether a name that is no column is so near one that it may be a slip. */
+        boolean isNearColumn(String name);
+    }
+
+    public KeysFile(TextFile file, Columns known, Consumer<String> notes) {
         this.file = file;
-        this.areColumns = areColumns;
+        this.known = known;
+        this.notes = notes;
     }
 
     public List<Key> read() {
@@ -69,7 +78,7 @@ public final class KeysFile {
     private boolean isHeader(List<String> cells) {
         List<String> names = names(cells);
         names.removeIf(String::isEmpty);
-        return !names.isEmpty() && names.stream().allMatch(KeysFile::isLikeNames) && areColumns.test(names);
+        return names.stream().allMatch(KeysFile::isLikeNames) && names.stream().anyMatch(known::isColumn);
     }
 
     private static List<String> names(List<String> header) {
@@ -81,6 +90,7 @@ public final class KeysFile {
     /** An empty cell leaves its column out of that key, so that one sheet can serve several tables. */
     private List<Key> fromTable(Grid grid) {
         List<String> header = names(grid.header());
+        header.replaceAll(this::unlessRemarks);
         List<Key> keys = new ArrayList<>();
         for (Grid.Line row : grid.rows()) {
             if (row.flaw() != null) {
@@ -104,6 +114,15 @@ public final class KeysFile {
         return keys;
     }
 
+    /** A sheet may have columns of its own. One that looks like a misspelt column stays, and is refused later. */
+    private String unlessRemarks(String name) {
+        if (name.isEmpty() || known.isColumn(name) || known.isNearColumn(name)) {
+            return name;
+        }
+        notes.accept(file.name() + ": no table has a column " + name + ", so it is not part of the keys");
+        return "";
+    }
+
     private List<Key> fromLines(List<String> lines, boolean pairs) {
         List<Key> keys = new ArrayList<>();
         for (int index = 0; index < lines.size(); index++) {
@@ -113,7 +132,7 @@ public final class KeysFile {
             }
             Key key = pairs ? Key.parse(line) : Key.bare(line);
             if (!pairs && keys.isEmpty() && isLikeNames(line) && line.matches("[\\w\"$#]+([,;\t|][\\w\"$#]+)+")) {
-                throw file.error(index + 1L, "'" + line + "' looks like a header, and no table has all those columns");
+                throw file.error(index + 1L, "'" + line + "' looks like a header, and no table has those columns");
             }
             if (!pairs || !key.columns().isEmpty()) {
                 add(keys, key, index + 1L);

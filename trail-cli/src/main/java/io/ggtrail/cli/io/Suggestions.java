@@ -28,6 +28,10 @@ public final class Suggestions {
                 : (best.size() == 1 ? "; the nearest is " : "; the nearest are ") + String.join(", ", best);
     }
 
+    public static boolean isSlipFor(String typed, String name) {
+        return distance(typed.toUpperCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)) <= 2;
+    }
+
     /** A qualified name is as near as the nearest of its endings. */
     private static int distance(String typed, String name) {
         int own =

@@ -164,6 +164,9 @@ public final class Seek {
         }
 
         Bookmark transactionStart() {
+            if (lastSyncPoint < 0 && opensWithTransaction()) {
+                return start;
+            }
             Walk walk = this;
             while (walk.lastSyncPoint < 0) {
                 TrailFile earlier = trail.file(walk.start.file().seqno() - 1);
@@ -173,6 +176,17 @@ public final class Seek {
                 walk = new Walk(trail, earlier).to(Long.MAX_VALUE);
             }
             return walk.start.at(walk.lastSyncPoint);
+        }
+
+        /** If so, no earlier file has a part in this one's transactions. */
+        private boolean opensWithTransaction() {
+            try (RecordCursor records = new RecordCursor(trail, start, problem -> {}).withinFile()) {
+                boolean more = records.next();
+                while (more && records.record().type() == RecordType.METADATA) {
+                    more = records.next();
+                }
+                return more && records.record().isSyncPoint();
+            }
         }
 
         String refusal(Position position) {

@@ -58,7 +58,11 @@ enum Flaw {
         }
         int headerLength = Bytes.u16(bytes, at + 6, little);
         int next = at + TrailRecord.HEADER + headerLength;
-        if (bytes[at + 4] != 'H' || bytes[at + 8] != 'E' || headerLength < RecordHeader.LENGTH || next > close) {
+        if (bytes[at + 4] != 'H'
+                || bytes[at + 5] == Token.LONG_FORM
+                || bytes[at + 8] != 'E'
+                || headerLength < RecordHeader.LENGTH
+                || next > close) {
             return HEADER;
         }
         record.start = at;

@@ -143,7 +143,7 @@ public final class RecordCursor implements AutoCloseable {
             scout.learning = false;
             scout.await = await;
         }
-        scout.trail = trail;
+
         scout.moveTo(bookmark());
         long before = scout.interruptions;
         TransactionState state = null;
@@ -167,21 +167,10 @@ public final class RecordCursor implements AutoCloseable {
     }
 
     private boolean leaveFile() {
-        TrailFile next = trail.fileAtOrAfter(file.seqno() + 1);
-        if (await != null && !frames.hasFailed()) {
-            // The file may have grown since it was listed, even if the next one is there by now.
-            TrailFile now = trail.file(file.seqno());
-            if (now != null && now.storedSize() != file.storedSize()) {
-                read(frames.catalog, now, frames.rba());
-                requireNoShrinking(now);
-                return true;
-            }
-        }
-        if (await != null && next == null) {
-            await.run();
-            trail = trail.refreshed();
+        if (await != null && waitedForMore(await)) {
             return true;
         }
+        TrailFile next = trail.fileAtOrAfter(file.seqno() + 1);
         reportTornEnd(next == null);
         if (next == null || file.seqno() >= lastSeqno) {
             return false;
@@ -193,11 +182,26 @@ public final class RecordCursor implements AutoCloseable {
         return true;
     }
 
-    private void requireNoShrinking(TrailFile now) {
-        if (now.isRandomAccess() && now.storedSize() < frames.rba()) {
-            throw new TrailException(
-                    now + " shrank to " + now.storedSize() + " bytes after it was read up to RBA " + frames.rba());
+    /** Looks at the trail anew. False once this file is complete, which it is when the next one exists. */
+    private boolean waitedForMore(Runnable pause) {
+        if (file.seqno() < trail.lastFile().seqno() && file.equals(trail.file(file.seqno()))) {
+            return false;
         }
+        trail = trail.refreshed();
+        TrailFile now = trail.file(file.seqno());
+        if (now != null && now.storedSize() != file.storedSize() && !frames.hasFailed()) {
+            if (now.isRandomAccess() && now.storedSize() < frames.rba()) {
+                throw new TrailException(
+                        now + " shrank to " + now.storedSize() + " bytes after it was read up to RBA " + frames.rba());
+            }
+            read(frames.catalog, now, frames.rba());
+            return true;
+        }
+        boolean newest = file.seqno() >= trail.lastFile().seqno();
+        if (newest) {
+            pause.run();
+        }
+        return newest;
     }
 
     private void reportTornEnd(boolean newest) {

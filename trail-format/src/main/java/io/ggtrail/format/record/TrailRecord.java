@@ -144,7 +144,7 @@ public final class TrailRecord {
         return bytes[start + HEADER + 3] == 'A';
     }
 
-    /** A {@link TrailTime}: the commit time, or on metadata the time of writing. */
+    /** A {@link io.ggtrail.format.TrailTime}: the commit time, or on metadata the time of writing. */
     public long time() {
         return Bytes.i64(bytes, start + TIME, isLittleEndian());
     }

@@ -11,7 +11,7 @@ public interface Batch {
     /** Takes the cursor's current change, which is valid only during the call. */
     void add(ChangeCursor change);
 
-    /** See {@link TrailListener#otherRecord}. */
+    /** See {@link io.ggtrail.format.change.TrailListener#otherRecord}. */
     default void addOther(TrailRecord record) {}
 
     /** About how much heap it holds. A scan reads ahead only while waiting batches weigh little. */

@@ -69,7 +69,7 @@ public final class Condition {
         if (wanted == null) {
             return null;
         }
-        long fingerprint = Fingerprint.of(operand);
+        long fingerprint = Fingerprint.of(wanted);
         boolean equality = operator.equals("=");
         return change -> equality && rulesOut(change, target, fingerprint)
                 ? Verdict.NO

@@ -41,20 +41,34 @@ final class KeyGroup {
         filter = new long[1 << bucketBits];
         firstInBucket = new int[1 << bucketBits];
         Arrays.fill(firstInBucket, -1);
-        fingerprints = new long[keys.size()];
-        nextInBucket = new int[keys.size()];
+        fingerprints = new long[2 * keys.size()];
+        nextInBucket = new int[2 * keys.size()];
         matched = new boolean[keys.size()];
         for (int key = 0; key < keys.size(); key++) {
-            long fingerprint = 0;
-            for (String value : keys.get(key).values()) {
-                fingerprint = Fingerprint.combine(fingerprint, Fingerprint.of(value));
-            }
-            int bucket = (int) (fingerprint >>> bucketShift);
-            filter[bucket] |= filterBit(fingerprint);
-            fingerprints[key] = fingerprint;
-            nextInBucket[key] = firstInBucket[bucket];
-            firstInBucket[bucket] = key;
+            add(key);
         }
+    }
+
+    /** A key has two entries, of which the second is used only if it would hash otherwise as a date. */
+    private void add(int key) {
+        long asTyped = 0;
+        long asDate = 0;
+        for (String value : keys.get(key).values()) {
+            asTyped = Fingerprint.combine(asTyped, Fingerprint.of(value));
+            asDate = Fingerprint.combine(asDate, Fingerprint.ofTypedDate(value));
+        }
+        addEntry(2 * key, asTyped);
+        if (asDate != asTyped) {
+            addEntry(2 * key + 1, asDate);
+        }
+    }
+
+    private void addEntry(int entry, long fingerprint) {
+        int bucket = (int) (fingerprint >>> bucketShift);
+        filter[bucket] |= filterBit(fingerprint);
+        fingerprints[entry] = fingerprint;
+        nextInBucket[entry] = firstInBucket[bucket];
+        firstInBucket[bucket] = entry;
     }
 
     private long filterBit(long fingerprint) {
@@ -68,9 +82,9 @@ final class KeyGroup {
     /** Whether a key has these values, which have that fingerprint. Marks every such key as matched. */
     boolean match(long fingerprint, Column[] columns, IntFunction<Value> values) {
         boolean found = false;
-        for (int key = firstInBucket[(int) (fingerprint >>> bucketShift)]; key >= 0; key = nextInBucket[key]) {
-            if (fingerprints[key] == fingerprint && equal(keys.get(key), columns, values)) {
-                matched[key] = true;
+        for (int entry = firstInBucket[(int) (fingerprint >>> bucketShift)]; entry >= 0; entry = nextInBucket[entry]) {
+            if (fingerprints[entry] == fingerprint && equal(keys.get(entry / 2), columns, values)) {
+                matched[entry / 2] = true;
                 found = true;
             }
         }

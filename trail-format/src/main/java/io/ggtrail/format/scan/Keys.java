@@ -30,6 +30,8 @@ public final class Keys {
     private final Map<String, List<KeyGroup>> groupsByTable = new HashMap<>();
     private final PerTable<Lookup[]> lookups = new PerTable<>(this::lookupsFor);
 
+    private volatile boolean triedAnyTable;
+
     public Keys(Iterable<Key> keys) {
         Map<List<Object>, KeyGroup> byShape = new HashMap<>();
         KeyGroup group = null;
@@ -57,6 +59,7 @@ public final class Keys {
     private Lookup[] lookupsFor(Table table) {
         List<KeyGroup> candidates = new ArrayList<>(groupsByTable.getOrDefault("", List.of()));
         candidates.addAll(groupsByTable.getOrDefault(table.name(), List.of()));
+        triedAnyTable = true;
         List<Lookup> found = new ArrayList<>();
         for (KeyGroup group : candidates) {
             List<Column> columns = new ArrayList<>(group.columnNames.isEmpty() ? table.keyColumns() : List.of());
@@ -162,10 +165,15 @@ public final class Keys {
         return lists;
     }
 
-    /** After a scan: why some key could not have matched whatever the trail held, or null if each could. */
-    public @Nullable String misfit() {
+    /**
+     * After a scan: why some key could not have matched whatever the trail held, or null if each could.
+     *
+     * @param sawEveryChange whether no other test kept changes of the selected tables from this one
+     */
+    @Nullable
+    String misfit(boolean sawEveryChange) {
         for (KeyGroup group : groups) {
-            if (group.columnNames.isEmpty() && group.triedOn.isEmpty()) {
+            if (sawEveryChange && triedAnyTable && group.columnNames.isEmpty() && group.triedOn.isEmpty()) {
                 return "a key without a column's name needs a table with a one-column key, and no selected change has one; write NAME="
                         + group.keys.get(0);
             }

@@ -36,6 +36,7 @@ final class Lane implements TrailListener {
     boolean busy;
     boolean finished;
     boolean shared;
+    boolean following;
 
     private final Range range;
     private final Supplier<? extends Batch> batches;
@@ -77,6 +78,10 @@ final class Lane implements TrailListener {
                 return false;
             }
             bytesRead += changes.size();
+            if (following) {
+                // Waiting for the transaction's end delivers the batch, so that must not happen inside it.
+                changes.state();
+            }
             if (!bounded || range.holds(changes)) {
                 batch().add(changes);
             }

@@ -256,6 +256,8 @@ public final class Selection {
                 return misfit;
             }
         }
-        return keys == null ? null : keys.misfit();
+        return keys == null
+                ? null
+                : keys.misfit(!testsHeaders && conditions.isEmpty() && changedColumns.isEmpty() && texts.isEmpty());
     }
 }

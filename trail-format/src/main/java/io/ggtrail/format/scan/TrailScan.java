@@ -148,18 +148,20 @@ public final class TrailScan {
     public void follow(Supplier<? extends Batch> batches, Runnable pause) {
         TrailFile first = requireNonNullElse(trail.fileAtOrAfter(range.from().seqno()), trail.lastFile());
         reportMissing(range.from().seqno(), first.seqno() - 1, !range.from().equals(Position.START));
+        Lane only = new Lane(
+                range,
+                batches,
+                false,
+                lane -> fromStart(first, lane).following(() -> {
+                    lane.endBatch(null);
+                    if (!lane.takeResults().stream().allMatch(this::deliver)) {
+                        throw new CancellationException();
+                    }
+                    pause.run();
+                }));
+        only.following = true;
         try {
-            runSerially(List.of(new Lane(
-                    range,
-                    batches,
-                    false,
-                    lane -> fromStart(first, lane).following(() -> {
-                        lane.endBatch(null);
-                        if (!lane.takeResults().stream().allMatch(this::deliver)) {
-                            throw new CancellationException();
-                        }
-                        pause.run();
-                    }))));
+            runSerially(List.of(only));
         } catch (CancellationException enough) {
             // A batch asked to stop while the cursor was waiting.
         }

@@ -20,9 +20,25 @@ final class Canonical {
             case TEXT -> text;
             case PADDED_TEXT -> withoutPadding(text);
             case NUMBER_AS_TEXT, SIGNED_INTEGER, UNSIGNED_INTEGER, FLOAT -> number(text.strip());
-            case DATE_TIME -> Dates.canonical(text.strip());
+            case DATE_TIME -> Dates.canonical(yearFirst(text.strip()));
             case BINARY, GUID, UNKNOWN -> text.strip().toUpperCase(Locale.ROOT);
         };
+    }
+
+    /** Respells a date that can only be day-first, such as 31.12.1995 or 31-DEC-1995. Other text stays as it is. */
+    static String yearFirst(String text) {
+        boolean dayFirst = text.length() >= 10
+                && (!Character.isDigit(text.charAt(1)) || !Character.isDigit(text.charAt(2)))
+                && Character.isDigit(text.charAt(0));
+        Matcher parts = dayFirst ? Dates.DAY_FIRST.matcher(text) : null;
+        if (parts == null || !parts.matches()) {
+            return text;
+        }
+        int month = parts.group(2) != null
+                ? Integer.parseInt(parts.group(2))
+                : Dates.MONTHS.indexOf(parts.group(3).toUpperCase(Locale.ROOT)) / 4 + 1;
+        return String.format(
+                Locale.ROOT, "%s-%02d-%02d%s", parts.group(4), month, Integer.parseInt(parts.group(1)), parts.group(5));
     }
 
     private static String withoutPadding(String text) {
@@ -58,7 +74,10 @@ final class Canonical {
 
     private static final class Dates {
         private static final Pattern DATE_TIME = Pattern.compile(
-                "(\\d{4})[-/](\\d\\d)[-/](\\d\\d)(?:[ :T](\\d\\d:\\d\\d)(:\\d\\d)?(?:\\.(\\d*?)0*)?)? ?([-+A-Z].*)?");
+                "(\\d{4})[-/](\\d\\d)[-/](\\d\\d)(?:[ :T](\\d\\d:\\d\\d)(:\\d\\d)?(?:\\.(\\d*?)0*)?)? ?([-+]\\d.*|(?![AP]M)[A-Z].*)?");
+        private static final String MONTHS = "JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC";
+        private static final Pattern DAY_FIRST =
+                Pattern.compile("(?i)(\\d\\d?)(?:\\.(\\d\\d?)\\.|[- ](" + MONTHS + ")[- ])(\\d{4})(.*)");
         private static final Pattern TIME = Pattern.compile("(\\d\\d:\\d\\d:\\d\\d)(?:\\.(\\d*?)0*)?");
 
         static @Nullable String canonical(String text) {

@@ -38,6 +38,11 @@ public final class Fingerprint {
                 : ofAscii(number.getBytes(UTF_8), 0, number.length());
     }
 
+    /** The fingerprint of typed text if it is meant as a date, which may be spelled in ways that a trail's are not. */
+    public static long ofTypedDate(@Nullable String text) {
+        return of(text == null ? null : Canonical.yearFirst(text));
+    }
+
     /** Folds the next column's fingerprint into a key's. */
     public static long combine(long key, long column) {
         return (Long.rotateLeft(key, 29) + column) * MIX;

@@ -2,6 +2,7 @@ package io.ggtrail.format.table;
 
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -105,10 +106,12 @@ public final class Tables {
 
     /** Notes that the trail has this table, for {@link #columnNames}. */
     public synchronized Table remember(Table table) {
-        Set<String> names = columnNames.computeIfAbsent(table.name(), name -> new LinkedHashSet<>());
+        // A copy, since callers of columnNames may be reading the old set.
+        Set<String> names = new LinkedHashSet<>(columnNames.getOrDefault(table.name(), Set.of()));
         for (Column column : table.columns()) {
             names.add(column.name());
         }
+        columnNames.put(table.name(), Collections.unmodifiableSet(names));
         return table;
     }
 

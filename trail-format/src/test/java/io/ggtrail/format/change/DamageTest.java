@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ggtrail.format.Fixtures;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
+import io.ggtrail.format.Token;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.internal.Bytes;
 import io.ggtrail.format.record.ByteOrders;
@@ -67,6 +68,13 @@ class DamageTest {
         assertThat(read.changes().subList(10, 15))
                 .extracting(Change::csn)
                 .containsExactly(null, null, null, "7824137921", "7824137921");
+    }
+
+    @Test
+    void aHeaderTokenThatClaimsAFourByteLengthIsDamage() throws IOException {
+        byte[] bytes = real();
+        bytes[4305] = Token.LONG_FORM;
+        assertThat(read(bytes).problems()).extracting(Problem::from).containsExactly(new Position(0, 4300));
     }
 
     @Test

@@ -118,6 +118,10 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
         noteInterruptions();
         ChangeCursor split = new ChangeCursor(records.trail(), records.bookmark(), transactions.copy(), splitListener)
                 .endingWith(lastOwnSeqno);
+        if (isExhausted()) {
+            split.changesLeft = 0;
+            return split;
+        }
         TrailListener own = listener;
         listener = TrailListener.SILENT;
         long count = 0;

@@ -65,7 +65,8 @@ final class TrailFinder {
         TrailFile numbered = prefixOf(file) != null ? numberedByName(file) : numberedByHeader(file);
         if (numbered == null) {
             throw new TrailException(
-                    source + " is not a GoldenGate trail file: it starts with neither a file header nor a record");
+                    source
+                            + " is not a GoldenGate trail file: it starts with neither a file header nor a record. Are the arguments in the right order?");
         }
         return List.of(numbered);
     }

@@ -65,7 +65,8 @@ final class FileCatalog {
     private final NavigableMap<Long, Long> doubts = new TreeMap<>();
 
     private @Nullable TrailRecord unfinished;
-    private boolean indexesUnsure;
+    private long unfinishedEnd;
+    private long indexesSureTo = Long.MAX_VALUE;
     private boolean orderUnprovable;
     private long learnedTo = -1;
     private int highestIndex;
@@ -84,10 +85,11 @@ final class FileCatalog {
         }
         learnedTo = piece.rba;
         TrailRecord whole = unfinished;
-        if (whole == null || whole.auditRba() != piece.auditRba() || !whole.join(piece)) {
+        if (whole == null || piece.rba != unfinishedEnd || whole.auditRba() != piece.auditRba() || !whole.join(piece)) {
             whole = piece.isContinued() ? piece.copy() : piece;
         }
         unfinished = piece.isContinued() ? whole : null;
+        unfinishedEnd = piece.rba + piece.length;
         if (byRba.size() + databases.size() + faults.size() >= MAX_DEFINITIONS) {
             throw new TrailException(
                     file + " has more than " + MAX_DEFINITIONS + " metadata records, which is the limit");
@@ -151,7 +153,7 @@ final class FileCatalog {
     }
 
     private void learnReference(TrailRecord record, int modelIndex) {
-        if (indexesUnsure || highestIndex == MAX_INDEX) {
+        if (record.rba > indexesSureTo || highestIndex == MAX_INDEX) {
             faults.put(record.rba, "its index depends on definitions that damage may hide");
             return;
         }
@@ -180,20 +182,20 @@ final class FileCatalog {
         totalColumns += distinct.add(table) ? table.columns().size() : 0;
     }
 
-    /** Notes a skipped range, of which {@code unaccounted} bytes may have been metadata. */
+    /** Notes a skipped range, of which {@code unaccounted} bytes may have been metadata. A look ahead may get here first. */
     synchronized void skipped(long rba, long unaccounted) {
-        if (rba <= learnedTo || tables.areTrustedAcrossDamage()) {
+        if (tables.areTrustedAcrossDamage()) {
             return;
         }
-        learnedTo = rba;
-        unfinished = null;
-        indexesUnsure |= unaccounted > Flaw.SMALLEST_FRAME;
+        indexesSureTo = unaccounted > Flaw.SMALLEST_FRAME ? Math.min(indexesSureTo, rba) : indexesSureTo;
         long columns = (unaccounted - DEFINITION_OVERHEAD) / Metadata.SMALLEST_COLUMN;
         if (columns > 0) {
-            // Past the limit, the last doubt grows to stand for the rest: that only makes it stricter.
-            Map.Entry<Long, Long> last = doubts.size() >= MAX_DEFINITIONS ? doubts.pollLastEntry() : null;
-            doubts.put(rba, last == null ? columns : Math.max(columns, last.getValue()));
-            lastDoubt = rba;
+            if (doubts.size() == MAX_DEFINITIONS) {
+                throw new TrailException(file + " has more than " + MAX_DEFINITIONS + " damaged ranges by RBA " + rba
+                        + ", which is the limit");
+            }
+            doubts.put(rba, columns);
+            lastDoubt = Math.max(lastDoubt, rba);
         }
     }
 

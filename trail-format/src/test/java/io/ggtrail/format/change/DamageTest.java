@@ -11,6 +11,7 @@ import io.ggtrail.format.Token;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.internal.Bytes;
 import io.ggtrail.format.record.ByteOrders;
+import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.ColumnDefinition;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.Tables;
@@ -75,6 +76,16 @@ class DamageTest {
         byte[] bytes = real();
         bytes[4305] = Token.LONG_FORM;
         assertThat(read(bytes).problems()).extracting(Problem::from).containsExactly(new Position(0, 4300));
+    }
+
+    @Test
+    void lookingAheadIntoDamageLosesNoDefinitionOnTheWay() throws IOException {
+        byte[] bytes = real();
+        bytes[3106] = 0;
+        Change behindTheDefinition = read(bytes).changes().get(2);
+        assertThat(behindTheDefinition)
+                .extracting(change -> change.table().name(), Change::state)
+                .containsExactly("QASOURCE.TCUSTORD", TransactionState.UNKNOWN);
     }
 
     @Test

@@ -64,9 +64,12 @@ final class FrameReader implements AutoCloseable {
         }
     }
 
-    /** The type of the next frame if it is in memory, else null. Its frame is not checked. */
+    /** The type of the next frame, unchecked; null at the end of the file. It must not depend on what is in memory. */
     @Nullable
     RecordType peekType() {
+        if (next + TrailRecord.IO_TYPE >= window.limit) {
+            window.extendTo(next + TrailRecord.IO_TYPE + 1);
+        }
         return next + TrailRecord.IO_TYPE < window.limit
                 ? RecordType.of(window.bytes[next + TrailRecord.IO_TYPE])
                 : null;

@@ -79,7 +79,7 @@ public final class RecordCursor implements AutoCloseable {
         frames.moveTo(record.rba);
     }
 
-    /** The type of the next record if that can be seen at no cost, else null. */
+    /** The type of the next record, before its frame is checked; null at the end of a file. */
     public @Nullable RecordType peekType() {
         return frames.peekType();
     }

@@ -291,27 +291,26 @@ public final class TrailRecord {
         if (prefix == 0 || room < 0) {
             return room < 0 ? -1 : 0;
         }
-        Dialect.Order order = catalog.dialect.beforeLength;
-        int first = prefix == Short.BYTES
-                ? Bytes.u16(bytes, data, isLittleEndian())
-                : Bytes.i32(
-                        bytes,
-                        data,
-                        (order.settled && type() != RecordType.KEY_UPDATE_32)
-                                ? order.little
-                                : wideLengthIsLittle(room));
+        int first = prefix == Short.BYTES ? Bytes.u16(bytes, data, isLittleEndian()) : wideLength(room);
         return first >= 0 && first <= room ? first : -1;
     }
 
-    private boolean wideLengthIsLittle(int room) {
-        boolean bigFits = Integer.compareUnsigned(Bytes.i32(bytes, data, false), room) <= 0;
-        boolean littleFits = Integer.compareUnsigned(Bytes.i32(bytes, data, true), room) <= 0;
-        if (type() == RecordType.KEY_UPDATE_32) {
-            return bigFits == littleFits ? isLittleEndian() : littleFits;
-        }
+    /**
+     * Inside one frame, such a length fits in one order only. So the file's order is merely tried first: a piece of
+     * continued data may have set it wrongly.
+     */
+    private int wideLength(int room) {
         Dialect.Order order = catalog.dialect.beforeLength;
-        order.settle(bigFits, littleFits);
-        return order.or(isLittleEndian());
+        boolean little = order.or(isLittleEndian());
+        int length = Bytes.i32(bytes, data, little);
+        if (Integer.compareUnsigned(length, room) <= 0) {
+            return length;
+        }
+        length = Integer.reverseBytes(length);
+        if (Integer.compareUnsigned(length, room) <= 0) {
+            order.settle(little, !little);
+        }
+        return length;
     }
 
     /** Aims at the first of two images, whose length {@link #firstImageLength} gave. */

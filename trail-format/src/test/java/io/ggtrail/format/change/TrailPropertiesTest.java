@@ -70,7 +70,11 @@ class TrailPropertiesTest {
             Fixtures.Read parallel = new Fixtures.Read(new ArrayList<>(), new ArrayList<>());
             new TrailScan(trail, parallel.problems()::add).threads(4).forEach(new Selection(), parallel.changes()::add);
             Fixtures.Read serial = Fixtures.read(trail);
-            assertThat(parallel.lines()).isEqualTo(serial.lines());
+            List<String> expected = serial.lines();
+            List<String> actual = parallel.lines();
+            int mismatch = Arrays.mismatch(actual.toArray(), expected.toArray());
+            assertThat(actual.stream().skip(Math.max(0, mismatch)).findFirst())
+                    .isEqualTo(expected.stream().skip(Math.max(0, mismatch)).findFirst());
             assertThat(parallel.problems()).isEqualTo(serial.problems());
         }
     }

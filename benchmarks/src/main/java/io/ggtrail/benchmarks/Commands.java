@@ -51,6 +51,7 @@ final class Commands {
                 Map.entry("KEYS", folder.resolve("keys.txt").toString()),
                 Map.entry("PATTERNS", folder.resolve("patterns.txt").toString()),
                 Map.entry("KEY", Workload.code(100)),
+                Map.entry("ID", Workload.id(100)),
                 Map.entry("LAST", trail.lastOfFirstFile()),
                 Map.entry("CSN", trail.lateCsn()),
                 Map.entry("PACKED", folder.resolve("packed").toString()),

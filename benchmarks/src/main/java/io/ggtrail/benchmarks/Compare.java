@@ -15,7 +15,7 @@ public final class Compare {
     private static final int ROUNDS = 7;
 
     /** A job that takes longer than this in all is run fewer times. */
-    private static final double SECONDS_PER_JOB = 8;
+    private static final double SECONDS_PER_JOB = 4;
 
     private final Path data;
     private final Pattern only;
@@ -62,12 +62,13 @@ public final class Compare {
     }
 
     private void headline(String name, Generator trail) throws IOException, InterruptedException {
-        String oneKey = "rg -aFc KEY FILES";
+        String oneKey = "rg -aFc ID FILES";
         time(name, trail, "10,000 keys", "scan TRAIL --keys KEYS", "rg -aF --count-matches -f PATTERNS FILES");
         time(name, trail, "10,000 keys, against a plain read", "scan TRAIL --keys KEYS", "cat FILES");
-        time(name, trail, "show, small file", "show testdata/lab/dirdat/ea --at 7:LAB", "java -version");
+        time(name, trail, "show, small file", "show testdata/lab/dirdat/ea --at 7:2733", "java -version");
         time(name, trail, "show, end of 500 MB", "show TRAIL --at LAST", "java -version");
-        time(name, trail, "one key", "scan TRAIL --key CUST_CODE=KEY", oneKey);
+        time(name, trail, "one number key", "scan TRAIL --key ORDER_ID=ID", oneKey);
+        time(name, trail, "one text key", "scan TRAIL --key CUST_CODE=KEY", "rg -aFc KEY FILES");
         time(name, trail, "stats", "stats TRAIL", oneKey);
         time(name, trail, "verify", "verify TRAIL", oneKey);
         time(name, trail, "locate", "locate TRAIL --csn CSN", oneKey);
@@ -84,7 +85,7 @@ public final class Compare {
                 "100,000 exceptions",
                 "explain FOLDER/exceptions-100000.csv --trail TRAIL",
                 "scan TRAIL --keys KEYS");
-        time(name, trail, "shell COUNT", "sh|-c|echo count | ./ggtrail logdump FIRST", "stats FIRST");
+        time(name, trail, "shell COUNT", "sh|-c|echo count | ./ggtrail logdump FIRST", "scan FIRST --count");
         time(
                 name,
                 trail,
@@ -120,12 +121,7 @@ public final class Compare {
             jobs.add("scan TRAIL " + options);
         }
         for (String job : jobs) {
-            time(
-                    name,
-                    trail,
-                    job.replaceAll(" (TRAIL|--force.*|FOLDER.*|CSN|LAST|KEYS)", ""),
-                    job,
-                    "rg -aFc KEY FILES");
+            time(name, trail, job.replaceAll(" (TRAIL|--force.*|FOLDER.*|CSN|LAST|KEYS)", ""), job, "rg -aFc ID FILES");
         }
     }
 
@@ -138,7 +134,8 @@ public final class Compare {
         List<String> ours = commands.expand(job);
         List<String> theirs = commands.expand(yardstick);
         double warmUp = Commands.seconds(ours) + Commands.seconds(theirs);
-        int rounds = (int) Math.max(1, Math.min(ROUNDS, SECONDS_PER_JOB / warmUp));
+        int minRounds = work.equals("10,000 keys") ? 3 : 1;
+        int rounds = (int) Math.max(minRounds, Math.min(ROUNDS, SECONDS_PER_JOB / warmUp));
         double[] ourTimes = new double[rounds];
         double[] theirTimes = new double[rounds];
         for (int round = 0; round < rounds; round++) {

@@ -56,22 +56,38 @@ public final class Csv {
         if (column.kind().isNumeric()) {
             return cell(text);
         }
-        boolean likeMarker = text.equals(RowText.NULL)
-                || text.equals(RowText.MISSING)
-                || text.equals(RowText.POSSIBLY_LOB)
-                || text.startsWith("<hex ");
+        boolean likeMarker = text.startsWith("<")
+                && (text.equals(RowText.NULL)
+                        || text.equals(RowText.MISSING)
+                        || text.equals(RowText.POSSIBLY_LOB)
+                        || text.startsWith("<hex "));
         return text(likeMarker ? "'" + text : text);
     }
 
     /** A number or a word of our own; null is an empty cell, and empty text a pair of quotes. */
     public Csv cell(@Nullable Object value) {
+        String text = value == null ? null : value.toString();
         try {
-            ("".equals(value) ? QUOTED : MINIMAL).print(value, lines, !lineStarted);
+            if (text != null && needsNoQuotes(text)) {
+                lines.append(lineStarted ? "," : "").append(text);
+            } else {
+                ("".equals(text) ? QUOTED : MINIMAL).print(text, lines, !lineStarted);
+            }
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
         lineStarted = true;
         return this;
+    }
+
+    /** True of most cells, and finding that out here takes a third of the time that printing one does. */
+    private static boolean needsNoQuotes(String text) {
+        boolean plain = !text.isEmpty() && text.charAt(0) > '#' && text.charAt(text.length() - 1) != ' ';
+        for (int at = 0; plain && at < text.length(); at++) {
+            char next = text.charAt(at);
+            plain = next >= ' ' && next != ',' && next != '"';
+        }
+        return plain;
     }
 
     /** A whole line, of numbers and of text from outside. */

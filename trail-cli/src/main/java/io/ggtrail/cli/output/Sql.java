@@ -11,14 +11,11 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** Oracle statements in which any value stays a value, in SQL*Plus too. */
 public final class Sql {
     /** At four bytes a character, well inside SQL*Plus's line of 2,499. */
     private static final int LINE = 250;
-
-    private static final Pattern DATE_TIME = Pattern.compile("[-+:./\\w ]+");
 
     private Sql() {}
 
@@ -119,7 +116,7 @@ public final class Sql {
             return "NULL";
         }
         if (column.kind().isNumeric()) {
-            if (column.canonical(text) == null) {
+            if (!Character.isDigit(text.charAt(text.length() - 1)) && column.canonical(text) == null) {
                 throw new Unwritable(column.name() + " is " + text + ", which has no literal");
             }
             return text.strip();
@@ -127,7 +124,8 @@ public final class Sql {
         if (column.kind() == Column.Kind.DATE_TIME
                 && text.charAt(4) == '-'
                 && text.length() < LINE
-                && DATE_TIME.matcher(text).matches()) {
+                && text.indexOf('\'') < 0
+                && text.indexOf('&') < 0) {
             return (text.length() > "2022-12-22".length() ? "TIMESTAMP '" : "DATE '") + text + "'";
         }
         return column.kind() == Column.Kind.BINARY ? "HEXTORAW(" + string(text) + ")" : string(text);
@@ -135,7 +133,7 @@ public final class Sql {
 
     /** SQL*Plus acts on an ampersand and on what a line holds, even inside quotes; so those go through CHR. */
     public static String string(String text) {
-        StringBuilder sql = new StringBuilder("'");
+        StringBuilder sql = new StringBuilder(text.length() + 2).append('\'');
         int lineStart = 0;
         for (int at = 0; at < text.length(); at++) {
             char next = text.charAt(at);
@@ -149,7 +147,7 @@ public final class Sql {
                         .append(HexFormat.of().toHexDigits(next))
                         .append("') || '");
             } else {
-                sql.append(next).append(next == '\'' ? "'" : "");
+                (next == '\'' ? sql.append(next) : sql).append(next);
             }
         }
         return sql.append('\'').toString();

@@ -28,10 +28,14 @@ public final class Bytes {
     }
 
     public static int indexOf(byte[] bytes, int from, int to, byte[] wanted) {
-        for (int at = from; at + wanted.length <= to; at++) {
-            if (wanted.length == 0
-                    || (bytes[at] == wanted[0]
-                            && Arrays.equals(bytes, at, at + wanted.length, wanted, 0, wanted.length))) {
+        if (wanted.length == 0) {
+            return from;
+        }
+        int last = wanted.length - 1;
+        for (int at = from; at + last < to; at++) {
+            // Two bytes in one test, since a single letter matches too often to predict.
+            if (((bytes[at] ^ wanted[0]) | (bytes[at + last] ^ wanted[last])) == 0
+                    && Arrays.equals(bytes, at, at + wanted.length, wanted, 0, wanted.length)) {
                 return at;
             }
         }

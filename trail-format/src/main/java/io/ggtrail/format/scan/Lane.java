@@ -26,7 +26,8 @@ final class Lane implements TrailListener {
 
     private static final long STEP_BYTES = 8 << 20;
     private static final long STEP_WEIGHT = 256 << 10;
-    private static final long SPLIT_BYTES = 1 << 20;
+    /** Short enough for its output to wait its turn in memory. Work with little output gets longer splits. */
+    private static final long HEAVY_SPLIT_BYTES = 1 << 20;
 
     /** Stands for a problem and its batch's bookkeeping, so that a flood of damage holds the workers back too. */
     private static final long RESULT_WEIGHT = 4096;
@@ -46,6 +47,11 @@ final class Lane implements TrailListener {
     private @Nullable ChangeCursor cursor;
     private @Nullable Batch batch;
     private long bytesRead;
+
+    /** The lane that this one was split from, or itself. */
+    private Lane origin = this;
+
+    private volatile boolean heavy;
 
     Lane(Range range, Supplier<? extends Batch> batches, boolean splittable, Function<Lane, ChangeCursor> opener) {
         this.range = range;
@@ -93,7 +99,8 @@ final class Lane implements TrailListener {
     Lane split() {
         ChangeCursor changes = cursor();
         Lane part = new Lane(range, batches, false, opener);
-        part.cursor = changes.split(SPLIT_BYTES, part);
+        part.origin = this;
+        part.cursor = changes.split(heavy ? HEAVY_SPLIT_BYTES : STEP_BYTES / 2, part);
         return part;
     }
 
@@ -109,6 +116,7 @@ final class Lane implements TrailListener {
 
     void endBatch(@Nullable Problem problem) {
         Batch full = batch();
+        origin.heavy = full.weight() > bytesRead / 4;
         results.add(new Result(full, full.weight() + RESULT_WEIGHT, bytesRead, problem));
         batch = null;
         bytesRead = 0;

@@ -88,10 +88,12 @@ final class ValueDecoder {
 
     private static @Nullable String number(byte[] bytes, int from, int to, TextBuffer out) {
         int digits = 0;
+        int points = 0;
         for (int at = from; at < to; at++) {
             digits += bytes[at] >= '0' && bytes[at] <= '9' ? 1 : 0;
+            points += bytes[at] == '.' ? 1 : 0;
         }
-        if (digits == 0 || digits < to - from) {
+        if (digits == 0 || points > 1 || digits + points + (bytes[from] == '-' ? 1 : 0) < to - from) {
             String text = new String(bytes, from, to - from, ISO_8859_1).strip();
             if (Canonical.number(text) == null && !text.matches("(?i)[-+]?(nan|inf|infinity|~)")) {
                 return "not a number";

@@ -14,7 +14,7 @@ public final class Compare {
     private static final long FILE_BYTES = 500_000_000;
     private static final int ROUNDS = 7;
 
-    /** A job that takes longer than this in all is run fewer times. */
+    /** A headline job that takes longer than this in all is run fewer times; the many others get an eighth of it. */
     private static final double SECONDS_PER_JOB = 4;
 
     private final Path data;
@@ -109,7 +109,8 @@ public final class Compare {
                 "--where PRICE_1>99990",
                 "--contains nowhere",
                 "--changed NAME_0 --count",
-                "--xid 1.1.1",
+                "--since 2030-01-01Z",
+                "--after-csn CSN",
                 "--format text",
                 "--format json",
                 "--format ogg-json",
@@ -133,17 +134,22 @@ public final class Compare {
         Commands commands = new Commands(trail.generateIfAbsent());
         List<String> ours = commands.expand(job);
         List<String> theirs = commands.expand(yardstick);
-        double warmUp = Commands.seconds(ours) + Commands.seconds(theirs);
-        int minRounds = work.equals("10,000 keys") ? 3 : 1;
-        int rounds = (int) Math.max(minRounds, Math.min(ROUNDS, SECONDS_PER_JOB / warmUp));
+        double their = Commands.seconds(theirs);
+        double our = Commands.seconds(ours);
+        boolean headline = trail.files() == 4;
+        int minRounds = work.equals("10,000 keys") ? 3 : headline ? 1 : 0;
+        int rounds = (int) Math.max(
+                minRounds, Math.min(ROUNDS, (headline ? SECONDS_PER_JOB : SECONDS_PER_JOB / 8) / (our + their)));
         double[] ourTimes = new double[rounds];
         double[] theirTimes = new double[rounds];
         for (int round = 0; round < rounds; round++) {
             ourTimes[round] = Commands.seconds(ours);
             theirTimes[round] = Commands.seconds(theirs);
         }
-        double our = median(ourTimes);
-        double their = median(theirTimes);
+        if (rounds > 0) {
+            our = median(ourTimes);
+            their = median(theirTimes);
+        }
         String label = yardstick.replaceAll(".* -n 1 | [A-Z].*", "");
         System.out.printf(
                 Locale.ROOT,

@@ -77,6 +77,13 @@ class ExplainInputTest {
     }
 
     @Test
+    void aRecordWhoseTableLacksTheKeysColumnsIsNotVerified() {
+        assertThat(explain("KEY_VALUES,TRAIL_SEQNO,TRAIL_RBA\nACCOUNT_NO=1,0,5100\n")
+                        .each("/position"))
+                .containsExactly("not-found");
+    }
+
+    @Test
     void theStartOfATransactionYieldsItsCandidates() {
         Cli cli = explain("2015-11-05 13:45:49  WARNING OGG-01003  Repositioning to rba 5272 in seqno 0.\n");
         assertThat(cli.json().get(0).get("candidates").findValuesAsText("rba")).containsExactly("5272", "5480");

@@ -14,6 +14,7 @@ import io.ggtrail.format.table.TableName;
 import io.ggtrail.format.table.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,6 +92,15 @@ public record Claims(
                     "source log position",
                     change.auditRba() + "/" + change.auditPos(),
                     (logNumber == null ? "" : logNumber + "/") + logPosition);
+        }
+        // A message's key has the target's column names, which may differ; but then something else must name the table.
+        if (key != null
+                && table == null
+                && change.table().isDefined()
+                && !key.columns().isEmpty()
+                && columnsOf(key, change.table()).stream().allMatch(Objects::isNull)) {
+            return "its table " + change.table() + " has no column "
+                    + key.columns().get(0);
         }
         return key == null || hasKey(key, change, false) || hasKey(key, change, true)
                 ? null

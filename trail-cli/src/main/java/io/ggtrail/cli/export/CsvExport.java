@@ -1,7 +1,5 @@
 package io.ggtrail.cli.export;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ggtrail.cli.io.OutputFiles;
 import io.ggtrail.cli.io.Shortfall;
 import io.ggtrail.cli.io.Shortfalls;
@@ -18,7 +16,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -47,7 +44,7 @@ public final class CsvExport implements Export {
     private final ZoneId zone;
     private final Destination destination;
     private final Map<String, List<List<String>>> headings = new HashMap<>();
-    private final Map<Table, Integer> versions = new WeakHashMap<>();
+    private final Map<Table, OutputStream> streams = new WeakHashMap<>();
 
     public CsvExport(Layout layout, Csv.Style style, ZoneId zone, Destination destination) {
         this.layout = layout;
@@ -110,35 +107,19 @@ public final class CsvExport implements Export {
 
     @Override
     public void write(Rendered changes, int count) throws IOException {
-        // Grouped, because with thousands of tables each switch of file reopens one.
-        Map<Table, List<Integer>> byTable = new LinkedHashMap<>();
-        Map<String, Table> current = new HashMap<>();
         for (int index = 0; index < count; index++) {
             Table table = changes.piece(index).table();
-            Table earlier = current.put(table.name(), table);
-            if (earlier != null && !earlier.equals(table)) {
-                writeGroups(changes, byTable);
+            OutputStream out = streams.get(table);
+            if (out == null) {
+                out = destination.of(table.name(), version(table));
+                streams.put(table, out);
             }
-            byTable.computeIfAbsent(table, absent -> new ArrayList<>()).add(index);
+            changes.copy(index, index + 1, out);
         }
-        writeGroups(changes, byTable);
     }
 
-    private void writeGroups(Rendered changes, Map<Table, List<Integer>> byTable) throws IOException {
-        for (Map.Entry<Table, List<Integer>> group : byTable.entrySet()) {
-            Table table = group.getKey();
-            if (!versions.containsKey(table)) {
-                versions.put(table, startVersion(table));
-            }
-            OutputStream out = destination.of(table.name(), requireNonNull(versions.get(table)));
-            for (int index : group.getValue()) {
-                changes.copy(index, index + 1, out);
-            }
-        }
-        byTable.clear();
-    }
-
-    private int startVersion(Table table) throws IOException {
+    /** Writes the heading of a version that is new. */
+    private int version(Table table) throws IOException {
         List<String> heading = new ArrayList<>(layout.leadingColumns());
         table.columns().forEach(column -> heading.add(column.name()));
         List<List<String>> known = headings.computeIfAbsent(table.name(), absent -> new ArrayList<>());

@@ -1,12 +1,10 @@
 package io.ggtrail.cli.io;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.Trail;
-import java.io.BufferedOutputStream;
-import java.io.FilterOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.CopyOption;
@@ -24,14 +22,16 @@ import java.util.Map;
  * file of the trail.
  */
 public final class OutputFiles implements AutoCloseable {
-    /** Well below the usual limit on open files; one file a table can mean thousands. */
-    private static final int MAX_OPEN = 200;
+    /** Files are open only while they are written to, since a file for each table can mean thousands. */
+    private static final int BUFFER_OF_ONE = 256 << 10;
+
+    private static final int BUFFER_OF_ALL = 16 << 20;
 
     private final Trail trail;
     private final boolean force;
     private final String howToForce;
-    private final Map<Path, Path> temporaries = new LinkedHashMap<>();
-    private final Map<Path, OutputStream> open = new LinkedHashMap<>();
+    private final Map<Path, Pending> files = new LinkedHashMap<>();
+    private long buffered;
 
     public OutputFiles(Trail trail, boolean force, String howToForce) {
         this.trail = trail;
@@ -39,32 +39,18 @@ public final class OutputFiles implements AutoCloseable {
         this.howToForce = howToForce;
     }
 
-    /** The stream for {@code target}, valid until a stream for another file is asked for. */
+    /** The stream for {@code target}. It needs no closing. */
     public OutputStream stream(Path target) {
-        OutputStream stream = open.get(target);
-        if (stream != null) {
-            return stream;
-        }
-        try {
-            if (!temporaries.containsKey(target)) {
+        return files.computeIfAbsent(target, absent -> {
+            try {
                 requireWritable(target);
                 Path temporary = Files.createTempFile(folderOf(target), ".ggtrail", ".part");
                 temporary.toFile().deleteOnExit();
-                temporaries.put(target, temporary);
+                return new Pending(target, temporary);
+            } catch (IOException failure) {
+                throw new TrailException("cannot write " + target, failure);
             }
-            if (open.size() == MAX_OPEN) {
-                requireNonNull(open.remove(open.keySet().iterator().next())).close();
-            }
-            stream = new BufferedOutputStream(
-                    new Named(
-                            target,
-                            Files.newOutputStream(requireNonNull(temporaries.get(target)), StandardOpenOption.APPEND)),
-                    1 << 15);
-        } catch (IOException failure) {
-            throw new TrailException("cannot write " + target, failure);
-        }
-        open.put(target, stream);
-        return stream;
+        });
     }
 
     /** Creates a folder for output files, owner-only where the file system can say so. */
@@ -103,15 +89,12 @@ public final class OutputFiles implements AutoCloseable {
 
     /** Puts every file in its place. */
     public void commit() {
+        files.values().forEach(Pending::spill);
         try {
-            for (OutputStream stream : open.values()) {
-                stream.close();
-            }
-            open.clear();
-            for (Map.Entry<Path, Path> file : temporaries.entrySet()) {
+            for (Pending file : files.values()) {
                 Files.move(
-                        file.getValue(),
-                        file.getKey(),
+                        file.temporary,
+                        file.target,
                         force ? new CopyOption[] {StandardCopyOption.ATOMIC_MOVE} : new CopyOption[0]);
             }
         } catch (IOException failure) {
@@ -122,32 +105,43 @@ public final class OutputFiles implements AutoCloseable {
     /** Removes whatever was not committed. */
     @Override
     public void close() {
-        for (OutputStream stream : open.values()) {
-            try {
-                stream.close();
-            } catch (IOException | TrailException discarded) {
-                // The failure that led here is the one to report.
-            }
-        }
-        temporaries.values().forEach(temporary -> temporary.toFile().delete());
+        files.values().forEach(file -> file.temporary.toFile().delete());
     }
 
-    /** Names the target in a failure such as a full disk. */
-    private static final class Named extends FilterOutputStream {
+    private final class Pending extends OutputStream {
         private final Path target;
+        private final Path temporary;
+        private ByteArrayOutputStream buffer = new ByteArrayOutputStream();
 
-        Named(Path target, OutputStream temporary) {
-            super(temporary);
+        Pending(Path target, Path temporary) {
             this.target = target;
+            this.temporary = temporary;
+        }
+
+        @Override
+        public void write(int oneByte) {
+            write(new byte[] {(byte) oneByte}, 0, 1);
         }
 
         @Override
         public void write(byte[] bytes, int from, int length) {
-            try {
-                out.write(bytes, from, length);
+            buffer.write(bytes, from, length);
+            buffered += length;
+            if (buffer.size() >= BUFFER_OF_ONE) {
+                spill();
+            } else if (buffered >= BUFFER_OF_ALL) {
+                files.values().forEach(Pending::spill);
+            }
+        }
+
+        void spill() {
+            try (OutputStream out = Files.newOutputStream(temporary, StandardOpenOption.APPEND)) {
+                buffer.writeTo(out);
             } catch (IOException failure) {
                 throw new TrailException("cannot write " + target, failure);
             }
+            buffered -= buffer.size();
+            buffer = new ByteArrayOutputStream();
         }
     }
 }

@@ -135,7 +135,7 @@ final class ExplainCommand extends Subcommand {
             print(
                     explanations,
                     keys,
-                    "The trail has files " + trail.seqnoRanges() + ", and reaches back to "
+                    "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to "
                             + explainer.start(new Times(zone())) + ".",
                     out,
                     streams);

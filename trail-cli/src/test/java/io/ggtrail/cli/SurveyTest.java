@@ -101,6 +101,15 @@ class SurveyTest {
     }
 
     @Test
+    void locateGetsPastDamageFromInsideIt() throws IOException {
+        byte[] bytes = Files.readAllBytes(Cli.real());
+        bytes[3462] = 0;
+        Cli cli = Cli.run("locate", Files.write(folder.resolve("tr000000000"), bytes), "--after 0:3462");
+        assertThat(cli.out()).contains("skip 2 changes", "EXTRBA 3733");
+        assertThat(cli.status()).isEqualTo(2);
+    }
+
+    @Test
     void verifyAndInfoNameDamageAndGaps() throws IOException {
         assertThat(Cli.run("verify", Cli.real()))
                 .matches(cli -> cli.status() == 0 && cli.out().contains("no checksum"));

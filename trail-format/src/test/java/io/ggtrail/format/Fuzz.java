@@ -1,6 +1,7 @@
 package io.ggtrail.format;
 
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
@@ -18,8 +19,10 @@ import io.ggtrail.format.table.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 
 /** The targets for Jazzer, which the property tests also run. Any exception but a refusal is a bug. */
 public final class Fuzz {
@@ -46,6 +49,16 @@ public final class Fuzz {
         } catch (TrailException refused) {
             requireNonNull(refused.getMessage());
         }
+    }
+
+    /** Changes up to three bytes, and sometimes cuts the rest off. */
+    public static void assertSurvivesDamage(byte[] original, Random random) {
+        byte[] bytes = original.clone();
+        for (int changes = random.nextInt(4); changes > 0; changes--) {
+            bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(256);
+        }
+        byte[] input = random.nextInt(4) == 0 ? Arrays.copyOf(bytes, random.nextInt(bytes.length)) : bytes;
+        assertThatNoException().isThrownBy(() -> fuzzerTestOneInput(input));
     }
 
     private static void readEverything(Path file) {

@@ -129,7 +129,10 @@ public final class Locator {
     /** The transaction after the one that holds the position. */
     public Skip after(Position position) {
         Seek seek = new Seek(trail);
-        seek.find(position);
+        // A Replicat that stops at damage reports a position inside it. Any other must be a record's.
+        if (!seek.isDamaged(position)) {
+            seek.find(position);
+        }
         Map<String, Long> counts = new LinkedHashMap<>();
         List<Change> first = new ArrayList<>();
         TrailListener listener = problem -> {

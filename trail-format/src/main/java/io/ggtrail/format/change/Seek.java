@@ -15,6 +15,7 @@ import io.ggtrail.format.record.TrailRecord;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,14 @@ public final class Seek {
             throw new TrailException("the record at " + position + " is not a change");
         }
         return change;
+    }
+
+    /** Whether the position lies in bytes that are not sound records. */
+    public boolean isDamaged(Position position) {
+        return walkTo(trail.requireFile(position.seqno()), position.rba())
+                .problemAt(position)
+                .filter(Problem::hidesChanges)
+                .isPresent();
     }
 
     /** Whatever starts at this position. Throws a {@link TrailException}, naming the neighbours, if nothing does. */
@@ -198,12 +207,16 @@ public final class Seek {
                     : "no record follows it; the file's records end at RBA " + end;
             String refusal = "RBA " + position.rba() + " is not the start of a record in " + start.file() + ": "
                     + before + ", and " + after;
-            for (Problem problem : problems) {
-                if (!position.isBefore(problem.from()) && position.isBefore(problem.to())) {
-                    return refusal + ". " + problem.message();
-                }
-            }
-            return refusal;
+            return refusal
+                    + problemAt(position)
+                            .map(problem -> ". " + problem.message())
+                            .orElse("");
+        }
+
+        Optional<Problem> problemAt(Position position) {
+            return problems.stream()
+                    .filter(problem -> !position.isBefore(problem.from()) && position.isBefore(problem.to()))
+                    .findFirst();
         }
     }
 }

@@ -10,14 +10,12 @@ import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.internal.Bytes;
 import io.ggtrail.format.table.Encoding;
 import io.ggtrail.format.table.Encodings;
-import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.Tables;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -31,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class FileCatalog {
     private static final int MAX_DEFINITIONS = 500_000;
     private static final int MAX_INDEX = 0xffff;
-
-    /** The frame, a name of one character and the tokens around a definition's columns. */
-    private static final int DEFINITION_OVERHEAD = Flaw.SMALLEST_FRAME + 2 + 4 + 4 + 4 + 2;
 
     private static final int NAME_SLOTS = 1 << 10;
 
@@ -52,7 +47,7 @@ final class FileCatalog {
 
     private final Tables tables;
     private volatile @Nullable Defined[] byIndex = new Defined[16];
-    private volatile long lastDoubt = -1;
+
     private final @Nullable Named[] byTail = new Named[NAME_SLOTS];
     private final NavigableMap<Long, Defined> byRba = new TreeMap<>();
     private final NavigableMap<Long, Database> databases = new TreeMap<>();
@@ -61,12 +56,11 @@ final class FileCatalog {
     private final Map<String, Table> byName = new HashMap<>();
     private final Set<Table> distinct = new HashSet<>();
 
-    /** Skipped ranges by RBA, with how many columns a definition hidden in each could have. */
-    private final NavigableMap<Long, Long> doubts = new TreeMap<>();
+    private final Doubts doubts = new Doubts();
 
     private @Nullable TrailRecord unfinished;
     private long unfinishedEnd;
-    private long indexesSureTo = Long.MAX_VALUE;
+
     private boolean orderUnprovable;
     private long learnedTo = -1;
     private int highestIndex;
@@ -153,7 +147,7 @@ final class FileCatalog {
     }
 
     private void learnReference(TrailRecord record, int modelIndex) {
-        if (record.rba > indexesSureTo || highestIndex == MAX_INDEX) {
+        if (!doubts.spareIndexesTo(record.rba) || highestIndex == MAX_INDEX) {
             faults.put(record.rba, "its index depends on definitions that damage may hide");
             return;
         }
@@ -182,20 +176,10 @@ final class FileCatalog {
         totalColumns += distinct.add(table) ? table.columns().size() : 0;
     }
 
-    /** Notes a skipped range, of which {@code unaccounted} bytes may have been metadata. A look ahead may get here first. */
-    synchronized void skipped(long rba, long unaccounted) {
-        if (tables.areTrustedAcrossDamage()) {
-            return;
-        }
-        indexesSureTo = unaccounted > Flaw.SMALLEST_FRAME ? Math.min(indexesSureTo, rba) : indexesSureTo;
-        long columns = (unaccounted - DEFINITION_OVERHEAD) / Metadata.SMALLEST_COLUMN;
-        if (columns > 0) {
-            if (doubts.size() == MAX_DEFINITIONS) {
-                throw new TrailException(file + " has more than " + MAX_DEFINITIONS + " damaged ranges by RBA " + rba
-                        + ", which is the limit");
-            }
-            doubts.put(rba, columns);
-            lastDoubt = Math.max(lastDoubt, rba);
+    /** Notes a skipped range, of which {@code unaccounted} bytes may have been metadata. */
+    void skipped(long rba, long unaccounted) {
+        if (!tables.areTrustedAcrossDamage()) {
+            doubts.add(file, rba, unaccounted);
         }
     }
 
@@ -205,7 +189,7 @@ final class FileCatalog {
                 && (record.partition() & RecordHeader.TAIL_IS_TABLE_INDEX) != 0) {
             Defined defined = definedAt(
                     Bytes.u16(record.bytes, record.start + TrailRecord.TAIL, dialect.tableIndex.little), record.rba);
-            if (defined != null && defined.rba > lastDoubt) {
+            if (defined != null && doubts.endBefore(defined.rba)) {
                 return defined.table;
             }
         }
@@ -230,19 +214,8 @@ final class FileCatalog {
                     ? Table.undefined(record.tailName(), "the record defines no table")
                     : unindexed(record, "no definition of this table index precedes it in its file");
         }
-        long hiddenColumns = 0;
-        long doubt = -1;
-        // Beyond a few ranges, looking at each for every row would be quadratic.
-        Iterator<Map.Entry<Long, Long>> between =
-                doubts.subMap(defined.rba, record.rba).entrySet().iterator();
-        for (int ranges = 0; between.hasNext() && hiddenColumns < Table.MAX_COLUMNS; ranges++) {
-            Map.Entry<Long, Long> range = between.next();
-            long columns = ranges < 32 ? range.getValue() : Table.MAX_COLUMNS;
-            doubt = columns > hiddenColumns ? range.getKey() : doubt;
-            hiddenColumns = Math.max(hiddenColumns, columns);
-        }
-        // A row with more columns than a hidden definition had room for cannot be governed by one.
-        return doubt < 0 || columnsIn(record) > hiddenColumns
+        long doubt = doubts.hiding(defined.rba, record);
+        return doubt < 0
                 ? defined.table
                 : unindexed(
                         record,
@@ -258,18 +231,6 @@ final class FileCatalog {
             byName.put(name, table);
         }
         return table;
-    }
-
-    private static int columnsIn(TrailRecord record) {
-        int firstLength = record.firstImageLength();
-        if (firstLength < 0 || !record.type().isChange()) {
-            return 0;
-        }
-        Image.Pointer pointer = new Image.Pointer();
-        Image image = record.aimAtFirstImage(pointer, firstLength);
-        int first = pointer.index(Table.MAX_COLUMNS) == null ? image.columnCount() : 0;
-        record.aimAtLastImage(pointer, firstLength);
-        return Math.max(first, pointer.index(Table.MAX_COLUMNS) == null ? image.columnCount() : 0);
     }
 
     private @Nullable Defined find(TrailRecord record) {

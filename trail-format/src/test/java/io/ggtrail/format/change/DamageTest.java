@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ggtrail.format.Fixtures;
+import io.ggtrail.format.Fuzz;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.Token;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +88,16 @@ class DamageTest {
         assertThat(behindTheDefinition)
                 .extracting(change -> change.table().name(), Change::state)
                 .containsExactly("QASOURCE.TCUSTORD", TransactionState.UNKNOWN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"real/tr000000000", "real/tc000000", "made/le000000003", "real/tc.def"})
+    void theSamplesSurviveCutsAndChangedBytes(String name) throws IOException {
+        byte[] bytes = Files.readAllBytes(Fixtures.sample(name));
+        Random random = new Random(1403);
+        for (int round = 0; round < 700; round++) {
+            Fuzz.assertSurvivesDamage(bytes, random);
+        }
     }
 
     @Test

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ggtrail.format.Fixtures;
+import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.ColumnDefinition;
+import io.ggtrail.format.table.Encodings;
 import io.ggtrail.format.table.Table;
+import io.ggtrail.format.table.Tables;
 import io.ggtrail.format.table.Value;
 import io.ggtrail.format.write.Edit;
 import io.ggtrail.format.write.TrailWriter;
@@ -99,6 +102,25 @@ class RecordKindsTest {
                 .extracting(Change::ddl, change -> change.table().name())
                 .containsExactly("alter table t default 'a',B1='b'", "S.T");
         assertThat(read.changes().get(2).value("MEMO").text()).isEqualTo("y");
+    }
+
+    @Test
+    void theUsersCharsetComesBeforeAColumnsOwnButLeavesNationalTextAlone() {
+        Change own = write(
+                        ByteOrders.BIG,
+                        writer -> writer.commit(Edit.insert(
+                                writer.table(
+                                        "S.T", Fixtures.NOTE.inCharset(1003), ColumnDefinition.of("WIDE", 66, 0, 9, 0)),
+                                "NOTE=Æ|WIDE=Æ")))
+                .changes()
+                .get(0);
+        Change chosen = Fixtures.read(
+                        Trail.open(List.of(folder), new Tables(null, Encodings.charset("cl8mswin1251"), false)))
+                .changes()
+                .get(0);
+        assertThat(List.of(own.value("NOTE"), chosen.value("NOTE"), chosen.value("WIDE")))
+                .extracting(Value::text)
+                .containsExactly("Æ", "Ж", "Æ");
     }
 
     @Test

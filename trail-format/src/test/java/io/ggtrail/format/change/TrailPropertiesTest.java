@@ -1,7 +1,6 @@
 package io.ggtrail.format.change;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.ggtrail.format.Fixtures;
 import io.ggtrail.format.Fuzz;
@@ -118,17 +117,11 @@ class TrailPropertiesTest {
         }
     }
 
-    @Property(tries = 3000, seed = "1403")
+    @Property(tries = 300, seed = "1403")
     void aCutOrChangedByteGivesSoundRecordsOrAClearError(@ForAll long seed) throws IOException {
-        Random random = new Random(seed);
-        byte[] bytes = Files.readAllBytes(
-                Fixtures.sample(List.of("real/tr000000000", "real/tc000000", "made/le000000003", "real/tc.def")
-                        .get(random.nextInt(4))));
-        for (int changes = random.nextInt(4); changes > 0; changes--) {
-            bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(256);
+        try (RandomTrail generated = new RandomTrail(seed, (int) seed & 63, 4, 1_000_000)) {
+            Fuzz.assertSurvivesDamage(Files.readAllBytes(generated.folder.resolve("r3000000004")), new Random(seed));
         }
-        byte[] input = random.nextInt(4) == 0 ? Arrays.copyOf(bytes, random.nextInt(bytes.length)) : bytes;
-        assertThatNoException().isThrownBy(() -> Fuzz.fuzzerTestOneInput(input));
     }
 
     private static String withoutPositions(Change change) {

@@ -23,20 +23,20 @@ final class RowExpression {
     static String of(List<Column> columns) {
         StringJoiner parts = new StringJoiner(",\n        ", "@STRCAT(\n        ", ")").setEmptyValue("''");
         long characters = 0;
+        long growth = 0;
         long extraBytes = 0;
         for (Column column : columns) {
             if (isLogged(column)) {
                 String label = (characters == 0 ? "" : "|") + column.name() + "=";
                 parts.add(Names.literal(label) + ", " + value(column));
                 characters += label.getBytes(UTF_8).length + Math.max(RowText.MISSING.length(), length(column));
-                boolean text = column.kind() == Column.Kind.TEXT || column.kind() == Column.Kind.PADDED_TEXT;
-                extraBytes += text ? extraBytes(column) : 0;
+                if (column.kind().isText()) {
+                    growth += growth(column);
+                    extraBytes += extraBytes(column);
+                }
             }
         }
-        long growth = columns.stream()
-                .filter(RowExpression::isLogged)
-                .mapToLong(RowExpression::growth)
-                .sum();
+
         if (characters + growth <= MAX_BYTES) {
             return parts.toString();
         }
@@ -59,8 +59,7 @@ final class RowExpression {
 
     /** By how much a text can grow on a target in UTF-8. */
     private static long growth(Column column) {
-        boolean text = column.kind() == Column.Kind.TEXT || column.kind() == Column.Kind.PADDED_TEXT;
-        return text && !UTF_8.equals(column.encoding().charset()) ? 2 * length(column) : 0;
+        return UTF_8.equals(column.encoding().charset()) ? 0 : 2 * length(column);
     }
 
     /** By how much a text's bytes can outnumber its characters. */

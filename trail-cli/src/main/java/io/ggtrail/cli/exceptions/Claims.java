@@ -122,7 +122,7 @@ public record Claims(
             if (column == null || (keyNamed && !column.isKey()) || column.whyNotAValue(typed) != null) {
                 continue;
             }
-            Value value = old && change.differs(column) ? change.oldValue(column) : change.value(column);
+            Value value = old ? change.lookupValue(column) : change.value(column);
             if (value.isKnown() && !column.isEqual(typed, value.text()) && !isBlankPadded(typed, value.text())) {
                 return false;
             }

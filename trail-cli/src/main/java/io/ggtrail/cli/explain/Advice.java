@@ -29,9 +29,8 @@ final class Advice {
             String target = explanation.row().text(Field.TARGET);
             try {
                 String table = target == null ? "<target table>" : Sql.table(Sql.asTyped(target));
-                Function<Column, Value> key = explanation.finding() == Finding.LOST_ON_TARGET
-                        ? column -> change.differs(column) ? change.oldValue(column) : change.value(column)
-                        : change::value;
+                Function<Column, Value> key =
+                        explanation.finding() == Finding.LOST_ON_TARGET ? change::lookupValue : change::value;
                 steps.add(
                         "On the target, if undo still reaches back: SELECT VERSIONS_STARTTIME, VERSIONS_OPERATION, VERSIONS_XID FROM "
                                 + table + " VERSIONS BETWEEN SCN MINVALUE AND MAXVALUE WHERE "

@@ -115,10 +115,7 @@ public final class RepairSql {
         String leftover = keys.changesKey(change)
                         && !wasMissing
                         && !Objects.equals(keys.oldKey(change), keys.newKey(state.last()))
-                ? delete(
-                        target,
-                        change,
-                        column -> change.differs(column) ? change.oldValue(column) : change.value(column))
+                ? delete(target, change, change::lookupValue)
                 : "";
         if (row == null) {
             Change last = state.last().operation() == Operation.DELETE ? state.last() : change;

@@ -17,7 +17,7 @@ final class Statements {
         Table table = change.table();
         return switch (change.operation()) {
             case INSERT -> Sql.insert(table.name(), table.columns(), change::value);
-            case UPSERT -> Sql.merge(table.name(), table.columns(), identity(table), change::value);
+            case UPSERT -> Sql.merge(table.name(), table.columns(), table.identifyingColumns(), change::value);
             case UPDATE -> update(change, change::value, change::oldValue);
             case DELETE -> Sql.delete(table.name(), oneRow(table, change::value));
             case TRUNCATE -> "TRUNCATE TABLE " + Sql.table(table.name()) + ";\n";
@@ -51,10 +51,6 @@ final class Statements {
 
     /** Without a real key, equal rows may exist, and the change concerned one of them. */
     private static String oneRow(Table table, Function<Column, Value> values) throws Sql.Unwritable {
-        return Sql.condition(identity(table), values) + (table.hasRealKey() ? "" : " AND ROWNUM = 1");
-    }
-
-    private static List<Column> identity(Table table) {
-        return table.keyColumns().isEmpty() ? table.columns() : table.keyColumns();
+        return Sql.condition(table.identifyingColumns(), values) + (table.hasRealKey() ? "" : " AND ROWNUM = 1");
     }
 }

@@ -53,7 +53,7 @@ public final class RowKeys {
     }
 
     private KeyColumns choose(Table table) {
-        List<Column> columns = table.keyColumns().isEmpty() ? table.columns() : table.keyColumns();
+        List<Column> columns = table.identifyingColumns();
         Choice choice = choices.stream()
                 .filter(each -> table.isDefined() && each.table.matches(table.name()))
                 .findFirst()
@@ -92,7 +92,7 @@ public final class RowKeys {
     }
 
     public @Nullable RowKey oldKey(ChangeView change) {
-        return key(change, column -> change.differs(column) ? change.oldValue(column) : change.value(column));
+        return key(change, change::lookupValue);
     }
 
     public boolean changesKey(ChangeView change) {

@@ -93,9 +93,7 @@ public final class Descriptions {
     }
 
     private static @Nullable String charset(Column column) {
-        return column.kind() == Column.Kind.TEXT || column.kind() == Column.Kind.PADDED_TEXT
-                ? column.encoding().name()
-                : null;
+        return column.kind().isText() ? column.encoding().name() : null;
     }
 
     public static Map<String, @Nullable Object> json(TrailRecord record, Times times) {

@@ -144,6 +144,11 @@ public sealed interface ChangeView permits Change, ChangeCursor {
         return column.isKey() && operation() == Operation.UPDATE ? value(column) : Value.MISSING;
     }
 
+    /** The value by which the row was found: the old one if the change alters the column, else the row's. */
+    default Value lookupValue(Column column) {
+        return differs(column) ? oldValue(column) : value(column);
+    }
+
     /** Whether both images have the column, with different values. */
     default boolean differs(Column column) {
         Image after = after();

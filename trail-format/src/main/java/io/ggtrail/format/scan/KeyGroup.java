@@ -54,8 +54,9 @@ final class KeyGroup {
         long asTyped = 0;
         long asDate = 0;
         for (String value : keys.get(key).values()) {
-            asTyped = Fingerprint.combine(asTyped, Fingerprint.of(value));
-            asDate = Fingerprint.combine(asDate, Fingerprint.ofTypedDate(value));
+            long own = Fingerprint.of(value);
+            asTyped = Fingerprint.combine(asTyped, own);
+            asDate = Fingerprint.combine(asDate, Fingerprint.ofTypedDate(value, own));
         }
         addEntry(2 * key, asTyped);
         if (asDate != asTyped) {

@@ -22,6 +22,10 @@ public final class Column {
         /** A data type whose layout is not published, or a column without a definition. */
         UNKNOWN;
 
+        public boolean isText() {
+            return this == TEXT || this == PADDED_TEXT;
+        }
+
         public boolean isNumeric() {
             return this == NUMBER_AS_TEXT || this == SIGNED_INTEGER || this == UNSIGNED_INTEGER || this == FLOAT;
         }
@@ -53,9 +57,8 @@ public final class Column {
         this.lengthPrefixed =
                 (type >= 64 && type <= 66) || type == 191 || (type >= 0 && type <= 2 && definition.subType() == 5);
         this.encoding = encodingOf(definition, database, chosen, little);
-        this.storedAsAscii = kind == Kind.NUMBER_AS_TEXT
-                || kind == Kind.DATE_TIME
-                || ((kind == Kind.TEXT || kind == Kind.PADDED_TEXT) && encoding.extendsAscii());
+        this.storedAsAscii =
+                kind == Kind.NUMBER_AS_TEXT || kind == Kind.DATE_TIME || (kind.isText() && encoding.extendsAscii());
     }
 
     private static Kind kindOf(int dataType, int subType) {

@@ -3,6 +3,7 @@ package io.ggtrail.format.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,9 +39,13 @@ public final class Fingerprint {
                 : ofAscii(number.getBytes(UTF_8), 0, number.length());
     }
 
-    /** The fingerprint of typed text if it is meant as a date, which may be spelled in ways that a trail's are not. */
-    public static long ofTypedDate(@Nullable String text) {
-        return of(text == null ? null : Canonical.yearFirst(text));
+    /**
+     * The fingerprint of typed text if it is meant as a date, which may be spelled in ways that a trail's are not. For
+     * any other text that is {@code asTyped}, its own.
+     */
+    public static long ofTypedDate(@Nullable String text, long asTyped) {
+        String respelled = text == null ? null : Canonical.yearFirst(text);
+        return Objects.equals(respelled, text) ? asTyped : of(respelled);
     }
 
     /** Folds the next column's fingerprint into a key's. */

@@ -64,6 +64,11 @@ public final class Table {
         return keyColumns;
     }
 
+    /** The columns that identify a row: the key, or every column where the definition marks none. */
+    public List<Column> identifyingColumns() {
+        return keyColumns.isEmpty() ? columns : keyColumns;
+    }
+
     /** Whether some columns are the key and others are not. GoldenGate marks them all where the source has no key. */
     public boolean hasRealKey() {
         return !keyColumns.isEmpty() && (keyColumns.size() < columns.size() || columns.size() == 1);

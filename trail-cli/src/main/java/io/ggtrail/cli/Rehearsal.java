@@ -12,12 +12,16 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -33,6 +37,8 @@ public final class Rehearsal {
             "scan TRAIL --keys KEYS --format json",
             "scan TRAIL --table T --where ID>1 --key ID=7 --count",
             "scan TRAIL --format csv --limit 9",
+            "scan TRAIL --format change-table --limit 9",
+            "scan TRAIL --format ogg-json --limit 9",
             "scan TRAIL --format sql --limit 9",
             "scan TRAIL.gz --count",
             "stats TRAIL",
@@ -45,7 +51,7 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     /** The one argument is an empty folder to work in. */
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, ClassNotFoundException, URISyntaxException {
         Path folder = Path.of(args[0]);
         Path trail = folder.resolve("rh");
         long rba = writeTrail(trail);
@@ -80,6 +86,22 @@ public final class Rehearsal {
                             .map(word -> words.getOrDefault(word, word))
                             .toArray(String[]::new));
         }
+        loadJarOf(Main.class);
+        loadJarOf(TrailWriter.class);
+    }
+
+    /** The first class that the archive lacks makes the JVM open every jar, which takes longer than a show does. */
+    private static void loadJarOf(Class<?> member) throws IOException, ClassNotFoundException, URISyntaxException {
+        Path path = Path.of(
+                member.getProtectionDomain().getCodeSource().getLocation().toURI());
+        try (JarFile jar = new JarFile(path.toFile())) {
+            for (JarEntry entry : Collections.list(jar.entries())) {
+                String name = entry.getName();
+                if (name.endsWith(".class") && !name.endsWith("-info.class")) {
+                    Class.forName(name.replace(".class", "").replace('/', '.'), false, member.getClassLoader());
+                }
+            }
+        }
     }
 
     /** Large enough to be mapped and scanned in parallel. Returns the RBA of an update. */
@@ -95,7 +117,9 @@ public final class Rehearsal {
             for (int id = 1; id <= 100; id++) {
                 String row = "ID=" + id + "|NOTE=é" + "x".repeat(3000) + "|PRICE=1.50|AT=2026-01-01 00:00:00";
                 rba = writer.begin(Integer.toString(id), "1.1." + id, Instant.EPOCH)
-                        .commit(Edit.insert(table, row), Edit.update(table, row, "ID=" + id + "|PRICE=2"))
+                        .commit(
+                                Edit.insert(table, row),
+                                Edit.update(table, row, "ID=" + id + "|PRICE=2|AT=2026-01-02 00:00:00"))
                         .get(1)
                         .rba();
             }

@@ -192,14 +192,13 @@ final class ShowCommand extends Subcommand {
         report.shortfalls().check(change);
         report.shortfalls().checkValues(change, new TextBuffer());
         switch (format) {
-            case "json" ->
-                Json.line(streams.out(), (Json.Writable) json -> {
-                    ChangeJson changes = new ChangeJson(json, times, new Shortfalls());
-                    if (story != null) {
-                        more.put("history", changes.list(story.earlier()));
-                    }
-                    changes.write(row, more);
-                });
+            case "json" -> {
+                ChangeJson changes = new ChangeJson(times, new Shortfalls());
+                if (story != null) {
+                    more.put("history", changes.list(story.earlier()));
+                }
+                Json.line(streams.out(), changes.of(row, more));
+            }
             case "row-values" ->
                 streams.print(
                         change.operation().hasRow() && change.fault() == null

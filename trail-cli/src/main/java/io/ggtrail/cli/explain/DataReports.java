@@ -2,7 +2,6 @@ package io.ggtrail.cli.explain;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.ggtrail.cli.exceptions.Field;
 import io.ggtrail.cli.history.RowKeys;
 import io.ggtrail.cli.history.Story;
@@ -50,45 +49,36 @@ public final class DataReports {
 
     public static void json(List<Explanation> explanations, RowKeys keys, Times times, OutputStream out)
             throws IOException {
-        try (JsonGenerator json = Json.generator(out)) {
-            ChangeJson changes = new ChangeJson(json, times, new Shortfalls());
-            for (Explanation explanation : explanations) {
-                Story story = explanation.story();
-                Row latest = explanation.latestRow();
-                Json.write(
-                        json,
-                        Json.object(
-                                "exception", explanation.row().fields(),
-                                "position", explanation.placement().status(),
-                                "position_note", explanation.placement().note(),
-                                "change",
-                                        story == null
-                                                ? null
-                                                : (Json.Writable) target -> changes.write(story.row(), Map.of()),
-                                "candidates",
-                                        changes.list(explanation.placement().candidates()),
-                                "history", changes.list(story == null ? List.of() : story.earlier()),
-                                "history_total", story == null ? 0 : story.earlierCount(),
-                                "later", changes.list(story == null ? List.of() : story.later()),
-                                "later_total", story == null ? 0 : story.laterCount(),
-                                "history_truncated",
-                                        story != null
-                                                && (story.earlierCount()
-                                                                > story.earlier()
-                                                                        .size()
-                                                        || story.laterCount()
-                                                                > story.later().size()),
-                                "finding", explanation.finding(),
-                                "explanation", explanation.sentence(),
-                                "next", Advice.nextSteps(explanation, keys),
-                                "notes", explanation.notes(),
-                                "conflict_resolution",
-                                        Advice.conflictView(explanation.change())
-                                                .json(),
-                                "latest_row", latest == null ? null : latest.values(),
-                                "latest_row_last_seen", latest == null ? null : lastSeen(latest)));
-                json.writeRaw('\n');
-            }
+        ChangeJson changes = new ChangeJson(times, new Shortfalls());
+        for (Explanation explanation : explanations) {
+            Story story = explanation.story();
+            Row latest = explanation.latestRow();
+            Json.line(
+                    out,
+                    Json.object(
+                            "exception", explanation.row().fields(),
+                            "position", explanation.placement().status(),
+                            "position_note", explanation.placement().note(),
+                            "change", story == null ? null : changes.of(story.row(), Map.of()),
+                            "candidates", changes.list(explanation.placement().candidates()),
+                            "history", changes.list(story == null ? List.of() : story.earlier()),
+                            "history_total", story == null ? 0 : story.earlierCount(),
+                            "later", changes.list(story == null ? List.of() : story.later()),
+                            "later_total", story == null ? 0 : story.laterCount(),
+                            "history_truncated",
+                                    story != null
+                                            && (story.earlierCount()
+                                                            > story.earlier().size()
+                                                    || story.laterCount()
+                                                            > story.later().size()),
+                            "finding", explanation.finding(),
+                            "explanation", explanation.sentence(),
+                            "next", Advice.nextSteps(explanation, keys),
+                            "notes", explanation.notes(),
+                            "conflict_resolution",
+                                    Advice.conflictView(explanation.change()).json(),
+                            "latest_row", latest == null ? null : latest.values(),
+                            "latest_row_last_seen", latest == null ? null : lastSeen(latest)));
         }
     }
 

@@ -1,6 +1,6 @@
 package io.ggtrail.cli.export;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Shortfall;
@@ -92,7 +92,7 @@ public final class Batches {
 
     private final class Rendering extends SelectingBatch {
         private final Export export;
-        private final Rendered buffer = requireNonNullElse(spareBuffers.poll(), new Rendered());
+        private final Rendered buffer = requireNonNullElseGet(spareBuffers.poll(), Rendered::new);
         private Export.@Nullable Renderer renderer;
 
         Rendering(Export export) {
@@ -130,10 +130,10 @@ public final class Batches {
             int count = (int) Math.min(buffer.changes(), limit - delivered);
             export.write(buffer, count);
             delivered += count;
-            Rendered.Piece last = delivered == limit ? buffer.piece(count - 1) : null;
+            Position last = delivered == limit ? buffer.position(count - 1) : null;
             buffer.clear();
             spareBuffers.add(buffer);
-            return last == null ? null : new Position(last.seqno(), last.rba());
+            return last;
         }
     }
 }

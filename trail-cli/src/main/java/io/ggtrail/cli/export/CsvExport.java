@@ -108,7 +108,7 @@ public final class CsvExport implements Export {
     @Override
     public void write(Rendered changes, int count) throws IOException {
         for (int index = 0; index < count; index++) {
-            Table table = changes.piece(index).table();
+            Table table = changes.table(index);
             OutputStream out = streams.get(table);
             if (out == null) {
                 out = destination.of(table.name(), version(table));

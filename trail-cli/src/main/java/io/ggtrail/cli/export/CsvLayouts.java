@@ -8,9 +8,11 @@ import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.table.Column;
-import java.math.BigInteger;
+import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.TextBuffer;
 import java.util.HexFormat;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The two shapes of CSV that scan writes. */
 public enum CsvLayouts implements CsvExport.Layout {
@@ -23,16 +25,13 @@ public enum CsvLayouts implements CsvExport.Layout {
 
         @Override
         public void render(ChangeView change, Csv csv, Times times, Shortfalls shortfalls) {
-            csv.cell(change.seqno())
-                    .cell(change.rba())
+            csv.number(change.seqno())
+                    .number(change.rba())
                     .text(change.table().name())
                     .cell(change.operation())
                     .cell(times.iso(change.time()));
             csv.text(change.csn()).text(change.xid());
-            for (Column column : change.table().columns()) {
-                csv.value(column, shortfalls.checked(change, column, change.value(column)), RowText.NULL);
-            }
-            csv.endLine();
+            endWithRow(change, false, RowText.NULL, csv, shortfalls);
         }
     },
 
@@ -55,31 +54,40 @@ public enum CsvLayouts implements CsvExport.Layout {
                 shortfalls.add(Shortfall.NOT_EXPORTED, change, "a change table cannot hold a truncate");
             }
             String columnMap = columnMap(change);
+            String rowSequence = rowSequence(change);
             for (String operation : operations) {
                 csv.cell(operation)
                         .text(change.csn())
                         .cell(times.iso(change.time()))
-                        .cell(rowSequence(change))
+                        .cell(rowSequence)
                         .cell(columnMap);
-                for (Column column : change.table().columns()) {
-                    csv.value(
-                            column,
-                            shortfalls.checked(
-                                    change,
-                                    column,
-                                    operation.equals("UU") ? change.oldValue(column) : change.value(column)),
-                            null);
-                }
-                csv.endLine();
+                endWithRow(change, operation.equals("UU"), null, csv, shortfalls);
             }
         }
     };
 
+    private static void endWithRow(
+            ChangeView change, boolean old, @Nullable String nullCell, Csv csv, Shortfalls shortfalls) {
+        for (Column column : change.table().columns()) {
+            Image source = old ? change.before() : change.sourceOf(column);
+            if (source == null || !csv.copyIfPlain(column, source)) {
+                csv.value(
+                        column,
+                        shortfalls.checked(change, column, old ? change.oldValue(column) : change.value(column)),
+                        nullCell);
+            }
+        }
+        csv.endLine();
+    }
+
     /** The position as one number, so that it ascends, and is the same in every window. */
-    private static BigInteger rowSequence(ChangeView change) {
-        return BigInteger.valueOf(change.seqno())
-                .multiply(BigInteger.valueOf(10_000_000_000L))
-                .add(BigInteger.valueOf(change.rba()));
+    private static String rowSequence(ChangeView change) {
+        return change.seqno() == 0
+                ? Long.toString(change.rba())
+                : new TextBuffer()
+                        .append(change.seqno())
+                        .appendPadded(change.rba(), 10)
+                        .toString();
     }
 
     private static String columnMap(ChangeView change) {

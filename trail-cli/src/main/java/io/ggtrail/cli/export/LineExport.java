@@ -2,10 +2,8 @@ package io.ggtrail.cli.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.ChangeJson;
-import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.table.TextBuffer;
@@ -53,18 +51,13 @@ public final class LineExport implements Export {
 
     public static Export json(OutputStream out, ZoneId zone) {
         return new LineExport(out, false, (buffer, shortfalls) -> {
-            JsonGenerator json = Json.generator(buffer);
-            ChangeJson changes = new ChangeJson(json, new Times(zone), shortfalls);
-            return change -> {
-                changes.write(change);
-                json.writeRaw('\n');
-                json.flush();
-            };
+            ChangeJson json = new ChangeJson(new Times(zone), shortfalls);
+            return change -> json.writeLine(change, buffer);
         });
     }
 
     public static Export oggJson(OutputStream out) {
-        return new LineExport(out, true, (buffer, shortfalls) -> new OggJson(Json.generator(buffer), shortfalls));
+        return new LineExport(out, true, OggJson::new);
     }
 
     @Override

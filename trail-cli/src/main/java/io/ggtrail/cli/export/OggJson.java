@@ -1,9 +1,9 @@
 package io.ggtrail.cli.export;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.ggtrail.cli.io.Shortfall;
 import io.ggtrail.cli.io.Shortfalls;
-import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.output.JsonNames;
+import io.ggtrail.cli.output.JsonText;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.change.ChangeCursor;
@@ -11,8 +11,10 @@ import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -22,89 +24,106 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes in the JSON of GoldenGate for Big Data, which Flink's ogg-json format reads. */
 final class OggJson implements Export.Renderer {
-    private final JsonGenerator json;
+    private static final TextBuffer OP_TYPE = JsonText.name("op_type");
+    private static final TextBuffer OP_TS = JsonText.name("op_ts");
+    private static final TextBuffer POS = JsonText.name("pos");
+    private static final TextBuffer BEFORE = JsonText.name("before");
+    private static final TextBuffer AFTER = JsonText.name("after");
+    private static final PerTable<TextBuffer> PRIMARY_KEYS =
+            new PerTable<>(table -> JsonText.fields("primary_keys", table.keyColumns()));
+
+    private final OutputStream out;
     private final Shortfalls shortfalls;
     private final Times times = new Times(ZoneOffset.UTC);
-    private final String now = times.local(TrailTime.of(Instant.now())).replace(' ', 'T');
+    private final TextBuffer now = JsonText.fields(
+            "current_ts", times.local(TrailTime.of(Instant.now())).replace(' ', 'T'));
+    private final JsonText json = new JsonText();
+    private final JsonText row = new JsonText();
     private final TextBuffer text = new TextBuffer();
 
-    OggJson(JsonGenerator json, Shortfalls shortfalls) {
-        this.json = json;
+    OggJson(OutputStream out, Shortfalls shortfalls) {
+        this.out = out;
         this.shortfalls = shortfalls;
     }
 
     @Override
     public void render(ChangeCursor change) throws IOException {
-        if (change.operation() == Operation.DDL) {
+        Operation operation = change.operation();
+        if (operation == Operation.DDL) {
             shortfalls.add(Shortfall.DDL_LEFT_OUT, change, null);
             return;
         }
         if (!shortfalls.check(change)) {
             return;
         }
-        json.writeStartObject();
-        json.writeStringField("table", change.table().name());
-        json.writeStringField(
-                "op_type",
-                change.operation() == Operation.UPSERT
-                        ? "I"
-                        : change.operation().name().substring(0, 1));
-        json.writeStringField("op_ts", times.local(change.time()));
-        json.writeStringField("current_ts", now);
-        json.writeStringField("pos", tenDigits(change.seqno()) + tenDigits(change.rba()));
-        Json.field(json, "primary_keys", change.table().keyColumns());
+        JsonNames names = JsonNames.of(change.table());
+        json.clear().add(names.tableField());
+        json.add(OP_TYPE)
+                .string(text.clear()
+                        .append(
+                                operation == Operation.UPSERT
+                                        ? 'I'
+                                        : operation.name().charAt(0)));
+        json.add(OP_TS).string(times.local(change.time())).add(now);
+        json.add(POS).string(text.clear().appendPadded(change.seqno(), 10).appendPadded(change.rba(), 10));
+        json.add(PRIMARY_KEYS.get(change.table()));
         Image before = change.before();
         if (before != null) {
-            writeRow(
-                    "before",
+            addRow(
+                    BEFORE,
                     change,
+                    names,
                     column ->
                             before.has(column) && !(before.isNull(column) && change.mayBeLob(column)) ? before : null);
         }
         if (change.after() != null) {
-            writeRow("after", change, change::sourceOf);
+            addRow(AFTER, change, names, change::sourceOf);
         }
-        json.writeEndObject();
-        json.writeRaw('\n');
-        json.flush();
+        json.writeLine(out);
         List<Column> missing = change.missing();
         if (!missing.isEmpty()) {
             shortfalls.add(Shortfall.LACKS_COLUMNS, change, "it lacks " + missing.get(0));
         }
     }
 
-    private static String tenDigits(long number) {
-        String digits = Long.toString(number);
-        return "0".repeat(Math.max(0, 10 - digits.length())) + digits;
-    }
-
-    private void writeRow(String name, ChangeView change, Function<Column, @Nullable Image> sources)
-            throws IOException {
-
-        json.writeObjectFieldStart(name);
+    private void addRow(
+            TextBuffer name, ChangeView change, JsonNames names, Function<Column, @Nullable Image> sources) {
+        row.clear();
         for (Column column : change.table().columns()) {
             Image source = sources.apply(column);
-            if (source == null) {
-                continue;
-            }
-            String reason = source.isNull(column) ? null : source.appendTo(text.clear(), column);
-            if (reason != null) {
-                // Hex would pass for the value here.
+            if (source != null && source.isNull(column)) {
+                row.add(names.name(column)).nothing();
+            } else if (source != null) {
+                String reason = source.appendTo(text.clear(), column);
                 shortfalls.addValue(change, column, reason);
-                continue;
-            }
-            json.writeFieldName(column.name());
-            if (source.isNull(column)) {
-                json.writeNull();
-            } else if (column.kind().isNumeric() && column.width() > 0 && column.kind() != Column.Kind.FLOAT) {
-                json.writeNumber(text.toString());
-            } else if (column.kind().isNumeric() && column.canonical(text.toString()) != null) {
-                // Oracle writes .5, which JSON doesn't allow.
-                json.writeNumber(new BigDecimal(text.toString().strip()).toPlainString());
-            } else {
-                json.writeString(text.toString());
+                // Hex would pass for the value here.
+                if (reason == null) {
+                    addValue(row.add(names.name(column)), column);
+                }
             }
         }
-        json.writeEndObject();
+        json.add(name).object(row);
+    }
+
+    private void addValue(JsonText field, Column column) {
+        if (column.kind().isBinaryInteger()) {
+            field.add(text);
+        } else if (column.kind().isNumeric()) {
+            addNumber(field, column, text.toString());
+        } else {
+            field.string(text);
+        }
+    }
+
+    /** Oracle writes .5, which JSON doesn't allow; nor has it a number for infinity. */
+    private void addNumber(JsonText field, Column column, String stored) {
+        String canonical = column.canonical(stored);
+        if (canonical == null) {
+            field.string(text);
+        } else if (canonical.equals(stored)) {
+            field.add(text);
+        } else {
+            field.add(text.clear().append(new BigDecimal(stored.strip()).toPlainString()));
+        }
     }
 }

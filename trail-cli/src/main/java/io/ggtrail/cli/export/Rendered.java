@@ -1,41 +1,60 @@
 package io.ggtrail.cli.export;
 
-import io.ggtrail.format.change.ChangeView;
-import io.ggtrail.format.change.Transaction;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.table.Table;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /** The bytes of a batch's changes, one after the other, with what an export needs to know of each. Reusable. */
 public final class Rendered extends ByteArrayOutputStream {
-    /**
-     * One change.
-     *
-     * @param table its table
-     * @param transaction its transaction
-     * @param end where its bytes end
-     */
-    record Piece(Table table, Transaction transaction, long seqno, long rba, int end) {}
-
-    private final List<Piece> pieces = new ArrayList<>();
+    // An array for each fact: an object for each change would take a tenth of the time of rendering it.
+    private int changes;
+    private int[] ends = new int[16];
+    private Table[] tables = new Table[16];
+    private long[] transactions = new long[16];
+    private long[] seqnos = new long[16];
+    private long[] rbas = new long[16];
 
     /** Takes the bytes since the last change as this one's, if there are any. */
-    void endChange(ChangeView change) {
-        if (count > start(pieces.size())) {
-            pieces.add(new Piece(change.table(), change.transaction(), change.seqno(), change.rba(), count));
+    void endChange(ChangeCursor change) {
+        if (count == start(changes)) {
+            return;
         }
+        if (changes == ends.length) {
+            grow(2 * changes);
+        }
+        ends[changes] = count;
+        tables[changes] = change.table();
+        transactions[changes] = change.transactionId();
+        seqnos[changes] = change.seqno();
+        rbas[changes++] = change.rba();
+    }
+
+    private void grow(int capacity) {
+        ends = Arrays.copyOf(ends, capacity);
+        tables = Arrays.copyOf(tables, capacity);
+        transactions = Arrays.copyOf(transactions, capacity);
+        seqnos = Arrays.copyOf(seqnos, capacity);
+        rbas = Arrays.copyOf(rbas, capacity);
     }
 
     int changes() {
-        return pieces.size();
+        return changes;
     }
 
-    Piece piece(int index) {
-        return pieces.get(index);
+    Table table(int index) {
+        return tables[index];
+    }
+
+    long transactionId(int index) {
+        return transactions[index];
+    }
+
+    Position position(int index) {
+        return new Position(seqnos[index], rbas[index]);
     }
 
     /** Writes the changes from {@code from} up to but not including {@code to}. */
@@ -44,7 +63,7 @@ public final class Rendered extends ByteArrayOutputStream {
     }
 
     private int start(int index) {
-        return index == 0 ? 0 : pieces.get(index - 1).end;
+        return index == 0 ? 0 : ends[index - 1];
     }
 
     /** One thread at a time has it, so the lock of each write is spared. */
@@ -59,11 +78,11 @@ public final class Rendered extends ByteArrayOutputStream {
     }
 
     long weight() {
-        return count + 64L * pieces.size();
+        return count + 64L * changes;
     }
 
     void clear() {
         reset();
-        pieces.clear();
+        changes = 0;
     }
 }

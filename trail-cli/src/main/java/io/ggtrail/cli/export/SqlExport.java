@@ -9,7 +9,6 @@ import io.ggtrail.cli.io.Shortfall;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.Sql;
 import io.ggtrail.cli.output.Times;
-import io.ggtrail.format.Position;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL that repeats the changes, or that undoes them from the last to the first. */
 public final class SqlExport implements Export {
+    private static final long NONE_YET = -1;
     private static final byte[] COMMIT = "COMMIT;\n".getBytes(US_ASCII);
 
     private final OutputStream out;
@@ -34,7 +34,7 @@ public final class SqlExport implements Export {
     private final @Nullable FileChannel spool;
 
     private final Deque<Integer> spooledSizes = new ArrayDeque<>();
-    private @Nullable Position transaction;
+    private long transaction = NONE_YET;
 
     public SqlExport(OutputStream out, ZoneId zone, boolean undo) throws IOException {
         this.out = out;
@@ -77,15 +77,14 @@ public final class SqlExport implements Export {
 
     @Override
     public void write(Rendered changes, int count) throws IOException {
-        if (transaction == null && count > 0) {
+        if (transaction == NONE_YET && count > 0) {
             out.write(Sql.comment("Oracle SQL in UTF-8: set NLS_LANG to .AL32UTF8, and review it before you run it.")
                     .getBytes(UTF_8));
         }
         BitSet startsTransaction = new BitSet();
         for (int index = 0; index < count; index++) {
-            Position start = changes.piece(index).transaction().start();
-            startsTransaction.set(index, transaction != null && !start.equals(transaction));
-            transaction = start;
+            startsTransaction.set(index, transaction != NONE_YET && changes.transactionId(index) != transaction);
+            transaction = changes.transactionId(index);
         }
         if (spool == null) {
             for (int index = 0; index < count; index++) {
@@ -112,7 +111,7 @@ public final class SqlExport implements Export {
                 out.write(Channels.newInputStream(spool.position(at)).readNBytes(size));
             }
         }
-        if (transaction != null) {
+        if (transaction != NONE_YET) {
             out.write(COMMIT);
         }
     }

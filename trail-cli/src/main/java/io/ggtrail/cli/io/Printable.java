@@ -32,9 +32,10 @@ public final class Printable {
     }
 
     public static boolean isControl(int character) {
-        return Character.isISOControl(character)
-                || (character >= 0x2028 && character <= 0x202e)
-                || (character >= 0x2066 && character <= 0x2069);
+        return (character < ' ' || character > '~')
+                && (Character.isISOControl(character)
+                        || (character >= 0x2028 && character <= 0x202e)
+                        || (character >= 0x2066 && character <= 0x2069));
     }
 
     /** Such as {@code 1 change} and {@code 2 changes}. */

@@ -1,154 +1,191 @@
 package io.ggtrail.cli.output;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
+import static java.util.Objects.requireNonNull;
+
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Fault;
 import io.ggtrail.format.change.Lobs;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.Transaction;
+import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes changes as JSON objects, straight from the trail's bytes. For one thread. */
+/** Changes as JSON objects, straight from the trail's bytes. For one thread. */
 public final class ChangeJson {
-    private static final SerializedString SEQNO = new SerializedString("seqno");
-    private static final SerializedString RBA = new SerializedString("rba");
-    private static final SerializedString TABLE = new SerializedString("table");
-    private static final SerializedString OP = new SerializedString("op");
-    private static final SerializedString IO_TYPE = new SerializedString("io_type");
-    private static final SerializedString COMMIT_TS = new SerializedString("commit_ts");
-    private static final SerializedString CSN = new SerializedString("csn");
-    private static final SerializedString XID = new SerializedString("xid");
-    private static final SerializedString ROWID = new SerializedString("rowid");
-    private static final SerializedString STATE = new SerializedString("state");
-    private static final SerializedString KEY = new SerializedString("key");
-    private static final SerializedString BEFORE = new SerializedString("before");
-    private static final SerializedString AFTER = new SerializedString("after");
-    private static final SerializedString ROW = new SerializedString("row");
-    private static final SerializedString MISSING = new SerializedString("missing");
+    private static final TextBuffer SEQNO = JsonText.name("seqno");
+    private static final TextBuffer RBA = JsonText.name("rba");
+    private static final TextBuffer BEFORE_RBA = JsonText.name("before_rba");
+    private static final TextBuffer IO_TYPE = JsonText.name("io_type");
+    private static final TextBuffer COMMIT_TS = JsonText.name("commit_ts");
+    private static final TextBuffer CSN = JsonText.name("csn");
+    private static final TextBuffer XID = JsonText.name("xid");
+    private static final TextBuffer ROWID = JsonText.name("rowid");
+    private static final TextBuffer KEY = JsonText.name("key");
+    private static final TextBuffer BEFORE = JsonText.name("before");
+    private static final TextBuffer AFTER = JsonText.name("after");
+    private static final TextBuffer ROW = JsonText.name("row");
+    private static final TextBuffer NONE_MISSING = JsonText.fields("missing", List.of());
+    private static final Map<Operation, TextBuffer> OPERATIONS = fieldForEach("op", Operation.class);
+    private static final Map<TransactionState, TextBuffer> STATES = fieldForEach("state", TransactionState.class);
 
-    private final JsonGenerator json;
     private final Times times;
     private final Shortfalls shortfalls;
+    private final JsonText json = new JsonText();
+    private final JsonText picked = new JsonText();
     private final ImageFields before = new ImageFields();
     private final ImageFields after = new ImageFields();
-    private final TextBuffer picked = new TextBuffer();
     private final Map<Column, String> undecoded = new LinkedHashMap<>();
 
-    public ChangeJson(JsonGenerator json, Times times, Shortfalls shortfalls) {
-        this.json = json;
+    // The fields that a transaction's changes share, and what they were made from.
+    private final JsonText commit = new JsonText();
+    private @Nullable Transaction transaction;
+    private long time;
+
+    public ChangeJson(Times times, Shortfalls shortfalls) {
         this.times = times;
         this.shortfalls = shortfalls;
     }
 
-    public void write(ChangeView change) throws IOException {
-        json.writeStartObject();
-        writeFields(change, null);
-        json.writeEndObject();
+    private static <E extends Enum<E>> Map<E, TextBuffer> fieldForEach(String name, Class<E> type) {
+        Map<E, TextBuffer> fields = new EnumMap<>(type);
+        for (E value : type.getEnumConstants()) {
+            fields.put(value, JsonText.fields(name, value));
+        }
+        return fields;
     }
 
-    /** An array of changes, to be written later by this object's generator. */
-    public Json.Writable list(List<Change> changes) {
-        return target -> {
-            json.writeStartArray();
-            for (Change change : changes) {
-                write(change);
-            }
-            json.writeEndArray();
-        };
+    public void writeLine(ChangeView change, OutputStream out) throws IOException {
+        fields(change, null).writeLine(out);
     }
 
-    /** Also writes where each column of the row comes from, and {@code more} fields. */
-    public void write(Row row, Map<String, ? extends @Nullable Object> more) throws IOException {
-        json.writeStartObject();
-        writeFields(row.change(), row);
-        json.writeObjectFieldStart("origin");
+    public List<Json.Writable> list(List<Change> changes) {
+        return changes.stream().map(change -> fields(change, null).toValue()).toList();
+    }
+
+    /** Also says where each column of the row comes from, and has {@code more} fields. */
+    public Json.Writable of(Row row, Map<String, ? extends @Nullable Object> more) {
+        Map<Column, String> origins = new LinkedHashMap<>();
         for (Column column : row.change().table().columns()) {
-            String origin = row.origin(column);
-            if (origin != null) {
-                json.writeStringField(column.name(), origin);
-            }
+            origins.computeIfAbsent(column, row::origin);
         }
-        json.writeEndObject();
-        writeIfAny("rowid_warning", row.rowidWarning());
-        for (Map.Entry<String, ? extends @Nullable Object> field : more.entrySet()) {
-            Json.field(json, field.getKey(), field.getValue());
-        }
-        json.writeEndObject();
+        fields(row.change(), row).field("origin", origins);
+        addIfAny("rowid_warning", row.rowidWarning());
+        more.forEach(json::field);
+        return json.toValue();
     }
 
-    private void writeFields(ChangeView change, @Nullable Row row) throws IOException {
+    private JsonText fields(ChangeView change, @Nullable Row row) {
         shortfalls.check(change);
-        writeHeader(change);
         JsonNames names = JsonNames.of(change.table());
+        addHeader(change, names);
         before.encode(change, change.before(), names, undecoded);
         after.encode(change, change.after(), names, undecoded);
-        boolean hasRow = change.before() != null || change.after() != null;
-        json.writeFieldName(KEY);
-        writeRow(change, hasRow, change.table().keyColumns());
+        addColumns(KEY, change, change.table().keyColumns());
         if (change.changesKey()) {
-            Map<String, @Nullable Object> oldKey = Json.object();
-            change.table().keyColumns().stream()
-                    .filter(column -> change.sourceOf(column) != null)
-                    .forEach(column ->
-                            oldKey.put(column.name(), change.oldValue(column).text()));
-            Json.field(json, "old_key", oldKey);
+            addOldKey(change);
         }
-        json.writeFieldName(BEFORE);
-        writeImage(change.before(), before);
-        json.writeFieldName(AFTER);
-        writeImage(change.after(), after);
-        json.writeFieldName(ROW);
-        int written = 0;
+        addObject(BEFORE, change.before() == null ? null : before.all());
+        addObject(AFTER, change.after() == null ? null : after.all());
         if (row == null || row.lastSeen().isEmpty()) {
-            written = writeRow(change, hasRow, change.table().columns());
+            addRow(change);
         } else {
-            Json.write(json, row.values());
+            json.add(ROW).value(row.values());
+            json.field(
+                    "missing",
+                    change.missing().stream()
+                            .filter(column -> !row.lastSeen().containsKey(column))
+                            .toList());
         }
-        json.writeFieldName(MISSING);
-        json.writeStartArray();
-        for (Column column : written == change.table().columns().size() ? List.<Column>of() : change.missing()) {
-            if (row == null || !row.lastSeen().containsKey(column)) {
-                json.writeString(column.name());
-            }
-        }
-        json.writeEndArray();
-        writeRareFields(change);
+        addRareFields(change);
+        return json;
     }
 
-    private void writeHeader(ChangeView change) throws IOException {
-        number(SEQNO, change.seqno());
-        number(RBA, change.rba());
+    @SuppressWarnings("ReferenceEquality")
+    private void addHeader(ChangeView change, JsonNames names) {
+        json.clear().add(SEQNO).number(change.seqno()).add(RBA).number(change.rba());
         Position beforePosition = change.beforePosition();
         if (beforePosition != null) {
-            json.writeNumberField("before_rba", beforePosition.rba());
-            writeIfAny("before_seqno", beforePosition.seqno() == change.seqno() ? null : beforePosition.seqno());
+            json.add(BEFORE_RBA).number(beforePosition.rba());
+            addIfAny("before_seqno", beforePosition.seqno() == change.seqno() ? null : beforePosition.seqno());
         }
-        text(TABLE, change.table().name());
-        text(OP, change.operation().name());
-        number(IO_TYPE, change.ioType());
-        text(COMMIT_TS, times.iso(change.time()));
-        text(CSN, change.csn());
-        text(XID, change.xid());
-        text(ROWID, change.rowid());
-        text(STATE, change.state().toString());
+        json.add(names.tableField()).add(requireNonNull(OPERATIONS.get(change.operation())));
+        json.add(IO_TYPE).number(change.ioType());
+        if (change.transaction() != transaction || change.time() != time) {
+            transaction = change.transaction();
+            time = change.time();
+            commit.clear().add(COMMIT_TS).string(times.iso(time));
+            commit.add(CSN).string(change.csn()).add(XID).string(change.xid());
+        }
+        json.add(commit, 0, commit.length());
+        json.add(ROWID).string(change.rowid()).add(requireNonNull(STATES.get(change.state())));
     }
 
-    private void writeRareFields(ChangeView change) throws IOException {
-        writeIfAny("csn_note", change.transaction().whyNoCsn());
-        writeIfAny("ddl", change.ddl());
+    private void addOldKey(ChangeView change) {
+        Map<Column, @Nullable String> oldKey = new LinkedHashMap<>();
+        for (Column column : change.table().keyColumns()) {
+            if (change.sourceOf(column) != null) {
+                oldKey.put(column, change.oldValue(column).text());
+            }
+        }
+        json.field("old_key", oldKey);
+    }
+
+    private void addRow(ChangeView change) {
+        if ((change.before() == null) != (change.after() == null)) {
+            addObject(ROW, (change.before() == null ? after : before).all());
+        } else {
+            addColumns(ROW, change, change.table().columns());
+        }
+        List<Column> missing = change.missing();
+        if (missing.isEmpty()) {
+            json.add(NONE_MISSING);
+        } else {
+            json.field("missing", missing);
+        }
+    }
+
+    /** Those of the columns that the change tells. */
+    @SuppressWarnings("ReferenceEquality")
+    private void addColumns(TextBuffer name, ChangeView change, List<Column> columns) {
+        picked.clear();
+        Image afterImage = change.after();
+        for (int index = 0; index < columns.size(); index++) {
+            Image source = change.sourceOf(columns.get(index));
+            if (source != null) {
+                (source == afterImage ? after : before).appendField(picked, columns.get(index));
+            }
+        }
+        addObject(name, afterImage == null && change.before() == null ? null : picked);
+    }
+
+    private void addObject(TextBuffer name, @Nullable JsonText fields) {
+        if (fields == null) {
+            json.add(name).nothing();
+        } else {
+            json.add(name).object(fields);
+        }
+    }
+
+    private void addRareFields(ChangeView change) {
+        addIfAny("csn_note", change.transaction().whyNoCsn());
+        addIfAny("ddl", change.ddl());
         Lobs lobs = change.lobs();
         if (lobs != null) {
-            Json.field(
-                    json,
+            List<Column> possible =
+                    change.table().columns().stream().filter(change::mayBeLob).toList();
+            json.field(
                     "lobs",
                     Json.object(
                             "count",
@@ -158,65 +195,25 @@ public final class ChangeJson {
                             "positions",
                             lobs.positions(),
                             "possible_columns",
-                            change.table().columns().stream()
-                                    .filter(change::mayBeLob)
-                                    .toList()));
+                            possible));
         }
-        writeIfAny("user_tokens", change.userTokens().isEmpty() ? null : change.userTokens());
-        if (!undecoded.isEmpty() && change.table().isDefined()) {
-            Json.field(json, "undecoded", undecoded);
+        Map<String, String> userTokens = change.userTokens();
+        addIfAny("user_tokens", userTokens.isEmpty() ? null : userTokens);
+        if (!undecoded.isEmpty()) {
+            addIfAny("undecoded", change.table().isDefined() ? undecoded : null);
             undecoded.forEach((column, reason) -> shortfalls.addValue(change, column, reason));
+            undecoded.clear();
         }
-        undecoded.clear();
-        writeIfAny("error", Shortfalls.whyUnreadable(change));
+        addIfAny("error", Shortfalls.whyUnreadable(change));
         Fault fault = change.fault();
-        writeIfAny("data_hex", fault == null ? null : fault.hex());
+        addIfAny("data_hex", fault == null ? null : fault.hex());
         Fault tokens = change.tokenFault();
-        writeIfAny("tokens_hex", tokens == null ? null : tokens.hex());
+        addIfAny("tokens_hex", tokens == null ? null : tokens.hex());
     }
 
-    private void writeImage(@Nullable Image image, ImageFields fields) throws IOException {
-        if (image == null) {
-            json.writeNull();
-        } else {
-            Json.writeEncodedObject(json, fields.all());
-        }
-    }
-
-    /** Returns how many of the columns the change tells. */
-    @SuppressWarnings("ReferenceEquality")
-    private int writeRow(ChangeView change, boolean hasRow, List<Column> columns) throws IOException {
-        if (!hasRow) {
-            json.writeNull();
-            return 0;
-        }
-        picked.clear();
-        int count = 0;
-        Image afterImage = change.after();
-        for (int index = 0; index < columns.size(); index++) {
-            Image source = change.sourceOf(columns.get(index));
-            if (source != null) {
-                (source == afterImage ? after : before).appendField(picked, columns.get(index));
-                count++;
-            }
-        }
-        Json.writeEncodedObject(json, picked);
-        return count;
-    }
-
-    private void number(SerializedString name, long value) throws IOException {
-        json.writeFieldName(name);
-        json.writeNumber(value);
-    }
-
-    private void text(SerializedString name, @Nullable String value) throws IOException {
-        json.writeFieldName(name);
-        json.writeString(value);
-    }
-
-    private void writeIfAny(String name, @Nullable Object value) throws IOException {
+    private void addIfAny(String name, @Nullable Object value) {
         if (value != null) {
-            Json.field(json, name, value);
+            json.field(name, value);
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.ggtrail.cli.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.TextBuffer;
 import io.ggtrail.format.table.Value;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,7 +21,8 @@ public final class Csv {
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
     private final Style style;
-    private final StringBuilder lines = new StringBuilder();
+    private final TextBuffer lines = new TextBuffer();
+    private final TextBuffer cell = new TextBuffer();
     private boolean lineStarted;
 
     /**
@@ -64,30 +65,58 @@ public final class Csv {
         return text(likeMarker ? "'" + text : text);
     }
 
+    /** Copies a value from the trail's bytes if it needs no quotes, apostrophe or marker, and says whether it did. */
+    public boolean copyIfPlain(Column column, Image source) {
+        boolean plain = source.has(column)
+                && !source.isNull(column)
+                && source.appendTo(cell.clear(), column) == null
+                && cellNeedsNoQuotes()
+                && (column.kind().isNumeric() || Character.isLetterOrDigit(cell.array()[0]));
+        if (plain) {
+            startCell().append(cell);
+        }
+        return plain;
+    }
+
+    public Csv number(long number) {
+        startCell().append(number);
+        return this;
+    }
+
     /** A number or a word of our own; null is an empty cell, and empty text a pair of quotes. */
     public Csv cell(@Nullable Object value) {
         String text = value == null ? null : value.toString();
+        cell.clear().append(text == null ? "" : text);
+        if (cellNeedsNoQuotes()) {
+            startCell().append(cell);
+            return this;
+        }
+        StringBuilder printed = new StringBuilder();
         try {
-            if (text != null && needsNoQuotes(text)) {
-                lines.append(lineStarted ? "," : "").append(text);
-            } else {
-                ("".equals(text) ? QUOTED : MINIMAL).print(text, lines, !lineStarted);
-            }
+            ("".equals(text) ? QUOTED : MINIMAL).print(text, printed, !lineStarted);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
+        lines.append(printed.toString());
         lineStarted = true;
         return this;
     }
 
-    /** True of most cells, and finding that out here takes a third of the time that printing one does. */
-    private static boolean needsNoQuotes(String text) {
-        boolean plain = !text.isEmpty() && text.charAt(0) > '#' && text.charAt(text.length() - 1) != ' ';
-        for (int at = 0; plain && at < text.length(); at++) {
-            char next = text.charAt(at);
-            plain = next >= ' ' && next != ',' && next != '"';
+    /** True of most cells, and finding that out here takes a fraction of the time that printing one does. */
+    private boolean cellNeedsNoQuotes() {
+        return cell.length() > 0
+                && !cell.mayHoldQuoteOrBackslash()
+                && !cell.mayHoldComma()
+                && cell.array()[0] > '#'
+                && cell.array()[cell.length() - 1] != ' ';
+    }
+
+    private TextBuffer startCell() {
+        if (lineStarted) {
+            lines.append(',');
         }
-        return plain;
+        lineStarted = true;
+        return lines;
     }
 
     /** A whole line, of numbers and of text from outside. */
@@ -110,7 +139,7 @@ public final class Csv {
 
     /** Writes the lines so far, and forgets them. */
     public void drainTo(OutputStream out) throws IOException {
-        out.write(lines.toString().getBytes(UTF_8));
-        lines.setLength(0);
+        out.write(lines.array(), 0, lines.length());
+        lines.clear();
     }
 }

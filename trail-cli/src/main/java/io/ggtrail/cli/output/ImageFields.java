@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * An image's columns as JSON fields, each encoded once although a change has most of them two or three times. Reusable.
  */
 final class ImageFields {
-    private final TextBuffer fields = new TextBuffer();
+    private final JsonText fields = new JsonText();
     private final TextBuffer value = new TextBuffer();
     private int[] ends = new int[0];
 
@@ -30,24 +30,23 @@ final class ImageFields {
             Column column = columns.get(index);
             if (image.has(column) && !image.isNull(column)) {
                 String reason = image.appendTo(value.clear(), column);
-                Json.appendString(fields.append(names.prefix(column)), value);
+                fields.add(names.name(column)).string(value);
                 if (reason != null) {
                     undecoded.put(column, reason);
                 }
             } else if (image.has(column) && !change.mayBeLob(column)) {
-                fields.append(names.prefix(column)).append(Json.NULL);
+                fields.add(names.name(column)).nothing();
             }
             ends[index] = fields.length();
         }
     }
 
-    /** Every field, each behind a comma. */
-    TextBuffer all() {
+    JsonText all() {
         return fields;
     }
 
-    void appendField(TextBuffer out, Column column) {
+    void appendField(JsonText out, Column column) {
         int index = column.index();
-        out.append(fields, index == 0 ? 0 : ends[index - 1], ends[index]);
+        out.add(fields, index == 0 ? 0 : ends[index - 1], ends[index]);
     }
 }

@@ -9,11 +9,9 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -30,8 +28,6 @@ public final class Json {
             .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
             .build();
 
-    static final TextBuffer NULL = new TextBuffer().append("null");
-
     private Json() {}
 
     /** Writes its own JSON. */
@@ -39,7 +35,7 @@ public final class Json {
         void writeTo(JsonGenerator json) throws IOException;
     }
 
-    public static JsonGenerator generator(OutputStream out) throws IOException {
+    static JsonGenerator generator(Writer out) throws IOException {
         return FACTORY.createGenerator(out);
     }
 
@@ -53,14 +49,14 @@ public final class Json {
     }
 
     public static void line(OutputStream out, Object value) throws IOException {
-        try (JsonGenerator json = generator(out)) {
+        try (JsonGenerator json = FACTORY.createGenerator(out)) {
             write(json, value);
             json.writeRaw('\n');
         }
     }
 
     /** Maps, collections, integers, booleans and null as themselves; anything else as its text. */
-    public static void write(JsonGenerator json, @Nullable Object value) throws IOException {
+    static void write(JsonGenerator json, @Nullable Object value) throws IOException {
         if (value == null) {
             json.writeNull();
         } else if (value instanceof Writable writable) {
@@ -68,7 +64,8 @@ public final class Json {
         } else if (value instanceof Map<?, ?> object) {
             json.writeStartObject();
             for (Map.Entry<?, ?> field : object.entrySet()) {
-                field(json, String.valueOf(field.getKey()), field.getValue());
+                json.writeFieldName(String.valueOf(field.getKey()));
+                write(json, field.getValue());
             }
             json.writeEndObject();
         } else if (value instanceof Collection<?> array) {
@@ -84,36 +81,6 @@ public final class Json {
         } else {
             json.writeString(value.toString());
         }
-    }
-
-    /** Appends text as a JSON string. Most values need no escape, and those are only copied. */
-    static void appendString(TextBuffer out, TextBuffer text) {
-        if (text.isPrintableAscii() && !text.containsEither('"', '\\')) {
-            out.append('"').append(text).append('"');
-            return;
-        }
-        StringWriter quoted = new StringWriter(text.length() + 16);
-        try (JsonGenerator json = FACTORY.createGenerator(quoted)) {
-            json.writeString(text.toString());
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        out.append(quoted.toString());
-    }
-
-    /** Writes, as the next value, an object of fields that are already encoded, each behind a comma. */
-    static void writeEncodedObject(JsonGenerator json, TextBuffer fields) throws IOException {
-        json.writeRawValue("{");
-        json.flush();
-        if (fields.length() > 0) {
-            ((OutputStream) json.getOutputTarget()).write(fields.array(), 1, fields.length() - 1);
-        }
-        json.writeRaw('}');
-    }
-
-    public static void field(JsonGenerator json, String name, @Nullable Object value) throws IOException {
-        json.writeFieldName(name);
-        write(json, value);
     }
 
     /** JSON allows DEL and the C1 controls raw, and terminals obey them. */

@@ -1,6 +1,7 @@
 package io.ggtrail.cli.output;
 
 import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.table.TextBuffer;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Trail times in one zone. Remembers the last one, as a transaction's changes share theirs; for one thread. */
 public final class Times {
     private final ZoneId zone;
+    private final TextBuffer text = new TextBuffer();
     private long lastTime;
     private String local = "";
     private ZoneOffset offset = ZoneOffset.UTC;
@@ -62,20 +64,15 @@ public final class Times {
         Instant instant = TrailTime.toInstant(time);
         offset = zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(instant);
         LocalDateTime parts = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), 0, offset);
-        StringBuilder text = new StringBuilder(26).append(parts.toLocalDate()).append(' ');
-        padded(text, parts.getHour(), 10).append(':');
-        padded(text, parts.getMinute(), 10).append(':');
-        padded(text, parts.getSecond(), 10).append('.');
-        local = padded(text, instant.getNano() / 1000, 100_000).toString();
+        text.clear().appendPadded(parts.getYear(), 4).append('-');
+        text.appendPadded(parts.getMonthValue(), 2).append('-');
+        text.appendPadded(parts.getDayOfMonth(), 2).append(' ');
+        text.appendPadded(parts.getHour(), 2).append(':');
+        text.appendPadded(parts.getMinute(), 2).append(':');
+        text.appendPadded(parts.getSecond(), 2).append('.');
+        local = text.appendPadded(instant.getNano() / 1000, 6).toString();
         lastTime = time;
         iso = null;
         readable = null;
-    }
-
-    private static StringBuilder padded(StringBuilder text, int value, int highestPlace) {
-        for (int place = highestPlace; place > 0; place /= 10) {
-            text.append((char) ('0' + value / place % 10));
-        }
-        return text;
     }
 }

@@ -37,7 +37,11 @@ final class Rate {
 
     void add(long epochSecond, long changes) {
         buckets.merge(bucket(epochSecond), changes, Long::sum);
-        if (buckets.size() > MAX_KEPT && (fixed || !widen())) {
+        boolean mayWiden = !fixed;
+        while (mayWiden && span() >= MAX_BARS) {
+            mayWiden = widen();
+        }
+        if (buckets.size() > MAX_KEPT) {
             throw new TrailException(
                     "the trail's times fall in more than " + MAX_KEPT + " intervals; give a longer --interval");
         }
@@ -66,10 +70,7 @@ final class Rate {
     }
 
     Section section(LongFunction<String> times) {
-        boolean widened = !fixed;
-        while (widened && span() >= MAX_BARS) {
-            widened = widen();
-        }
+
         for (long step = 1; step < span() && span() < MAX_FILLED; step++) {
             buckets.putIfAbsent(bucket(buckets.firstKey() + step * seconds + seconds / 2), 0L);
         }

@@ -16,6 +16,7 @@ import io.ggtrail.format.table.Table;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ public final class Stats {
     private final Report report;
     private final Rate rate;
     private final long limit;
-    private final Map<String, TableStats> tables = new TreeMap<>();
+    private final Map<String, TableStats> tables = new HashMap<>();
     private final Map<Integer, Long> others = new TreeMap<>();
     private final TransactionSizes transactions = new TransactionSizes();
     private long changes;
@@ -83,9 +84,17 @@ public final class Stats {
                 "absent_from_updates",
                 "absent_from_before_images",
                 "absent_from_deletes");
-        tables.forEach((name, table) -> {
-            table.counts.forEach((operation, count) -> counts.add(
-                    name, operation, count.changes, count.bytes, operation == Operation.UPDATE ? table.keyChanges : 0));
+        new TreeMap<>(tables).forEach((name, table) -> {
+            for (Operation operation : Operation.values()) {
+                if (table.changes(operation) > 0) {
+                    counts.add(
+                            name,
+                            operation,
+                            table.changes(operation),
+                            table.bytes(operation),
+                            operation == Operation.UPDATE ? table.keyChanges : 0);
+                }
+            }
             if (table.table.isDefined()) {
                 coverage.add(
                         name,
@@ -126,8 +135,8 @@ public final class Stats {
     }
 
     private final class Stretch extends SelectingBatch {
-        private final IdentityHashMap<Table, TableStats> byTable = new IdentityHashMap<>();
-        private final List<TableStats> inOrder = new ArrayList<>();
+        private final IdentityHashMap<Table, TableStats.Part> byTable = new IdentityHashMap<>();
+        private final List<TableStats.Part> inOrder = new ArrayList<>();
         private final TransactionSizes.Part sizes = transactions.new Part();
 
         /** Runs of changes within one second: its start as a trail time, then how many. */
@@ -135,6 +144,7 @@ public final class Stats {
 
         private int runsEnd;
         private long taken;
+        private long takenBytes;
         private long earliest = Long.MAX_VALUE;
         private long latest = Long.MIN_VALUE;
 
@@ -148,9 +158,10 @@ public final class Stats {
                 return;
             }
             taken++;
-            TableStats table = byTable.get(change.definition());
+            takenBytes += change.size();
+            TableStats.Part table = byTable.get(change.definition());
             if (table == null) {
-                table = new TableStats(change.definition());
+                table = new TableStats.Part(change.definition());
                 byTable.put(table.table, table);
                 inOrder.add(table);
             }
@@ -177,10 +188,9 @@ public final class Stats {
 
         @Override
         protected @Nullable Position handOver() {
-            for (TableStats table : inOrder) {
+            for (TableStats.Part table : inOrder) {
                 tables.computeIfAbsent(table.table.name(), absent -> new TableStats(table.table))
                         .addAll(table);
-                table.counts.values().forEach(count -> bytes += count.bytes);
             }
             for (int run = 0; run < runsEnd; run += 2) {
                 rate.add(TrailTime.toInstant(runs[run]).getEpochSecond(), runs[run + 1]);
@@ -188,6 +198,7 @@ public final class Stats {
             otherRecords().forEach((type, count) -> others.merge(type, count, Long::sum));
             sizes.deliver();
             changes += taken;
+            bytes += takenBytes;
             firstTime = Math.min(firstTime, earliest);
             lastTime = Math.max(lastTime, latest);
             return changes == limit ? Position.END : null;

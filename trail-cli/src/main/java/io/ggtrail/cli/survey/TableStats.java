@@ -7,21 +7,15 @@ import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
 import java.util.BitSet;
-import java.util.EnumMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The counts of one table's changes, and the columns that they leave out. */
+@SuppressWarnings("EnumOrdinal") // An EnumMap would need an object for each count.
 final class TableStats {
-    /** How many changes of one operation there are, and their size. */
-    static final class Count {
-        long changes;
-        long bytes;
-    }
+    private static final int OPERATIONS = Operation.values().length;
 
-    final Map<Operation, Count> counts = new EnumMap<>(Operation.class);
     final Set<String> absentFromUpdates = new LinkedHashSet<>();
     final Set<String> absentFromBeforeImages = new LinkedHashSet<>();
     final Set<String> absentFromDeletes = new LinkedHashSet<>();
@@ -29,74 +23,93 @@ final class TableStats {
     long keyChanges;
     long updatesWithoutBefore;
 
-    /** The transaction that last touched it, so that a transaction lists it once. */
-    long lastTransaction = -1;
-
-    private final BitSet updateGaps = new BitSet();
-    private final BitSet beforeGaps = new BitSet();
-    private final BitSet deleteGaps = new BitSet();
+    private final long[] changes = new long[OPERATIONS];
+    private final long[] bytes = new long[OPERATIONS];
 
     TableStats(Table table) {
         this.table = table;
     }
 
-    void add(ChangeCursor change, Shortfalls shortfalls) {
-        Operation operation = change.operation();
-        Count count = count(operation);
-        count.changes++;
-        count.bytes += change.size();
-        if (operation != Operation.UPDATE && operation != Operation.DELETE) {
-            return;
-        }
-        if (change.fault() != null || !table.isDefined()) {
-            shortfalls.check(change);
-            return;
-        }
-        Image before = change.before();
-        if (before == null || before.size() < table.columns().size()) {
-            noteGaps(before, change.after());
-        }
-        keyChanges += operation == Operation.UPDATE && change.changesKey() ? 1 : 0;
+    long changes(Operation operation) {
+        return changes[operation.ordinal()];
     }
 
-    private Count count(Operation operation) {
-        Count count = counts.get(operation);
-        if (count == null) {
-            count = new Count();
-            counts.put(operation, count);
-        }
-        return count;
-    }
-
-    private void noteGaps(@Nullable Image before, @Nullable Image after) {
-        updatesWithoutBefore += before == null ? 1 : 0;
-        for (Column column : table.columns()) {
-            if (before == null || !before.has(column)) {
-                (after == null ? deleteGaps : beforeGaps).set(column.index());
-                if (after != null && !after.has(column)) {
-                    updateGaps.set(column.index());
-                }
-            }
-        }
+    long bytes(Operation operation) {
+        return bytes[operation.ordinal()];
     }
 
     /** Takes in the counts for a later stretch, whose definition may be another. */
-    void addAll(TableStats later) {
-        later.counts.forEach((operation, more) -> {
-            count(operation).changes += more.changes;
-            count(operation).bytes += more.bytes;
-        });
+    void addAll(Part later) {
+        for (int operation = 0; operation < OPERATIONS; operation++) {
+            changes[operation] += later.changes[operation];
+            bytes[operation] += later.bytes[operation];
+        }
         keyChanges += later.keyChanges;
         updatesWithoutBefore += later.updatesWithoutBefore;
         table = later.table.isDefined() ? later.table : table;
-        later.name(later.updateGaps, absentFromUpdates);
-        later.name(later.beforeGaps, absentFromBeforeImages);
-        later.name(later.deleteGaps, absentFromDeletes);
+        if (later.gaps != null) {
+            later.name(later.gaps.inUpdates, absentFromUpdates);
+            later.name(later.gaps.inBeforeImages, absentFromBeforeImages);
+            later.name(later.gaps.inDeletes, absentFromDeletes);
+        }
     }
 
-    private void name(BitSet columns, Set<String> names) {
-        for (int index = columns.nextSetBit(0); index >= 0; index = columns.nextSetBit(index + 1)) {
-            names.add(table.columns().get(index).name());
+    private record Gaps(BitSet inUpdates, BitSet inBeforeImages, BitSet inDeletes) {}
+
+    /** The counts under one definition in one stretch. Small, since a stretch may have thousands. */
+    static final class Part {
+        final Table table;
+
+        /** The transaction that last touched it, so that a transaction lists it once. */
+        long lastTransaction = -1;
+
+        private final long[] changes = new long[OPERATIONS];
+        private final long[] bytes = new long[OPERATIONS];
+        private long keyChanges;
+        private long updatesWithoutBefore;
+        private @Nullable Gaps gaps;
+
+        Part(Table table) {
+            this.table = table;
+        }
+
+        void add(ChangeCursor change, Shortfalls shortfalls) {
+            Operation operation = change.operation();
+            changes[operation.ordinal()]++;
+            bytes[operation.ordinal()] += change.size();
+            if (operation != Operation.UPDATE && operation != Operation.DELETE) {
+                return;
+            }
+            if (change.fault() != null || !table.isDefined()) {
+                shortfalls.check(change);
+                return;
+            }
+            Image before = change.before();
+            if (before == null || before.size() < table.columns().size()) {
+                noteGaps(before, change.after());
+            }
+            keyChanges += operation == Operation.UPDATE && change.changesKey() ? 1 : 0;
+        }
+
+        private void noteGaps(@Nullable Image before, @Nullable Image after) {
+            if (gaps == null) {
+                gaps = new Gaps(new BitSet(), new BitSet(), new BitSet());
+            }
+            updatesWithoutBefore += before == null ? 1 : 0;
+            for (Column column : table.columns()) {
+                if (before == null || !before.has(column)) {
+                    (after == null ? gaps.inDeletes : gaps.inBeforeImages).set(column.index());
+                    if (after != null && !after.has(column)) {
+                        gaps.inUpdates.set(column.index());
+                    }
+                }
+            }
+        }
+
+        private void name(BitSet columns, Set<String> names) {
+            for (int index = columns.nextSetBit(0); index >= 0; index = columns.nextSetBit(index + 1)) {
+                names.add(table.columns().get(index).name());
+            }
         }
     }
 }

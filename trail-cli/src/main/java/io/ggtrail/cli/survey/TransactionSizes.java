@@ -74,7 +74,7 @@ final class TransactionSizes {
     /** The transactions of one stretch. Only its first, its last and the large ones cost an object. */
     final class Part {
         private final List<Size> described = new ArrayList<>();
-        private final List<TableStats> tables = new ArrayList<>();
+        private final List<TableStats.Part> tables = new ArrayList<>();
         private final @Nullable Size toBeat = threshold;
         private @Nullable Size current;
         private long id = -1;
@@ -82,7 +82,7 @@ final class TransactionSizes {
         private long bytes;
         private long transactions;
 
-        void add(ChangeCursor change, TableStats table) {
+        void add(ChangeCursor change, TableStats.Part table) {
             if (change.transactionId() != id) {
                 close();
                 id = change.transactionId();
@@ -113,7 +113,7 @@ final class TransactionSizes {
         private void fill(Size size) {
             size.changes += changes;
             size.bytes += bytes;
-            for (TableStats table : tables) {
+            for (TableStats.Part table : tables) {
                 size.tables.add(table.table.name());
             }
         }

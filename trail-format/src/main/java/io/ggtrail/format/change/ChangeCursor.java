@@ -33,6 +33,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
     private final TrailRecord secondHeld;
     private final Images images = new Images();
     private final GgsTokens tokens = new GgsTokens();
+    private final GgsTokens beforeTokens = new GgsTokens();
     private final TransactionTracker transactions;
     private TrailListener listener;
     private long interruptions;
@@ -42,6 +43,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
     // The current change. Everything below `joined` is set only for a change of several records.
     private boolean starts;
     private boolean decoded;
+    private boolean tokensCopied;
     private @Nullable Table table;
     private @Nullable Fault fault;
     private @Nullable Ddl ddl;
@@ -183,6 +185,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
         transactions.accept(record, listener);
         starts = record.startsTransaction();
         decoded = false;
+        tokensCopied = false;
         table = null;
         if (joined) {
             joined = false;
@@ -195,13 +198,14 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
     }
 
     private static boolean isBeforeRecord(TrailRecord candidate) {
-        return candidate.isBeforeImage() && candidate.type().isSingleImageUpdate();
+        return candidate.type().isSingleImageUpdate() && candidate.isBeforeImage();
     }
 
     private boolean mayPrecedeLob() {
         RecordType next = records.peekType();
-        return transactions.isOpen()
-                && (next == null || next == RecordType.LOB_FRAGMENT || next == RecordType.METADATA);
+        // The rare case comes first, since the processor cannot predict where transactions end.
+        return (next == null || next == RecordType.LOB_FRAGMENT || next == RecordType.METADATA)
+                && transactions.isOpen();
     }
 
     /** False for half a change at the end of a trail that is still being written. */
@@ -497,10 +501,18 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     @Override
     public @Nullable String rowid() {
-        String rowid = tokens.copyFrom(main).text(GgsTokens.ROWID);
+        String rowid = tokens().text(GgsTokens.ROWID);
         return rowid != null || beforeRecord == null
                 ? rowid
-                : tokens.copyFrom(beforeRecord).text(GgsTokens.ROWID);
+                : beforeTokens.copyFrom(beforeRecord).text(GgsTokens.ROWID);
+    }
+
+    private GgsTokens tokens() {
+        if (!tokensCopied) {
+            tokensCopied = true;
+            tokens.copyFrom(main);
+        }
+        return tokens;
     }
 
     @Override
@@ -540,9 +552,8 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     @Override
     public @Nullable Fault tokenFault() {
-        boolean tile = tokens.copyFrom(main).tile()
-                && (beforeRecord == null || tokens.copyFrom(beforeRecord).tile());
-        return tile ? null : new Fault("its GGS tokens do not tile", tokens.hex());
+        GgsTokens last = tokens().tile() && beforeRecord != null ? beforeTokens.copyFrom(beforeRecord) : tokens;
+        return last.tile() ? null : new Fault("its GGS tokens do not tile", last.hex());
     }
 
     @Override

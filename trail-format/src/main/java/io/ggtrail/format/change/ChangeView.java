@@ -182,14 +182,21 @@ public sealed interface ChangeView permits Change, ChangeCursor {
 
     /** The columns that {@link #sourceOf} has no image for. */
     default List<Column> missing() {
+        if (!operation().hasRow()
+                || !table().isDefined()
+                || (lobs() == null && (isWhole(before()) || isWhole(after())))) {
+            return List.of();
+        }
         List<Column> missing = new ArrayList<>();
-        if (operation().hasRow() && table().isDefined()) {
-            for (Column column : table().columns()) {
-                if (sourceOf(column) == null) {
-                    missing.add(column);
-                }
+        for (Column column : table().columns()) {
+            if (sourceOf(column) == null) {
+                missing.add(column);
             }
         }
         return missing;
+    }
+
+    private boolean isWhole(@Nullable Image image) {
+        return image != null && image.size() == table().columns().size();
     }
 }

@@ -21,6 +21,7 @@ public final class GgsTokens {
 
     private byte[] bytes = new byte[128];
     private int length;
+    private boolean knownToTile;
     private Dialect.Order order = new Dialect.Order();
 
     /** Starts with no tokens. */
@@ -58,13 +59,18 @@ public final class GgsTokens {
         }
         System.arraycopy(source, from, bytes, 0, count);
         length = count;
+        knownToTile = false;
         order = sourceOrder;
         return this;
     }
 
     /** Whether the tokens tile their area. If not, none of them is given. */
     public boolean tile() {
-        return order.settled ? tiles(order.little) : order.settle(tiles(false), tiles(true));
+        if (!order.settled) {
+            return order.settle(tiles(false), tiles(true));
+        }
+        knownToTile = knownToTile || tiles(order.little);
+        return knownToTile;
     }
 
     private boolean tiles(boolean little) {

@@ -26,8 +26,12 @@ public final class Column {
             return this == TEXT || this == PADDED_TEXT;
         }
 
+        public boolean isBinaryInteger() {
+            return this == SIGNED_INTEGER || this == UNSIGNED_INTEGER;
+        }
+
         public boolean isNumeric() {
-            return this == NUMBER_AS_TEXT || this == SIGNED_INTEGER || this == UNSIGNED_INTEGER || this == FLOAT;
+            return this == NUMBER_AS_TEXT || isBinaryInteger() || this == FLOAT;
         }
     }
 

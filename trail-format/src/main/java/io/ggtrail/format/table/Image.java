@@ -168,8 +168,13 @@ public final class Image {
         if (isNull(column) || other.isNull(column)) {
             return isNull(column) == other.isNull(column);
         }
-        return sameBytes(mine, other, theirs)
-                || column.isEqual(value(column).text(), other.value(column).text());
+        if (sameBytes(mine, other, theirs)) {
+            return true;
+        }
+        // Other bytes are nearly always another value, and that can be shown without decoding them.
+        return !column.kind().isBinaryInteger()
+                && fingerprint(column, mine) == other.fingerprint(column, theirs)
+                && column.isEqual(value(column).text(), other.value(column).text());
     }
 
     /**
@@ -207,8 +212,7 @@ public final class Image {
         int to = next(handle);
         int from = ValueDecoder.contentStart(column, bytes, handle + ENTRY_HEADER, to, little);
         long hash = Fingerprint.NEEDS_TEXT;
-        Column.Kind kind = column.kind();
-        if (kind == Column.Kind.SIGNED_INTEGER || kind == Column.Kind.UNSIGNED_INTEGER) {
+        if (column.kind().isBinaryInteger()) {
             if (to - from == column.width() && column.definition().scale() == 0) {
                 hash = ValueDecoder.unscaled(column, bytes, from, to);
             }

@@ -10,16 +10,31 @@ import java.util.Arrays;
 public final class TextBuffer {
     private static final byte[] HEX_DIGITS = "0123456789ABCDEF".getBytes(US_ASCII);
 
+    private static final int UNPRINTABLE = 1;
+    private static final int QUOTE_OR_BACKSLASH = 2;
+    private static final int COMMA = 4;
+
+    /** What each byte means for whoever must quote or escape the text. It is noted while the byte is copied. */
+    private static final byte[] MARKS = new byte[256];
+
+    static {
+        Arrays.fill(MARKS, (byte) UNPRINTABLE);
+        Arrays.fill(MARKS, ' ', '~' + 1, (byte) 0);
+        MARKS['"'] = QUOTE_OR_BACKSLASH;
+        MARKS['\\'] = QUOTE_OR_BACKSLASH;
+        MARKS[','] = COMMA;
+    }
+
     private byte[] bytes = new byte[64];
     private int length;
-    private boolean printableAscii = true;
+    private int marks;
 
     /** Starts empty. */
     public TextBuffer() {}
 
     public TextBuffer clear() {
         length = 0;
-        printableAscii = true;
+        marks = 0;
         return this;
     }
 
@@ -34,20 +49,41 @@ public final class TextBuffer {
 
     /** Whether everything since {@link #clear} is ASCII with no control character. */
     public boolean isPrintableAscii() {
-        return printableAscii;
+        return (marks & UNPRINTABLE) == 0;
+    }
+
+    /** False only if it holds neither a double quote nor a backslash. */
+    public boolean mayHoldQuoteOrBackslash() {
+        return (marks & (QUOTE_OR_BACKSLASH | UNPRINTABLE)) != 0;
+    }
+
+    /** False only if it holds no comma. */
+    public boolean mayHoldComma() {
+        return (marks & (COMMA | UNPRINTABLE)) != 0;
     }
 
     /** Appends a printable ASCII character. */
     public TextBuffer append(char ascii) {
         reserve(1);
         bytes[length++] = (byte) ascii;
+        marks |= MARKS[ascii];
         return this;
     }
 
     public TextBuffer append(String text) {
-        byte[] utf8 = text.getBytes(UTF_8);
-        if (!appendIfPrintable(utf8, 0, utf8.length)) {
-            printableAscii = false;
+        int count = text.length();
+        reserve(count);
+        int seen = 0;
+        for (int at = 0; at < count; at++) {
+            char next = text.charAt(at);
+            bytes[length + at] = (byte) next;
+            seen |= MARKS[Math.min(next, 0xff)];
+        }
+        marks |= seen;
+        if ((seen & UNPRINTABLE) == 0) {
+            length += count;
+        } else {
+            byte[] utf8 = text.getBytes(UTF_8);
             copy(utf8, 0, utf8.length);
         }
         return this;
@@ -58,27 +94,26 @@ public final class TextBuffer {
     }
 
     public TextBuffer append(TextBuffer other, int from, int to) {
-        printableAscii &= other.printableAscii;
+        marks |= other.marks;
         copy(other.bytes, from, to);
         return this;
-    }
-
-    /** Whether it holds either of two ASCII characters. */
-    public boolean containsEither(char first, char second) {
-        for (int at = 0; at < length; at++) {
-            if (bytes[at] == first || bytes[at] == second) {
-                return true;
-            }
-        }
-        return false;
     }
 
     public TextBuffer append(long number) {
         return appendDecimal(number, 0);
     }
 
+    /** Appends a number with leading zeros up to {@code width} digits. */
+    public TextBuffer appendPadded(long number, int width) {
+        return appendDigits(number, 0, width);
+    }
+
     /** Appends {@code unscaled} divided by ten to the power of {@code scale}, with that many decimals. */
     TextBuffer appendDecimal(long unscaled, int scale) {
+        return appendDigits(unscaled, scale, scale + 1);
+    }
+
+    private TextBuffer appendDigits(long unscaled, int scale, int leastDigits) {
         if (scale < 0 || unscaled == Long.MIN_VALUE) {
             return append(BigDecimal.valueOf(unscaled, scale).toPlainString());
         }
@@ -87,7 +122,7 @@ public final class TextBuffer {
         for (long bound = 10; digits < 19 && rest >= bound; bound *= 10) {
             digits++;
         }
-        digits = Math.max(digits, scale + 1);
+        digits = Math.max(digits, leastDigits);
         if (unscaled < 0) {
             append('-');
         }
@@ -104,15 +139,18 @@ public final class TextBuffer {
     }
 
     boolean appendIfPrintable(byte[] source, int from, int to) {
-        int outside = 0;
-        for (int at = from; at < to; at++) {
-            // The sign bit is set below a space, and above a tilde.
-            outside |= (source[at] - ' ') | ('~' - source[at]);
+        reserve(to - from);
+        int seen = 0;
+        for (int at = from, end = length; at < to; at++, end++) {
+            bytes[end] = source[at];
+            seen |= MARKS[source[at] & 0xff];
         }
-        if (outside >= 0) {
-            copy(source, from, to);
+        if ((seen & UNPRINTABLE) != 0) {
+            return false;
         }
-        return outside >= 0;
+        marks |= seen;
+        length += to - from;
+        return true;
     }
 
     void appendHex(byte[] source, int from, int to) {

@@ -1,6 +1,7 @@
 package io.ggtrail.format.table;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.ggtrail.format.internal.Bytes;
 import java.math.BigDecimal;
@@ -9,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one column's bytes into text. Allocates nothing for ASCII text, dates and integers. */
 final class ValueDecoder {
-    private static final int DATE_LENGTH = "2022-12-22".length();
+    // In these shapes, a zero stands for any digit.
+    private static final byte[] DATE = "0000-00-00".getBytes(US_ASCII);
+    private static final byte[] TIME = "00:00:00".getBytes(US_ASCII);
+    private static final byte[] TIME_TO_MINUTES = "00:00".getBytes(US_ASCII);
 
     /** Past any database's precision; a larger scale would only spell out zeros. */
     private static final int LARGEST_SCALE = 127;
@@ -152,29 +156,31 @@ final class ValueDecoder {
     }
 
     private static @Nullable String dateTime(byte[] bytes, int from, int to, TextBuffer out) {
-        boolean date = startsLike("0000-00-00", bytes, from, to);
-        boolean timed = date && to - from > DATE_LENGTH;
+        boolean date = startsLike(DATE, bytes, from, to);
+        boolean timed = date && to - from > DATE.length;
         boolean sound = timed
-                ? startsLike("00:00", bytes, from + DATE_LENGTH + 1, to)
-                : date || startsLike("00:00:00", bytes, from, to);
+                ? startsLike(TIME_TO_MINUTES, bytes, from + DATE.length + 1, to)
+                : date || startsLike(TIME, bytes, from, to);
         int start = out.length();
         if (!sound || !out.appendIfPrintable(bytes, from, to)) {
             return "not a date or time";
         }
         if (timed) {
-            out.array()[start + DATE_LENGTH] = ' ';
+            out.array()[start + DATE.length] = ' ';
         }
         return null;
     }
 
-    /** A zero in {@code shape} stands for any digit. */
-    private static boolean startsLike(String shape, byte[] bytes, int from, int to) {
-        boolean alike = to - from >= shape.length();
-        for (int at = 0; alike && at < shape.length(); at++) {
-            byte next = bytes[from + at];
-            alike = shape.charAt(at) == '0' ? next >= '0' && next <= '9' : next == shape.charAt(at);
+    private static boolean startsLike(byte[] shape, byte[] bytes, int from, int to) {
+        if (to - from < shape.length) {
+            return false;
         }
-        return alike;
+        int outside = 0;
+        for (int at = 0; at < shape.length; at++) {
+            int above = bytes[from + at] - shape[at];
+            outside |= above | ((shape[at] == '0' ? 9 : 0) - above);
+        }
+        return outside >= 0;
     }
 
     private static @Nullable String binary(byte[] bytes, int from, int to, TextBuffer out) {

@@ -165,7 +165,7 @@ public final class TrailRecord {
     }
 
     public boolean startsTransaction() {
-        return transInd * (transInd - RecordHeader.ONLY) == 0; // FIRST, which is 0, or ONLY: one branch to mispredict.
+        return transInd == RecordHeader.FIRST || transInd == RecordHeader.ONLY;
     }
 
     public boolean endsTransaction() {

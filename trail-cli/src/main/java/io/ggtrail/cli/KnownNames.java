@@ -47,15 +47,19 @@ final class KnownNames implements KeysFile.Columns {
      * for a finding. {@code wholeTrail} says whether that scan has met every definition.
      */
     void requireSense(boolean wholeTrail) {
-        allRead = wholeTrail;
-        readUntil(() -> unknownName() == null);
-        String error = unknownName();
-        if (error == null) {
-            error = selection.misfit();
-        }
+        String error = nonsense(wholeTrail);
         if (error != null) {
             throw new TrailException(error);
         }
+    }
+
+    /** The same for a scan that goes on: what it asks for may yet come, so the reason is returned. */
+    @Nullable
+    String nonsense(boolean wholeTrail) {
+        allRead = wholeTrail;
+        readUntil(() -> unknownName() == null);
+        String unknown = unknownName();
+        return unknown != null ? unknown : selection.misfit();
     }
 
     private @Nullable String unknownName() {

@@ -76,6 +76,8 @@ final class ScanCommand extends Subcommand {
     @Mixin
     private OutputOptions output = new OutputOptions();
 
+    private boolean caughtUp;
+
     @Override
     int run(Streams streams) throws IOException {
         format = format(
@@ -106,7 +108,8 @@ final class ScanCommand extends Subcommand {
             } else {
                 try (Export export = export(files, streams)) {
                     if (follow) {
-                        scan.onProgress(bytes -> {}).follow(() -> batches.rendering(export), () -> pause(streams));
+                        scan.onProgress(bytes -> {})
+                                .follow(() -> batches.rendering(export), () -> pause(streams, names));
                     } else {
                         names.requireSense(scan.run(() -> batches.rendering(export)) && whole);
                     }
@@ -170,8 +173,13 @@ final class ScanCommand extends Subcommand {
         };
     }
 
-    private static void pause(Streams streams) {
+    private void pause(Streams streams, KnownNames names) {
         streams.flush();
+        String nonsense = caughtUp ? null : names.nonsense(choice.range().isAll());
+        caughtUp = true;
+        if (nonsense != null) {
+            streams.message("note: waiting, but so far " + nonsense);
+        }
         LockSupport.parkNanos(FOLLOW_PAUSE_NANOS);
     }
 }

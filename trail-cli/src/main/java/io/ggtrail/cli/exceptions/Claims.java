@@ -68,9 +68,7 @@ public record Claims(
 
     /** The first claim that the change contradicts, in words; null if there is none. */
     public @Nullable String disagreement(ChangeView change) {
-        if (table != null
-                && change.table().hasName()
-                && !isTable(table, change.table().name())) {
+        if (table != null && !allow(change.table())) {
             return differs("table", change.table().name(), table);
         }
         if (operation != null && operation != change.operation() && change.operation() != Operation.UPSERT) {
@@ -107,9 +105,13 @@ public record Claims(
                 : differs("key", RowText.of(change.table().keyColumns(), change::value), key);
     }
 
-    private boolean isTable(String claimed, String actual) {
-        List<String> parts = TableName.parts(claimed);
-        return TableName.agree(tableMayBeTarget ? '"' + parts.get(parts.size() - 1) + '"' : claimed, actual);
+    /** Whether this can be the table that they name. */
+    public boolean allow(Table actual) {
+        if (table == null || !actual.hasName() || table.equals(actual.name())) {
+            return true;
+        }
+        List<String> parts = TableName.parts(table);
+        return TableName.agree(tableMayBeTarget ? '"' + parts.get(parts.size() - 1) + '"' : table, actual.name());
     }
 
     /** A value that the record lacks, or that is spelled in a way that cannot be read, contradicts nothing. */

@@ -23,7 +23,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Explains any number of exceptions in at most four passes over the trail. */
+/** Explains any number of exceptions in at most five passes over the trail. */
 public final class Explainer {
     /** How many earlier and later changes all stories may keep between them, by default. */
     private static final int KEPT_CHANGES = 600_000;

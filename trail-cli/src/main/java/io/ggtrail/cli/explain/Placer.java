@@ -1,7 +1,5 @@
 package io.ggtrail.cli.explain;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ggtrail.cli.exceptions.ExceptionRow;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
@@ -11,9 +9,8 @@ import io.ggtrail.format.change.Lobs;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.TrailScan;
+import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -23,7 +20,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Finds every exception's record: one pass checks the positions given, and one more searches for the rest. */
+/** Finds every exception's record: a pass each for those with a position, those with bounds, and the rest. */
 final class Placer {
     private static final int FILTER_BITS = 1 << 22;
 
@@ -40,22 +37,16 @@ final class Placer {
     /** A placement for each row, in the same order. */
     List<Placement> place(List<ExceptionRow> rows) {
         NavigableMap<Position, Change> atPositions = changesAt(rows);
-        Map<ExceptionRow, Supplier<Placement>> results = new HashMap<>();
+        List<Supplier<Placement>> results = new ArrayList<>();
         ClaimSearch search = new ClaimSearch();
         BoundedSearch bounded = new BoundedSearch(trail, problems);
-        // In trail order, so that each search goes on from where the last one began.
-        rows.stream()
-                .filter(BoundedSearch::appliesTo)
-                .sorted(Comparator.comparing(row -> requireNonNull(BoundedSearch.start(row))))
-                .forEach(row -> {
-                    Placement placement = bounded.find(row);
-                    results.put(row, () -> placement);
-                });
         for (ExceptionRow row : rows) {
-            results.computeIfAbsent(row, absent -> check(row, atPositions, search));
+            Bounds bounds = Bounds.of(row);
+            results.add(bounds != null ? bounded.add(bounds, row.claims()) : check(row, atPositions, search));
         }
+        bounded.run();
         search.run(scans.get());
-        return rows.stream().map(row -> requireNonNull(results.get(row)).get()).toList();
+        return results.stream().map(Supplier::get).toList();
     }
 
     private Supplier<Placement> check(

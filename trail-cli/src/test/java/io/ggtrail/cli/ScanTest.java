@@ -1,14 +1,19 @@
 package io.ggtrail.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.ggtrail.cli.io.Streams;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.table.ColumnDefinition;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.write.Edit;
 import io.ggtrail.format.write.TrailWriter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -42,6 +47,8 @@ class ScanTest {
         "--key ORDER_ID=0765.0|ORDER_DATE=1995-12-31T15:00:00,2",
         "--where PRODUCT_PRICE>100000 --where PRODUCT_AMOUNT!=1,2",
         "--where PRODUCT_PRICE=14000,1",
+        "--where ORDER_DATE>1995-12-31T14:59,4",
+        "--where ORDER_DATE>1995-12-31T15:00,2",
         "--changed CITY,1",
         "--contains BOATS,2",
         "--contains 14000.00,1",
@@ -241,5 +248,26 @@ class ScanTest {
         Cli cli = follower.get(2, TimeUnit.MINUTES);
         assertThat(cli.each("/state")).hasSize(32).containsOnly("committed");
         assertThat(cli.err()).isEmpty();
+    }
+
+    @Test
+    void followSaysThatItWaitsForAnUnknownTable() {
+        Path first = Cli.real();
+        ByteArrayOutputStream err = new ByteArrayOutputStream() {
+            @Override
+            public void flush() {
+                if (toString(UTF_8).endsWith("\n")) {
+                    throw new Streams.ClosedPipe();
+                }
+            }
+        };
+        Main.run(
+                new Streams(InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, ""),
+                "scan",
+                first.toString(),
+                "--follow",
+                "--table",
+                "TCUSTMR");
+        assertThat(err.toString(UTF_8)).contains("waiting", "no table in the trail matches 'TCUSTMR'", "TCUSTMER");
     }
 }

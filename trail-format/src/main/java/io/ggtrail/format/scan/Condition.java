@@ -82,13 +82,20 @@ public final class Condition {
         return actual != fingerprint && actual != Fingerprint.UNDECODABLE;
     }
 
+    /** If so, a date compares as it is spelled, which spares most rows a regular expression. */
+    private static boolean isOnAnotherDay(Column target, String text, String wanted) {
+        return target.kind() == Column.Kind.DATE_TIME
+                && text.startsWith("-", "2022".length())
+                && !text.regionMatches(0, wanted, 0, "2022-12-22".length());
+    }
+
     /** As in SQL, NULL is neither equal nor unequal to a value. */
     private Verdict compare(Value value, Column target, String wanted) {
         String text = value.text();
         if (!value.isKnown() || text == null) {
             return value.isKnown() ? Verdict.NO : Verdict.UNKNOWN;
         }
-        String actual = target.canonical(text);
+        String actual = isOnAnotherDay(target, text, wanted) ? text : target.canonical(text);
         if (actual == null) {
             return Verdict.UNKNOWN;
         }

@@ -53,14 +53,27 @@ final class Canonical {
         if (isPlainInteger(text)) {
             return text;
         }
+        if (text.length() > LARGEST_EXPONENT || !hasOnlyCharactersOfNumbers(text)) {
+            return null;
+        }
         try {
-            BigDecimal number = text.length() > LARGEST_EXPONENT ? null : new BigDecimal(text);
-            return number == null || Math.abs((long) number.scale()) > LARGEST_EXPONENT
+            BigDecimal number = new BigDecimal(text);
+            return Math.abs((long) number.scale()) > LARGEST_EXPONENT
                     ? null
                     : number.stripTrailingZeros().toPlainString();
         } catch (NumberFormatException notANumber) {
             return null;
         }
+    }
+
+    /** Every row's key may come here, and an exception for each would cost more than the rest of the scan. */
+    private static boolean hasOnlyCharactersOfNumbers(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (!Character.isDigit(text.charAt(at)) && "+-.eE".indexOf(text.charAt(at)) < 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isPlainInteger(String text) {

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class Encoding {
     public static final Encoding UTF8 = of(UTF_8);
 
+    private static final char REPLACEMENT = '\uFFFD';
+
     private final String name;
     private final @Nullable Charset charset;
     private final boolean extendsAscii;
@@ -57,14 +59,20 @@ public final class Encoding {
         if (at == to && extendsAscii) {
             return new String(bytes, from, to - from, ISO_8859_1);
         }
-        try {
-            return charset == null
-                    ? null
-                    : charset.newDecoder()
-                            .decode(ByteBuffer.wrap(bytes, from, to - from))
-                            .toString();
-        } catch (CharacterCodingException invalid) {
+        if (charset == null) {
             return null;
+        }
+        String text = new String(bytes, from, to - from, charset);
+        return text.indexOf(REPLACEMENT) < 0 || isValid(charset, ByteBuffer.wrap(bytes, from, to - from)) ? text : null;
+    }
+
+    /** Tells a replacement character that the data holds from one that stands for bad bytes. */
+    private static boolean isValid(Charset charset, ByteBuffer bytes) {
+        try {
+            charset.newDecoder().decode(bytes);
+            return true;
+        } catch (CharacterCodingException invalid) {
+            return false;
         }
     }
 

@@ -2,7 +2,6 @@ package io.ggtrail.format.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +33,16 @@ public final class Fingerprint {
         }
         String stripped = text.strip();
         String number = Canonical.number(stripped);
-        return number == null
-                ? stripped.toUpperCase(Locale.ROOT).hashCode()
-                : ofAscii(number.getBytes(UTF_8), 0, number.length());
+        return number == null ? ofCharacters(stripped) : ofAscii(number.getBytes(UTF_8), 0, number.length());
+    }
+
+    /** Hex is equal in either letter case. */
+    private static long ofCharacters(String text) {
+        long hash = 0;
+        for (int at = 0; at < text.length(); at++) {
+            hash = (hash + (text.charAt(at) | 0x20)) * MIX;
+        }
+        return hash;
     }
 
     /**

@@ -50,7 +50,7 @@ final class Commands {
                 Map.entry("FOLDER", folder.toString()),
                 Map.entry("KEYS", folder.resolve("keys.txt").toString()),
                 Map.entry("PATTERNS", folder.resolve("patterns.txt").toString()),
-                Map.entry("KEY", Workload.code(100)),
+                Map.entry("KEY", trail.shape().code(100)),
                 Map.entry("ID", Workload.id(100)),
                 Map.entry("LAST", trail.lastOfFirstFile()),
                 Map.entry("CSN", trail.lateCsn()),

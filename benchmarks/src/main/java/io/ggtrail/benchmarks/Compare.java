@@ -59,12 +59,21 @@ public final class Compare {
                 new Generator(data.resolve("files"), Workload.Shape.MIXED, ByteOrders.BIG, 2000, FILE_BYTES / 2000));
         shapes("wide", new Generator(data.resolve("wide"), Workload.Shape.WIDE, ByteOrders.BIG, 1, FILE_BYTES));
         shapes("tables", new Generator(data.resolve("tables"), Workload.Shape.MANY, ByteOrders.BIG, 1, FILE_BYTES));
+        shapes(
+                "unicode",
+                new Generator(data.resolve("unicode"), Workload.Shape.UNICODE, ByteOrders.BIG, 1, FILE_BYTES));
     }
 
     private void headline(String name, Generator trail) throws IOException, InterruptedException {
         String oneKey = "rg -aFc ID FILES";
         time(name, trail, "10,000 keys", "scan TRAIL --keys KEYS", "rg -aF --count-matches -f PATTERNS FILES");
         time(name, trail, "10,000 keys, against a plain read", "scan TRAIL --keys KEYS", "cat FILES");
+        time(
+                name,
+                trail,
+                "5,000 text keys",
+                "scan TRAIL --keys FOLDER/text-keys.txt",
+                "rg -aF --count-matches -f FOLDER/text-patterns.txt FILES");
         time(name, trail, "show, small file", "show testdata/lab/dirdat/ea --at 7:2733", "java -version");
         time(name, trail, "show, end of 500 MB", "show TRAIL --at LAST", "java -version");
         time(name, trail, "one number key", "scan TRAIL --key ORDER_ID=ID", oneKey);
@@ -84,6 +93,12 @@ public final class Compare {
                 trail,
                 "100,000 exceptions",
                 "explain FOLDER/exceptions-100000.csv --trail TRAIL",
+                "scan TRAIL --keys KEYS");
+        time(
+                name,
+                trail,
+                "10,000 failures in ggserr.log",
+                "explain FOLDER/ggserr.log --trail TRAIL",
                 "scan TRAIL --keys KEYS");
         time(name, trail, "shell COUNT", "sh|-c|echo count | ./ggtrail logdump FIRST", "scan FIRST --count");
         time(

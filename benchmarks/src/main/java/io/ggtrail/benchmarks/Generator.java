@@ -13,8 +13,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /**
  * Writes a large generated trail, the same for the same arguments, with files of keys and exceptions for it.
@@ -60,7 +62,7 @@ record Generator(Path folder, Workload.Shape shape, ByteOrders orders, int files
 
     private void writeTrail() throws IOException {
         SplittableRandom random = new SplittableRandom(SEED);
-        List<String> exceptions = new ArrayList<>();
+        List<Failure> failures = new ArrayList<>();
         Position lastOfFirst = Position.START;
         long csn = FIRST_CSN;
         try (TrailWriter writer = new TrailWriter(prefix(), 0, orders)) {
@@ -82,20 +84,48 @@ record Generator(Path folder, Workload.Shape shape, ByteOrders orders, int files
                             .write(edit, index == 0, left == 1);
                     lastOfFirst = position.seqno() == 0 ? position : lastOfFirst;
                     if (random.nextInt(50) == 0) {
-                        exceptions.add(edit.table().name() + "," + (edit.type() == RecordType.INSERT ? 1 : 1403) + ","
-                                + csn + "," + position.seqno() + "," + position.rba());
+                        failures.add(new Failure(
+                                edit.table().name(), edit.type() == RecordType.INSERT ? 1 : 1403, csn, position));
                     }
                 }
             }
         }
-        Collections.shuffle(exceptions, new Random(SEED));
-        for (int count : new int[] {EXCEPTION_COUNT / 10, EXCEPTION_COUNT}) {
-            Files.writeString(
-                    folder.resolve("exceptions-" + count + ".csv"),
-                    "SRC_TABLE,ERR_NUM,SRC_CSN,TRAIL_SEQNO,TRAIL_RBA\n"
-                            + String.join("\n", exceptions.subList(0, Math.min(count, exceptions.size()))) + "\n");
-        }
+        writeFailures(failures);
         Files.write(facts(), List.of(lastOfFirst.toString(), Long.toString(csn - (csn - FIRST_CSN) / 100)));
+    }
+
+    private record Failure(String table, int error, long csn, Position position) {
+        String row() {
+            return table + "," + error + "," + csn + "," + position.seqno() + "," + position.rba();
+        }
+
+        /** The least that a Replicat tells: the table, and the last record that it read. */
+        String messages() {
+            return String.format(
+                    Locale.ROOT,
+                    "ERROR OGG-01296 Error mapping from %s to %<s.%nINFO OGG-02333 Reading bm%09d, current RBA %d",
+                    table,
+                    position.seqno(),
+                    position.rba());
+        }
+    }
+
+    private void writeFailures(List<Failure> failures) throws IOException {
+        Collections.shuffle(failures, new Random(SEED));
+        for (int count : new int[] {EXCEPTION_COUNT / 10, EXCEPTION_COUNT}) {
+            Files.write(
+                    folder.resolve("exceptions-" + count + ".csv"),
+                    Stream.concat(
+                                    Stream.of("SRC_TABLE,ERR_NUM,SRC_CSN,TRAIL_SEQNO,TRAIL_RBA"),
+                                    failures.stream().limit(count).map(Failure::row))
+                            .toList());
+        }
+        Files.write(
+                folder.resolve("ggserr.log"),
+                failures.stream()
+                        .limit(EXCEPTION_COUNT / 10)
+                        .map(Failure::messages)
+                        .toList());
     }
 
     /** The same 10,000 keys twice: with their columns for ggtrail, and as plain patterns for ripgrep. */
@@ -105,10 +135,12 @@ record Generator(Path folder, Workload.Shape shape, ByteOrders orders, int files
         for (int index = 0; index < KEY_COUNT; index++) {
             int key = index * (Workload.KEYS / KEY_COUNT);
             boolean text = shape != Workload.Shape.MIXED || index < KEY_COUNT / 2;
-            patterns.add(text ? Workload.code(key) : Workload.id(key));
+            patterns.add(text ? shape.code(key) : Workload.id(key));
             keys.add((text ? "CUST_CODE=" : "ORDER_ID=") + patterns.get(index));
         }
         Files.write(folder.resolve("keys.txt"), keys);
         Files.write(folder.resolve("patterns.txt"), patterns);
+        Files.write(folder.resolve("text-keys.txt"), keys.subList(0, KEY_COUNT / 2));
+        Files.write(folder.resolve("text-patterns.txt"), patterns.subList(0, KEY_COUNT / 2));
     }
 }

@@ -22,7 +22,14 @@ final class Workload {
         /** One table of 500 columns. */
         WIDE,
         /** 5,000 small tables. */
-        MANY
+        MANY,
+        /** One table whose keys and text are beyond ASCII, with commas and quotes. */
+        UNICODE;
+
+        /** The value of a text key. */
+        String code(int key) {
+            return (this == UNICODE ? "客户" : "CU") + (1_000_000_000L + key * 7919L);
+        }
     }
 
     /** Keys are drawn from this many, so that a key has a handful of changes in 2 GB. */
@@ -32,10 +39,14 @@ final class Workload {
             "amber basalt cedar delta ember fjord granite harbor indigo juniper krona lagoon meadow nickel orchid prairie"
                     .split(" ", -1);
 
+    private static final String[] UNICODE_WORDS = "größe, \"été\" 東京都 москва 서울 åre ελλάδα plain".split(" ", -1);
+
+    private final Shape shape;
     private final SplittableRandom random;
     private final List<Table> tables = new ArrayList<>();
 
     Workload(Shape shape, TrailWriter writer, long seed) {
+        this.shape = shape;
         random = new SplittableRandom(seed);
         switch (shape) {
             case MIXED -> {
@@ -61,6 +72,9 @@ final class Workload {
             case WIDE ->
                 tables.add(
                         table(writer, "PDB1.SHOP.WIDE", 499, text("CUST_CODE").asKey()));
+            case UNICODE ->
+                tables.add(table(
+                        writer, "PDB1.SHOP.CUSTOMERS", 6, text("CUST_CODE").asKey()));
             case MANY -> {
                 for (int index = 0; index < 5000; index++) {
                     tables.add(table(
@@ -92,11 +106,6 @@ final class Workload {
         return ColumnDefinition.of(name, 64, 2, 50, 0);
     }
 
-    /** The value of a text key. */
-    static String code(int key) {
-        return "CU" + (1_000_000_000L + key * 7919L);
-    }
-
     /** The value of an integer key. */
     static String id(int key) {
         return Long.toString(100_000_000L + key * 811L);
@@ -126,7 +135,7 @@ final class Workload {
             int key = random.nextInt(KEYS);
             return column.name().equals("LINE_NO")
                     ? Integer.toString(1 + key % 4)
-                    : column.kind() == Column.Kind.TEXT ? code(key) : id(key);
+                    : column.kind() == Column.Kind.TEXT ? shape.code(key) : id(key);
         }
         if (random.nextInt(20) == 0) {
             return null;
@@ -142,6 +151,7 @@ final class Workload {
     }
 
     private String word() {
-        return WORDS[random.nextInt(WORDS.length)];
+        String[] words = shape == Shape.UNICODE ? UNICODE_WORDS : WORDS;
+        return words[random.nextInt(words.length)];
     }
 }

@@ -70,7 +70,7 @@ public enum CsvLayouts implements CsvExport.Layout {
             ChangeView change, boolean old, @Nullable String nullCell, Csv csv, Shortfalls shortfalls) {
         for (Column column : change.table().columns()) {
             Image source = old ? change.before() : change.sourceOf(column);
-            if (source == null || !csv.copyIfPlain(column, source)) {
+            if (source == null || !csv.valueIfPresent(column, source)) {
                 csv.value(
                         column,
                         shortfalls.checked(change, column, old ? change.oldValue(column) : change.value(column)),

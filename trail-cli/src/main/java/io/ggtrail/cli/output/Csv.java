@@ -48,12 +48,17 @@ public final class Csv {
         return cell(formula ? "'" + shown : shown);
     }
 
-    /** A column's value; {@code nullCell} stands for NULL. Text that looks like a marker gets an apostrophe too. */
+    /** A column's value; {@code nullCell} stands for NULL. */
     public Csv value(Column column, Value value, @Nullable String nullCell) {
         String text = value.text();
         if (value.status() != Value.Status.PRESENT || text == null) {
             return cell(value.status() == Value.Status.NULL ? nullCell : RowText.of(value));
         }
+        return present(column, text);
+    }
+
+    /** Text that looks like a marker gets an apostrophe too. */
+    private Csv present(Column column, String text) {
         if (column.kind().isNumeric()) {
             return cell(text);
         }
@@ -65,17 +70,18 @@ public final class Csv {
         return text(likeMarker ? "'" + text : text);
     }
 
-    /** Copies a value from the trail's bytes if it needs no quotes, apostrophe or marker, and says whether it did. */
-    public boolean copyIfPlain(Column column, Image source) {
-        boolean plain = source.has(column)
-                && !source.isNull(column)
-                && source.appendTo(cell.clear(), column) == null
-                && cellNeedsNoQuotes()
-                && (column.kind().isNumeric() || Character.isLetterOrDigit(cell.array()[0]));
-        if (plain) {
-            startCell().append(cell);
+    /** A column's value from the trail's bytes. False, with nothing written, if it is NULL, absent or undecodable. */
+    public boolean valueIfPresent(Column column, Image source) {
+        if (!source.has(column) || source.isNull(column) || source.appendTo(cell.clear(), column) != null) {
+            return false;
         }
-        return plain;
+        // No formula or marker starts with a letter or a digit.
+        if (cellNeedsNoQuotes() && Character.isLetterOrDigit(cell.array()[0])) {
+            startCell().append(cell);
+        } else {
+            present(column, cell.toString());
+        }
+        return true;
     }
 
     public Csv number(long number) {

@@ -76,16 +76,22 @@ public final class TextBuffer {
         int seen = 0;
         for (int at = 0; at < count; at++) {
             char next = text.charAt(at);
+            if (next < ' ' || next > '~') {
+                byte[] utf8 = text.getBytes(UTF_8);
+                return appendUnprintable(utf8, 0, utf8.length);
+            }
             bytes[length + at] = (byte) next;
-            seen |= MARKS[Math.min(next, 0xff)];
+            seen |= MARKS[next];
         }
         marks |= seen;
-        if ((seen & UNPRINTABLE) == 0) {
-            length += count;
-        } else {
-            byte[] utf8 = text.getBytes(UTF_8);
-            copy(utf8, 0, utf8.length);
-        }
+        length += count;
+        return this;
+    }
+
+    /** Appends valid UTF-8 that is not all printable ASCII. */
+    TextBuffer appendUnprintable(byte[] utf8, int from, int to) {
+        marks |= UNPRINTABLE;
+        copy(utf8, from, to);
         return this;
     }
 

@@ -2,6 +2,7 @@ package io.ggtrail.format.table;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ggtrail.format.internal.Bytes;
 import java.math.BigDecimal;
@@ -73,10 +74,13 @@ final class ValueDecoder {
             return null;
         }
         String text = encoding.decode(bytes, from, to);
-        if (text == null || hasLoneSurrogate(text)) {
+        if (text != null && UTF_8.equals(encoding.charset())) {
+            out.appendUnprintable(bytes, from, to);
+        } else if (text != null && !hasLoneSurrogate(text)) {
+            out.append(text);
+        } else {
             return encoding.whyUndecodable();
         }
-        out.append(text);
         return null;
     }
 

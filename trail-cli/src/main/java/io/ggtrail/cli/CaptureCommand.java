@@ -13,7 +13,6 @@ import io.ggtrail.cli.survey.Inventory;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.Selection;
-import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Table;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,7 +22,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Write the exceptions table, and the Replicat macros that fill it, for a trail's tables.",
@@ -33,10 +31,7 @@ import picocli.CommandLine.Parameters;
             "  ggtrail capture dirdat/ea --table 'SALES.*' --target-schema SALES_COPY",
             "  ggtrail capture dirdat/ea --output dirprm"
         })
-final class CaptureCommand extends Subcommand {
-    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
-    private List<Path> sources = new ArrayList<>();
-
+final class CaptureCommand extends TrailCommand {
     @Option(names = "--table", paramLabel = "PATTERN", order = 1, description = "Only these tables; repeatable.")
     private List<String> patterns = new ArrayList<>();
 
@@ -82,7 +77,7 @@ final class CaptureCommand extends Subcommand {
     int run(Streams streams) throws IOException {
         boolean json = format(format, "text", "json").equals("json");
         Report report = new Report(streams);
-        try (Trail trail = open(sources);
+        try (Trail trail = openTrail();
                 OutputFiles files = new OutputFiles(trail, force, "--force")) {
             CaptureSetup setup = new CaptureSetup(exceptionsTable, targetSchema, targetKeyType);
             List<Table> tables = tables(trail, streams, report);
@@ -113,8 +108,7 @@ final class CaptureCommand extends Subcommand {
     private List<Table> tables(Trail trail, Streams streams, Report report) {
         Selection selection = new Selection();
         patterns.forEach(selection::table);
-        Inventory inventory =
-                new Inventory(new TrailScan(trail, report).onProgress(new Progress(streams, trail, Range.ALL)));
+        Inventory inventory = new Inventory(Progress.scan(trail, Range.ALL, report, streams));
         new KnownNames(trail, selection).requireSense(true);
         List<Table> tables = new ArrayList<>();
         inventory.tables().forEach((name, versions) -> {

@@ -23,7 +23,6 @@ import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
-import io.ggtrail.format.scan.TrailScan;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -121,11 +120,8 @@ final class ExplainCommand extends Subcommand {
             }
             List<ExceptionRow> rows = input.read(streams);
             RowKeys keys = new RowKeys(keyColumns);
-            Explainer explainer = new Explainer(
-                    trail,
-                    keys,
-                    report,
-                    () -> new TrailScan(trail, report).onProgress(new Progress(streams, trail, Range.ALL)));
+            Explainer explainer =
+                    new Explainer(trail, keys, report, () -> Progress.scan(trail, Range.ALL, report, streams));
             List<Explanation> explanations = explainer.explain(
                     rows,
                     instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, streams.in()),
@@ -135,8 +131,7 @@ final class ExplainCommand extends Subcommand {
             print(
                     explanations,
                     keys,
-                    "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to "
-                            + explainer.start(new Times(zone())) + ".",
+                    "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to " + explainer.start() + ".",
                     out,
                     streams);
             if (repairs != null && checkpoint != null) {

@@ -15,9 +15,7 @@ import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.scan.Range;
-import io.ggtrail.format.scan.TrailScan;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,15 +23,11 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "List a trail's files, gaps, headers and table definitions.",
         footer = {"", "Examples:", "  ggtrail info dirdat/ea", "  ggtrail info backup.zip --format json"})
-final class InfoCommand extends Subcommand {
-    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
-    private List<Path> sources = new ArrayList<>();
-
+final class InfoCommand extends TrailCommand {
     @Option(names = "--format", paramLabel = "FORMAT", order = 1, description = "text or json.")
     private String format = "text";
 
@@ -47,9 +41,8 @@ final class InfoCommand extends Subcommand {
     int run(Streams streams) throws IOException {
         boolean json = format(format, "text", "json").equals("json");
         Report report = new Report(streams);
-        try (Trail trail = open(sources)) {
-            Inventory inventory =
-                    new Inventory(new TrailScan(trail, report).onProgress(new Progress(streams, trail, Range.ALL)));
+        try (Trail trail = openTrail()) {
+            Inventory inventory = new Inventory(Progress.scan(trail, Range.ALL, report, streams));
             Times times = new Times(zone());
             Section files = new Section(
                     "files",

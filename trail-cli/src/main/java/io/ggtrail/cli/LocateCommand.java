@@ -20,15 +20,12 @@ import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Find where a transaction starts, to reposition a Replicat.",
@@ -39,16 +36,13 @@ import picocli.CommandLine.Parameters;
             "  ggtrail locate dirdat/ea --time '2026-10-28 22:00' --zone Europe/Oslo",
             "  ggtrail locate dirdat/ea --after 7:5310"
         })
-final class LocateCommand extends Subcommand {
+final class LocateCommand extends TrailCommand {
     private static final String CONDITIONS = """
 
             Before you run it:
               - The Replicat must be stopped cleanly; a coordinated or parallel one must be synchronised first.
               - A Replicat that is moved backwards may filter transactions that it has already seen.
             """;
-
-    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
-    private List<Path> sources = new ArrayList<>();
 
     @Option(
             names = "--csn",
@@ -88,11 +82,11 @@ final class LocateCommand extends Subcommand {
             throw new TrailException("locate needs exactly one of --csn, --time and --after");
         }
         Report report = new Report(streams);
-        try (Trail trail = open(sources)) {
+        try (Trail trail = openTrail()) {
             Locator locator = new Locator(trail, report);
             Locator.Skip skip = after == null ? null : locator.after(Position.parse(after));
             List<Locator.Place> places = skip == null
-                    ? locator.find(target(), new Progress(streams, trail, Range.ALL))
+                    ? locator.find(target(), Progress.scan(trail, Range.ALL, report, streams))
                     : Stream.ofNullable(skip.next()).toList();
             Times times = new Times(zone());
             if (skip != null && !json) {

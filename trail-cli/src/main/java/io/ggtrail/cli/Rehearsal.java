@@ -90,7 +90,7 @@ public final class Rehearsal {
         loadJarOf(TrailWriter.class);
     }
 
-    /** The first class that the archive lacks makes the JVM open every jar, which takes longer than a show does. */
+    /** The first class that the archive lacks makes the JVM open every jar, which adds a tenth to a show. */
     private static void loadJarOf(Class<?> member) throws IOException, ClassNotFoundException, URISyntaxException {
         Path path = Path.of(
                 member.getProtectionDomain().getCodeSource().getLocation().toURI());

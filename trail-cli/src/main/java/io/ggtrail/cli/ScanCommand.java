@@ -24,14 +24,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Print every change that matches, in trail order.",
@@ -45,11 +43,8 @@ import picocli.CommandLine.Parameters;
             "  ggtrail scan dirdat/ea --xid 2.14.650 --format undo-sql",
             "  ggtrail scan dirdat/ea --format csv --output tables"
         })
-final class ScanCommand extends Subcommand {
+final class ScanCommand extends TrailCommand {
     private static final long FOLLOW_PAUSE_NANOS = 200_000_000;
-
-    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
-    private List<Path> sources = new ArrayList<>();
 
     @Mixin
     private SelectionOptions choice = new SelectionOptions();
@@ -88,7 +83,7 @@ final class ScanCommand extends Subcommand {
                     "--follow never ends, so it cannot go with --count, --unmatched, --output, undo-sql or trail");
         }
         Report report = new Report(streams);
-        try (Trail trail = open(sources);
+        try (Trail trail = openTrail();
                 OutputFiles files = output.files(trail)) {
             Selection selection = choice.selection(trail, streams, statedZone());
             Batches batches = new Batches(selection, report, choice.limit());

@@ -182,6 +182,6 @@ final class SelectionOptions {
     }
 
     TrailScan scan(Trail trail, Streams streams, Report report) {
-        return new TrailScan(trail, report).within(range()).onProgress(new Progress(streams, trail, range()));
+        return Progress.scan(trail, range(), report, streams);
     }
 }

@@ -30,7 +30,6 @@ import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +39,6 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Print the full record at a position.",
@@ -51,11 +49,8 @@ import picocli.CommandLine.Parameters;
             "  ggtrail show dirdat/ea000000007 --rba 5,310 --hex",
             "  ggtrail show dirdat --at 7:5310 --at 8:1956 --history --format json"
         })
-final class ShowCommand extends Subcommand {
+final class ShowCommand extends TrailCommand {
     private static final int MAX_HEX_RECORDS = 200;
-
-    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
-    private List<Path> sources = new ArrayList<>();
 
     @Option(
             names = "--seqno",
@@ -86,7 +81,7 @@ final class ShowCommand extends Subcommand {
     int run(Streams streams) throws IOException {
         format = format(format, "text", "json", "row-values");
         Report report = new Report(streams);
-        try (Trail trail = open(sources)) {
+        try (Trail trail = openTrail()) {
             List<Position> positions = positions(trail);
             List<Seek.Found> found = new ArrayList<>();
             Seek seek = new Seek(trail);

@@ -19,8 +19,6 @@ import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.TrailScan;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Summarise a trail: tables, operations, rate, largest transactions and image coverage.",
@@ -42,10 +39,7 @@ import picocli.CommandLine.Parameters;
             "  ggtrail stats dirdat/ea --table 'SALES.*' --interval 15m --zone local",
             "  ggtrail stats dirdat/ea --format csv --section coverage"
         })
-final class StatsCommand extends Subcommand {
-    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
-    private List<Path> sources = new ArrayList<>();
-
+final class StatsCommand extends TrailCommand {
     @Mixin
     private SelectionOptions choice = new SelectionOptions();
 
@@ -74,7 +68,7 @@ final class StatsCommand extends Subcommand {
     int run(Streams streams) throws IOException {
         format = format(format, "text", "json", "csv");
         Report report = new Report(streams);
-        try (Trail trail = open(sources);
+        try (Trail trail = openTrail();
                 OutputFiles files = output.files(trail)) {
             OutputStream out = output.stream(files, streams);
             Selection selection = choice.selection(trail, streams, statedZone());

@@ -9,26 +9,20 @@ import io.ggtrail.cli.survey.Verification;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
-import io.ggtrail.format.scan.TrailScan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Run every structural check, and name each damaged range.",
         footer = {"", "Examples:", "  ggtrail verify dirdat/ea", "  ggtrail verify dirdat/ea000000007 --format json"})
-final class VerifyCommand extends Subcommand {
+final class VerifyCommand extends TrailCommand {
     private static final String NO_CHECKSUM = "Trails have no checksum, so a changed value cannot be detected.";
-
-    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
-    private List<Path> sources = new ArrayList<>();
 
     @Option(
             names = "--format",
@@ -42,7 +36,7 @@ final class VerifyCommand extends Subcommand {
     @Override
     int run(Streams streams) throws IOException {
         boolean json = format(format, "text", "json").equals("json");
-        try (Trail trail = open(sources)) {
+        try (Trail trail = openTrail()) {
             List<String> notes = new ArrayList<>();
             Consumer<Problem> problems = problem -> {
                 if (problem.kind() == Problem.Kind.TORN_TAIL) {
@@ -53,7 +47,7 @@ final class VerifyCommand extends Subcommand {
                 }
             };
             Verification checks = new Verification(problems);
-            checks.run(trail, new TrailScan(trail, problems).onProgress(new Progress(streams, trail, Range.ALL)));
+            checks.run(trail, Progress.scan(trail, Range.ALL, problems, streams));
             notes.addAll(checks.notes());
             notes.add(NO_CHECKSUM);
             if (json) {

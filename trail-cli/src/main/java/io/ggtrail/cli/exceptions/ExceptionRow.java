@@ -11,6 +11,7 @@ import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.scan.Key;
+import io.ggtrail.format.table.TextBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -188,7 +189,6 @@ public final class ExceptionRow {
 
     /** Such as {@code ORA-01403}. */
     public String errorName() {
-        String digits = Integer.toString(claims.error());
-        return claims.error() == 0 ? "no error given" : "ORA-" + "0".repeat(Math.max(0, 5 - digits.length())) + digits;
+        return claims.error() == 0 ? "no error given" : "ORA-" + new TextBuffer().appendPadded(claims.error(), 5);
     }
 }

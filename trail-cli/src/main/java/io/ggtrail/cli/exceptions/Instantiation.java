@@ -25,12 +25,12 @@ public final class Instantiation {
             List.of("SOURCE_OBJECT_OWNER", "SOURCE_OBJECT_NAME", "INSTANTIATION_SCN");
 
     private final @Nullable String forAll;
-    private final boolean perTable;
+
     private final Map<String, String> byTable;
 
     private Instantiation(@Nullable String forAll, Map<String, String> byTable) {
         this.forAll = forAll;
-        this.perTable = !byTable.isEmpty();
+
         this.byTable = byTable;
     }
 
@@ -79,11 +79,11 @@ public final class Instantiation {
 
     /** Whether there are CSNs for tables, and none for this one. */
     public boolean lacks(String table) {
-        return perTable && of(table) == null;
+        return !byTable.isEmpty() && of(table) == null;
     }
 
     private @Nullable String of(@Nullable String table) {
-        List<String> parts = table == null || !perTable ? List.of() : TableName.parts(table);
+        List<String> parts = table == null || byTable.isEmpty() ? List.of() : TableName.parts(table);
         return parts.size() < 2 ? forAll : byTable.get(name(parts.subList(parts.size() - 2, parts.size())));
     }
 

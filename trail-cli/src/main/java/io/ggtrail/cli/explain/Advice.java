@@ -74,19 +74,13 @@ final class Advice {
     }
 
     private static @Nullable String delta(Column column, Value before, Value after) {
-        String from = before.text();
-        String to = after.text();
-        boolean numbers = column.kind().isNumeric()
-                && before.isKnown()
-                && after.isKnown()
-                && from != null
-                && to != null
-                && column.canonical(from) != null
-                && column.canonical(to) != null;
-        return from != null && to != null && numbers
-                ? new BigDecimal(to.strip())
-                        .subtract(new BigDecimal(from.strip()))
-                        .toPlainString()
-                : null;
+        BigDecimal from = number(column, before);
+        BigDecimal to = number(column, after);
+        return from == null || to == null ? null : to.subtract(from).toPlainString();
+    }
+
+    private static @Nullable BigDecimal number(Column column, Value value) {
+        String text = column.kind().isNumeric() && value.isKnown() ? value.text() : null;
+        return text == null || column.canonical(text) == null ? null : new BigDecimal(text.strip());
     }
 }

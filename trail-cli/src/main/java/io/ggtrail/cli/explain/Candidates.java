@@ -33,10 +33,6 @@ final class Candidates {
         }
     }
 
-    boolean isEmpty() {
-        return count == 0;
-    }
-
     /** A single candidate is the record, unless {@code others} says that there may be more outside what was read. */
     Placement placement(String why, boolean others) {
         if (count == 1 && !others) {

@@ -33,6 +33,7 @@ public final class Explainer {
     private final Report report;
     private final Supplier<TrailScan> scans;
     private Breaks breaks = new Breaks();
+    private String start = "";
 
     public Explainer(Trail trail, RowKeys keys, Report report, Supplier<TrailScan> scans) {
         this.trail = trail;
@@ -70,8 +71,9 @@ public final class Explainer {
             keys.requireTablesAmong(trail.tables().columnNames().keySet());
         }
         Times times = new Times(zone);
+        start = describeStart(times);
         List<Explanation> explanations = new Findings(
-                        instantiation, breaks, keys, times, "the trail reaches back to " + start(times))
+                        instantiation, breaks, keys, times, "the trail reaches back to " + start)
                 .decide(rows, placements, stories);
         long unsure = explanations.stream()
                 .filter(each -> each.finding() == Finding.INCONCLUSIVE && each.change() != null)
@@ -88,8 +90,12 @@ public final class Explainer {
         return breaks;
     }
 
-    /** The first file, with the time of its first change. */
-    public String start(Times times) {
+    /** After {@link #explain}: the first file, with the time of its first change. */
+    public String start() {
+        return start;
+    }
+
+    private String describeStart(Times times) {
         try (ChangeCursor changes = new ChangeCursor(trail, TrailListener.SILENT)) {
             return "file " + trail.firstFile().seqno() + (changes.next() ? ", " + times.toSeconds(changes.time()) : "");
         }

@@ -10,7 +10,7 @@ import java.util.Arrays;
 
 /** The bytes of a batch's changes, one after the other, with what an export needs to know of each. Reusable. */
 public final class Rendered extends ByteArrayOutputStream {
-    // An array for each fact: an object for each change would take a tenth of the time of rendering it.
+    // An array for each fact, so that noting a change allocates nothing.
     private int changes;
     private int[] ends = new int[16];
     private Table[] tables = new Table[16];

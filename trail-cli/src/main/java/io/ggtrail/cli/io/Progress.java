@@ -1,8 +1,11 @@
 package io.ggtrail.cli.io;
 
+import io.ggtrail.format.Problem;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.scan.Range;
+import io.ggtrail.format.scan.TrailScan;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** A bar with the rate and the time left, on standard error if that is a terminal and the work lasts. */
@@ -17,7 +20,12 @@ public final class Progress implements LongConsumer {
     private long total;
     private long done;
 
-    public Progress(Streams streams, Trail trail, Range range) {
+    /** A scan of that range which shows its progress. */
+    public static TrailScan scan(Trail trail, Range range, Consumer<Problem> problems, Streams streams) {
+        return new TrailScan(trail, problems).within(range).onProgress(new Progress(streams, trail, range));
+    }
+
+    private Progress(Streams streams, Trail trail, Range range) {
         this.streams = streams;
         for (TrailFile file : trail.files()) {
             if (file.seqno() >= range.from().seqno()

@@ -89,7 +89,7 @@ final class FilterItems {
             case "TRANSIND" -> number(TrailRecord::transInd);
             case "CSN", "LOGCSN" -> csn();
             case "GGSTOKEN", "USERTOKEN" -> token(item.equals("USERTOKEN"));
-            case "KEY" -> key(new Keys(List.of(Key.parse(words.remainder().replaceAll("^(['\"])(.*)\\1$", "$2")))));
+            case "KEY" -> key(new Keys(List.of(Key.parse(words.unquotedRemainder()))));
             default -> throw new TrailException("unknown filter item " + item + Suggestions.nearest(item, ITEMS));
         };
     }
@@ -128,6 +128,11 @@ final class FilterItems {
             throw new TrailException("unknown record type " + word + Suggestions.nearest(word, codes.keySet()));
         }
         return code;
+    }
+
+    /** The TransInd for its name, or -1. */
+    static int transInd(String word) {
+        return List.of("FIRST", "MIDDLE", "END", "ONLY").indexOf(word.toUpperCase(Locale.ROOT));
     }
 
     private Test string() {
@@ -172,7 +177,7 @@ final class FilterItems {
     private Test number(ToLongFunction<TrailRecord> field) {
         IntPredicate before = operator();
         String word = words.next("a number");
-        int place = List.of("FIRST", "MIDDLE", "END", "ONLY").indexOf(word.toUpperCase(Locale.ROOT));
+        int place = transInd(word);
         long value = place >= 0 ? place : Position.parseNumber(word);
         IntPredicate holds = orAfter(before);
         return (record, file) -> holds.test(Long.compare(field.applyAsLong(record), value));

@@ -13,8 +13,6 @@ import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.write.SliceWriter;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One run of SAVE: the filtered records from the position on, as a file that stands alone. */
@@ -39,8 +37,7 @@ final class Save implements Navigator.Visitor {
             if (words.take("!", "TRUNCATE")) {
                 replace = true;
             } else if (words.take("TRANSIND")) {
-                transInd = List.of("FIRST", "MIDDLE", "END", "ONLY")
-                        .indexOf(words.next("FIRST, MIDDLE, END or ONLY").toUpperCase(Locale.ROOT));
+                transInd = FilterItems.transInd(words.next("FIRST, MIDDLE, END or ONLY"));
                 if (transInd < 0) {
                     throw new TrailException("expected TRANSIND FIRST, MIDDLE, END or ONLY");
                 }

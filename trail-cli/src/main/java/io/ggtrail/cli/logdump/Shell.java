@@ -151,7 +151,7 @@ public final class Shell implements AutoCloseable {
     }
 
     private Path path(Words words) {
-        String name = words.remainder().replaceAll("^(['\"])(.*)\\1$", "$2");
+        String name = words.unquotedRemainder();
         if (name.isEmpty()) {
             throw new TrailException("expected a file's name");
         }

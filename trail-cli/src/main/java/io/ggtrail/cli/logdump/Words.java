@@ -103,6 +103,11 @@ final class Words {
         return all;
     }
 
+    /** The same, without the quotes around it. */
+    String unquotedRemainder() {
+        return remainder().replaceAll("^(['\"])(.*)\\1$", "$2");
+    }
+
     void requireEnd() {
         if (!isEmpty()) {
             throw new TrailException("unexpected '" + rest.strip() + "'");

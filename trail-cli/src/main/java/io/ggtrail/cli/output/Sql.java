@@ -146,8 +146,10 @@ public final class Sql {
                 sql.append("' || UNISTR('\\")
                         .append(HexFormat.of().toHexDigits(next))
                         .append("') || '");
+            } else if (next == '\'') {
+                sql.append("''");
             } else {
-                (next == '\'' ? sql.append(next) : sql).append(next);
+                sql.append(next);
             }
         }
         return sql.append('\'').toString();

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the start of a committed transaction, where a Replicat can be put. */
@@ -72,9 +71,9 @@ public final class Locator {
     }
 
     /** Every place where the trail goes from below the target to at or past it: one, unless it runs backwards. */
-    public List<Place> find(Target target, LongConsumer progress) {
+    public List<Place> find(Target target, TrailScan scan) {
         List<Place> firsts = firstOfEachFile();
-        TrailScan scan = new TrailScan(trail, report).onProgress(progress);
+
         if (!ascend(firsts)) {
             report.note("the files' first CSNs or times do not ascend, so the whole trail was read");
             scan.run(() -> new Stretch(target, false));

@@ -203,7 +203,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     private boolean mayPrecedeLob() {
         RecordType next = records.peekType();
-        // The rare case comes first, since the processor cannot predict where transactions end.
+
         return (next == null || next == RecordType.LOB_FRAGMENT || next == RecordType.METADATA)
                 && transactions.isOpen();
     }

@@ -7,6 +7,7 @@ module io.ggtrail.format {
     requires jdk.unsupported;
 
     exports io.ggtrail.format;
+    exports io.ggtrail.format.analysis;
     exports io.ggtrail.format.change;
     exports io.ggtrail.format.file;
     exports io.ggtrail.format.record;

@@ -9,7 +9,7 @@ import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.cli.output.Json;
-import io.ggtrail.cli.survey.Inventory;
+import io.ggtrail.format.analysis.Inventory;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.Selection;

@@ -11,7 +11,6 @@ import io.ggtrail.cli.explain.HtmlReport;
 import io.ggtrail.cli.explain.RepairSql;
 import io.ggtrail.cli.explain.Summary;
 import io.ggtrail.cli.explain.TextReport;
-import io.ggtrail.cli.history.RowKeys;
 import io.ggtrail.cli.io.OutputFiles;
 import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
@@ -21,6 +20,9 @@ import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.analysis.Checkpoints;
+import io.ggtrail.format.analysis.History;
+import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
 import java.io.IOException;
@@ -71,12 +73,8 @@ final class ExplainCommand extends Subcommand {
             description = "One CSN, or an export of DBA_APPLY_INSTANTIATED_OBJECTS.")
     private @Nullable String instantiation;
 
-    @Option(
-            names = "--key-columns",
-            paramLabel = "TABLE=A,B",
-            order = 23,
-            description = "The Replicat's KEYCOLS for a table; repeatable.")
-    private List<String> keyColumns = new ArrayList<>();
+    @Mixin
+    private KeyOptions keyOptions = new KeyOptions();
 
     @Option(
             names = "--history-limit",
@@ -105,8 +103,7 @@ final class ExplainCommand extends Subcommand {
     @Override
     int run(Streams streams) throws IOException {
         format = format(format, "text", "json", "csv", "html");
-        Position checkpoint = appliedThrough == null ? null : Position.parse(appliedThrough);
-        if (repairFile != null && checkpoint == null) {
+        if (repairFile != null && appliedThrough == null) {
             throw new TrailException(
                     "--repair-sql needs --applied-through SEQNO:RBA, the Replicat's checkpoint: a row taken from beyond it would collide when the Replicat gets there");
         }
@@ -115,28 +112,30 @@ final class ExplainCommand extends Subcommand {
                 OutputFiles files = output.files(trail)) {
             OutputStream out = output.stream(files, streams);
             OutputStream repairs = repairFile == null ? null : files.stream(repairFile);
-            if (checkpoint != null) {
-                trail.requireFile(checkpoint.seqno());
-            }
+            Position checkpoint =
+                    appliedThrough == null ? null : Checkpoints.settle(trail, Position.parse(appliedThrough));
             List<ExceptionRow> rows = input.read(streams);
-            RowKeys keys = new RowKeys(keyColumns);
+            Instantiation loaded =
+                    instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, streams.in());
+            RowKeys keys = keyOptions.keys();
             Explainer explainer =
-                    new Explainer(trail, keys, report, () -> Progress.scan(trail, Range.ALL, report, streams));
-            List<Explanation> explanations = explainer.explain(
-                    rows,
-                    instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, streams.in()),
-                    historyLimit == null ? Explainer.historyLimit(rows.size()) : Math.max(1, historyLimit),
-                    checkpoint,
-                    zone());
+                    new Explainer(trail, keys, report, () -> Progress.scan(trail, Range.ALL, report, streams), zone());
+            int limit = historyLimit == null ? Explainer.historyLimit(rows.size()) : Math.max(1, historyLimit);
+            List<Explanation> explanations = explainer.explain(rows, loaded, new History(keys, limit, checkpoint));
+            if (explanations.stream()
+                    .anyMatch(each -> each.story() != null && each.story().isTraced())) {
+                keyOptions.requireTablesIn(trail);
+            }
+            if (repairs != null && checkpoint != null) {
+                new RepairSql(trail, keys, checkpoint, loaded).write(explanations, repairs, report);
+            }
             print(
                     explanations,
                     keys,
                     "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to " + explainer.start() + ".",
                     out,
                     streams);
-            if (repairs != null && checkpoint != null) {
-                new RepairSql(keys, explainer.breaks(), checkpoint).write(explanations, repairs);
-            }
+
             files.commit();
             if (rows.isEmpty()) {
                 streams.message("the input holds no exceptions");

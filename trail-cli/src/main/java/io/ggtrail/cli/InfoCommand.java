@@ -5,10 +5,11 @@ import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.cli.output.Descriptions;
+import io.ggtrail.cli.output.Evidence;
 import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.Section;
 import io.ggtrail.cli.output.Times;
-import io.ggtrail.cli.survey.Inventory;
+import io.ggtrail.format.analysis.Inventory;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
@@ -65,10 +66,12 @@ final class InfoCommand extends TrailCommand {
             trail.gaps().forEach(gap -> gaps.add(gap.from().seqno(), gap.to().seqno() - 1));
             List<Inventory.Version> tables =
                     inventory.tables().values().stream().flatMap(List::stream).toList();
+            List<String> notes = Evidence.of(inventory.overlaps());
             if (json) {
-                printJson(files, headers, gaps, tables, streams);
+                printJson(files, headers, gaps, tables, notes, streams);
             } else {
                 streams.print(files.text().stripLeading() + gaps.text());
+                notes.forEach(note -> streams.print("\nNote: " + Printable.of(note) + "\n"));
                 printText(trail, headers, tables, streams);
             }
             return report.finish(true);
@@ -84,18 +87,18 @@ final class InfoCommand extends TrailCommand {
                     ? null
                     : header.formatLevel().getAsLong();
             String order = !records.next() ? null : records.record().isLittleEndian() ? "little" : "big";
-            boolean any = span.changes > 0;
+            boolean any = span.changes() > 0;
             files.add(
                     file.seqno(),
                     file.name(),
                     file.storedSize(),
                     level,
                     order,
-                    span.changes,
-                    any ? times.apply(span.firstTime) : null,
-                    any ? times.apply(span.lastTime) : null,
-                    span.firstCsn,
-                    span.lastCsn);
+                    span.changes(),
+                    any ? times.apply(span.firstTime()) : null,
+                    any ? times.apply(span.lastTime()) : null,
+                    span.firstCsn(),
+                    span.lastCsn());
             return header;
         }
     }
@@ -105,6 +108,7 @@ final class InfoCommand extends TrailCommand {
             List<@Nullable FileHeader> headers,
             Section gaps,
             List<Inventory.Version> tables,
+            List<String> notes,
             Streams streams)
             throws IOException {
         List<Map<String, @Nullable Object>> fileObjects = files.json();
@@ -119,6 +123,8 @@ final class InfoCommand extends TrailCommand {
                         fileObjects,
                         "gaps",
                         gaps.json(),
+                        "notes",
+                        notes,
                         "tables",
                         tables.stream()
                                 .map(version -> Json.object(

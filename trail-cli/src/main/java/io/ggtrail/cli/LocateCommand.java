@@ -3,23 +3,28 @@ package io.ggtrail.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.ggtrail.cli.history.StoryText;
 import io.ggtrail.cli.input.TypedTime;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
+import io.ggtrail.cli.output.Evidence;
 import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.output.StoryText;
 import io.ggtrail.cli.output.TextTable;
 import io.ggtrail.cli.output.Times;
-import io.ggtrail.cli.survey.Locator;
 import io.ggtrail.format.Csn;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.analysis.Effect;
+import io.ggtrail.format.analysis.Locator;
+import io.ggtrail.format.analysis.Overlap;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
+import io.ggtrail.format.scan.TrailScan;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -83,11 +88,15 @@ final class LocateCommand extends TrailCommand {
         }
         Report report = new Report(streams);
         try (Trail trail = openTrail()) {
-            Locator locator = new Locator(trail, report);
-            Locator.Skip skip = after == null ? null : locator.after(Position.parse(after));
+            TrailScan scan = Progress.scan(trail, Range.ALL, report, streams);
+            Locator.Skip skip = after == null ? null : Locator.after(scan, Position.parse(after), report);
             List<Locator.Place> places = skip == null
-                    ? locator.find(target(), Progress.scan(trail, Range.ALL, report, streams))
+                    ? search(scan, report)
                     : Stream.ofNullable(skip.next()).toList();
+            if (skip != null) {
+                remark(skip, report);
+            }
+            places.forEach(place -> remark(place, report));
             Times times = new Times(zone());
             if (skip != null && !json) {
                 streams.print(skipped(skip, times));
@@ -110,13 +119,65 @@ final class LocateCommand extends TrailCommand {
         }
     }
 
+    private List<Locator.Place> search(TrailScan scan, Report report) {
+        Locator.Search search = Locator.find(scan, target());
+        List<Locator.Place> places = search.places();
+        report.shortfalls().addUnjudged(search.unjudged());
+        Evidence.of(search.overlaps()).forEach(report::note);
+        if (places.size() > Locator.MAX_PLACES) {
+            report.incomplete("more than " + Locator.MAX_PLACES + " places qualify; the rest were not looked for");
+        }
+        long firstFile = scan.trail().firstFile().seqno();
+        if (!places.isEmpty() && !search.anyBelow() && firstFile > 0) {
+            report.note("this is the first whole transaction on disk; earlier ones that qualify may be in files before "
+                    + firstFile);
+        }
+        Locator.Place abandoned = search.abandoned();
+        if (places.isEmpty() && abandoned != null) {
+            report.incomplete("the transaction at " + abandoned.position()
+                    + " qualifies, but it was cut off and has not been written again yet");
+        }
+        return places;
+    }
+
+    private static void remark(Locator.Skip skip, Report report) {
+        for (Overlap overlap : skip.passed()) {
+            if (overlap.firstCopy() != null) {
+                report.note("passed over copies: " + Evidence.of(overlap));
+            } else {
+                report.incomplete("passed over what may be copies, and is lost if it is not: " + Evidence.of(overlap));
+            }
+        }
+        Locator.Place next = skip.next();
+        skip.overlaps().runs().stream()
+                .filter(overlap -> next != null && !overlap.last().start().isBefore(next.position()))
+                .findFirst()
+                .ifPresent(overlap -> report.note("further on, " + Evidence.of(overlap)));
+    }
+
+    private static void remark(Locator.Place place, Report report) {
+        if (place.effect() == Effect.HALF) {
+            report.incomplete("the end of the transaction at " + place.position()
+                    + " is not in the trail, so a Replicat cannot apply it whole");
+        } else if (place.effect() == Effect.OPEN) {
+            report.note("the trail ends inside the transaction at " + place.position());
+        }
+    }
+
     private Locator.Target target() {
         if (csn != null) {
             String wanted = Csn.parse(csn);
-            return (actual, committed) -> actual == null ? null : Csn.compareTyped(actual, wanted) >= 0;
+            return (actual, committed) -> actual == null ? null : Csn.compareTyped(actual, wanted);
         }
         long wanted = TrailTime.of(TypedTime.parse(requireNonNull(time), statedZone()));
-        return (actual, committed) -> committed >= wanted;
+        // Many transactions share a second, and none of them is the target more than the others.
+        return (actual, committed) -> committed >= wanted ? 1 : -1;
+    }
+
+    private static Map<String, Long> counts(Locator.Skip skip) {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        skip.counts().forEach((kind, count) -> counts.put(kind.operation() + " " + kind.table(), count));
+        return counts;
     }
 
     private void print(Locator.Place place, Locator.@Nullable Skip skip, boolean json, Times times, Streams streams)
@@ -130,20 +191,21 @@ final class LocateCommand extends TrailCommand {
                     "rba",
                     position.rba(),
                     "csn",
-                    place.csn(),
+                    place.transaction().csn(),
                     "commit_ts",
                     times.iso(place.time()),
                     "xid",
-                    place.xid(),
+                    place.transaction().xid(),
                     "command",
                     command);
             if (skip != null) {
-                object.put("skipped", skip.counts());
+                object.put("skipped", counts(skip));
             }
             Json.line(streams.out(), object);
         } else {
             streams.print(Printable.of("Transaction at " + position + ": seqno " + position.seqno() + ", rba "
-                            + position.rba() + ", CSN " + requireNonNullElse(place.csn(), "none") + ", committed "
+                            + position.rba() + ", CSN "
+                            + requireNonNullElse(place.transaction().csn(), "none") + ", committed "
                             + times.readable(place.time()))
                     + "\n\n  " + Printable.of(command) + "\n");
         }
@@ -152,7 +214,7 @@ final class LocateCommand extends TrailCommand {
     private static String skipped(Locator.Skip skip, Times times) {
         long total = skip.counts().values().stream().mapToLong(Long::longValue).sum();
         TextTable counts = new TextTable();
-        skip.counts().forEach((what, count) -> counts.row(count, what));
+        counts(skip).forEach((what, count) -> counts.row(count, what));
         StringBuilder text = new StringBuilder("This would skip " + Printable.count(total, "change")
                 + (total > 0 ? ":\n" : ".\n") + counts.indented("  ") + "\n");
         text.append(StoryText.lines(skip.first(), times));

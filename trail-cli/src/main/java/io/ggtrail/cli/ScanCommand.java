@@ -8,13 +8,16 @@ import io.ggtrail.cli.export.CsvExport;
 import io.ggtrail.cli.export.CsvLayouts;
 import io.ggtrail.cli.export.Export;
 import io.ggtrail.cli.export.LineExport;
-import io.ggtrail.cli.export.SqlExport;
 import io.ggtrail.cli.io.OutputFiles;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.sql.SqlScript;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.analysis.Replay;
+import io.ggtrail.format.analysis.RowKeys;
+import io.ggtrail.format.analysis.Scope;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.scan.Selection;
@@ -71,6 +74,9 @@ final class ScanCommand extends TrailCommand {
     @Mixin
     private OutputOptions output = new OutputOptions();
 
+    @Mixin
+    private KeyOptions keyOptions = new KeyOptions();
+
     private boolean caughtUp;
 
     @Override
@@ -100,20 +106,45 @@ final class ScanCommand extends TrailCommand {
                     names.requireSense(scan.run(() -> batches.copying(slice)) && whole);
                     slice.finish();
                 }
+            } else if (format.endsWith("sql")) {
+                boolean found = writeSql(scan, selection, names, output.stream(files, streams), streams, report);
+                files.commit();
+                return report.finish(found);
+            } else if (follow) {
+                Export export = export(files, streams);
+                scan.onProgress(bytes -> {}).follow(() -> batches.rendering(export), () -> pause(streams, names));
             } else {
-                try (Export export = export(files, streams)) {
-                    if (follow) {
-                        scan.onProgress(bytes -> {})
-                                .follow(() -> batches.rendering(export), () -> pause(streams, names));
-                    } else {
-                        names.requireSense(scan.run(() -> batches.rendering(export)) && whole);
-                    }
-                    export.finish();
-                }
+                Export export = export(files, streams);
+                names.requireSense(scan.run(() -> batches.rendering(export)) && whole);
             }
             files.commit();
             return report.finish(batches.delivered() > 0);
         }
+    }
+
+    /** Returns whether the script has any change. */
+    private boolean writeSql(
+            TrailScan scan, Selection selection, KnownNames names, OutputStream out, Streams streams, Report report)
+            throws IOException {
+        boolean undo = format.equals("undo-sql");
+        Scope scope = new Scope(scan, selection, choice.limit(), undo);
+        RowKeys keys = keyOptions.keys();
+        keyOptions.requireTablesIn(scan.trail());
+        SqlScript script = new SqlScript(scan, scope, keys, undo, zone(), report.shortfalls(), out);
+        Replay replay = new Replay(scope, keys, script);
+        TrailScan strict = scan.alsoReportingTo(report::countAsLoss);
+        if (follow) {
+            replay.follow(strict.onProgress(bytes -> {}), () -> {
+                script.commit();
+                pause(streams, names);
+            });
+        } else {
+            names.requireSense((undo ? replay.undo(strict) : replay.redo(strict))
+                    && choice.range().isAll());
+        }
+        script.commit();
+        report.shortfalls().addUnjudged(replay.unjudged());
+        return !script.isEmpty();
     }
 
     private void requireKeysIfUnmatched() {
@@ -144,7 +175,7 @@ final class ScanCommand extends TrailCommand {
         return new SliceWriter(trail, files.stream(output.path));
     }
 
-    private Export export(OutputFiles files, Streams streams) throws IOException {
+    private Export export(OutputFiles files, Streams streams) {
         if (format.equals("csv") || format.equals("change-table")) {
             Path path = output.path;
             boolean folder = path != null
@@ -163,7 +194,7 @@ final class ScanCommand extends TrailCommand {
             case "json" -> LineExport.json(out, zone());
             case "row-values" -> LineExport.rowValues(out);
             case "ogg-json" -> LineExport.oggJson(out);
-            case "sql", "undo-sql" -> new SqlExport(out, zone(), format.equals("undo-sql"));
+
             default -> LineExport.text(out, zone());
         };
     }

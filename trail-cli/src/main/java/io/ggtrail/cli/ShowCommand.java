@@ -2,10 +2,6 @@ package io.ggtrail.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ggtrail.cli.history.History;
-import io.ggtrail.cli.history.RowKeys;
-import io.ggtrail.cli.history.Story;
-import io.ggtrail.cli.history.StoryText;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.io.Streams;
@@ -14,11 +10,14 @@ import io.ggtrail.cli.output.ChangeJson;
 import io.ggtrail.cli.output.ChangeText;
 import io.ggtrail.cli.output.Descriptions;
 import io.ggtrail.cli.output.Json;
-import io.ggtrail.cli.output.Row;
 import io.ggtrail.cli.output.RowText;
+import io.ggtrail.cli.output.StoryText;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.analysis.History;
+import io.ggtrail.format.analysis.Row;
+import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.file.Trail;
@@ -38,6 +37,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -77,24 +77,25 @@ final class ShowCommand extends TrailCommand {
             description = "Fill missing columns from the key's earlier changes, and list those.")
     private boolean history;
 
+    @Mixin
+    private KeyOptions keyOptions = new KeyOptions();
+
     @Override
     int run(Streams streams) throws IOException {
         format = format(format, "text", "json", "row-values");
         Report report = new Report(streams);
         try (Trail trail = openTrail()) {
             List<Position> positions = positions(trail);
-            List<Seek.Found> found = new ArrayList<>();
-            Seek seek = new Seek(trail);
-            for (Position position : positions) {
-                try {
-                    found.add(seek.find(position));
-                } catch (TrailException refused) {
-                    if (positions.size() == 1) {
-                        throw refused;
-                    }
-                    report.incomplete(requireNonNull(refused.getMessage()));
+            Map<Position, Seek.Found> byPosition = new Seek(trail).findAll(positions, refused -> {
+                if (positions.size() == 1) {
+                    throw refused;
                 }
-            }
+                report.incomplete(requireNonNull(refused.getMessage()));
+            });
+            List<Seek.Found> found = positions.stream()
+                    .map(byPosition::get)
+                    .filter(Objects::nonNull)
+                    .toList();
             Map<Position, Story> stories = history ? stories(trail, found, report) : Map.of();
             for (int index = 0; index < found.size(); index++) {
                 streams.print(index > 0 && format.equals("text") ? "\n" : "");
@@ -123,17 +124,20 @@ final class ShowCommand extends TrailCommand {
         return positions;
     }
 
-    private static Map<Position, Story> stories(Trail trail, List<Seek.Found> found, Report report) {
+    private Map<Position, Story> stories(Trail trail, List<Seek.Found> found, Report report) {
         List<Change> changes =
                 found.stream().map(Seek.Found::change).filter(Objects::nonNull).toList();
         Position last = changes.stream()
                 .map(Change::position)
                 .max(Comparator.naturalOrder())
                 .orElse(null);
-        return last == null
-                ? Map.of()
-                : new History(new RowKeys(List.of()), History.DEFAULT_LIMIT, null)
-                        .trace(new TrailScan(trail, report).within(new Range(Position.START, last)), changes);
+        if (last == null) {
+            return Map.of();
+        }
+        Map<Position, Story> stories = new History(keyOptions.keys(), History.DEFAULT_LIMIT, null)
+                .trace(new TrailScan(trail, report).within(new Range(Position.START, last)), changes);
+        keyOptions.requireTablesIn(trail);
+        return stories;
     }
 
     private void show(Trail trail, Seek.Found found, Map<Position, Story> stories, Streams streams, Report report)
@@ -214,9 +218,12 @@ final class ShowCommand extends TrailCommand {
                     : AnnotatedHex.of(only, !only.isContinued());
         }
         StringJoiner text = new StringJoiner("\n");
+        Position first = change.firstPosition();
         try (RecordCursor records = new RecordCursor(
                 trail,
-                Bookmark.startOf(trail, trail.requireFile(change.firstPosition().seqno())),
+                first.seqno() == only.seqno()
+                        ? Bookmark.before(only).at(first.rba())
+                        : Bookmark.startOf(trail, trail.requireFile(first.seqno())),
                 problem -> {})) {
             TrailRecord record = records.record();
             boolean continuation = false;

@@ -10,19 +10,18 @@ import io.ggtrail.cli.io.Suggestions;
 import io.ggtrail.cli.output.Csv;
 import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.Section;
+import io.ggtrail.cli.output.StatsSections;
 import io.ggtrail.cli.output.TextTable;
 import io.ggtrail.cli.output.Times;
-import io.ggtrail.cli.survey.Stats;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.analysis.Stats;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Selection;
-import io.ggtrail.format.scan.TrailScan;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.LongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -72,9 +71,11 @@ final class StatsCommand extends TrailCommand {
                 OutputFiles files = output.files(trail)) {
             OutputStream out = output.stream(files, streams);
             Selection selection = choice.selection(trail, streams, statedZone());
-            Stats stats = new Stats(selection, report, intervalSeconds(), zone(), choice.limit());
-            TrailScan scan = choice.scan(trail, streams, report);
-            boolean ended = (choice.limit() == Long.MAX_VALUE ? scan : scan.threads(1)).run(stats::batch);
+            Stats stats = new Stats(selection, intervalSeconds(), zone(), choice.limit());
+            boolean ended = stats.run(choice.scan(trail, streams, report));
+            report.shortfalls().addUnjudged(stats.unjudged());
+            report.shortfalls().addUnreadable(stats.unreadable());
+            stats.otherRecords().forEach(report::passedOver);
             new KnownNames(trail, selection)
                     .requireSense(ended && choice.range().isAll());
             print(stats, out, output.csvStyle(streams));
@@ -85,9 +86,9 @@ final class StatsCommand extends TrailCommand {
 
     private void print(Stats stats, OutputStream out, Csv.Style style) throws IOException {
         Times zoned = new Times(zone());
-        LongFunction<String> times = format.equals("text") ? zoned::toSeconds : zoned::iso;
-        Map<String, @Nullable Object> totals = stats.totals(times);
-        List<Section> sections = stats.sections(times);
+        StatsSections report = new StatsSections(stats, format.equals("text") ? zoned::toSeconds : zoned::iso);
+        Map<String, @Nullable Object> totals = report.totals();
+        List<Section> sections = report.sections();
         if (format.equals("csv")) {
             sections.stream()
                     .filter(each -> each.id().equalsIgnoreCase(section))

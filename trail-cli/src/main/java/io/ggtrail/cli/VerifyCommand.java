@@ -1,12 +1,16 @@
 package io.ggtrail.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
+import io.ggtrail.cli.output.Evidence;
 import io.ggtrail.cli.output.Json;
-import io.ggtrail.cli.survey.Verification;
+import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
+import io.ggtrail.format.analysis.Verification;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
 import java.io.IOException;
@@ -46,9 +50,9 @@ final class VerifyCommand extends TrailCommand {
                     print(problem, json, streams);
                 }
             };
-            Verification checks = new Verification(problems);
-            checks.run(trail, Progress.scan(trail, Range.ALL, problems, streams));
-            notes.addAll(checks.notes());
+            Verification checks = new Verification(Progress.scan(trail, Range.ALL, problems, streams), problems);
+            checks.remarks().forEach(remark -> notes.add(note(remark, trail)));
+            notes.addAll(Evidence.of(checks.overlaps()));
             notes.add(NO_CHECKSUM);
             if (json) {
                 Json.line(
@@ -75,6 +79,22 @@ final class VerifyCommand extends TrailCommand {
             }
             return failures == 0 ? Report.ANSWERED : Report.FAILED;
         }
+    }
+
+    private static String note(Verification.Remark remark, Trail trail) {
+        Position at = remark.position();
+        return switch (remark.kind()) {
+            case RENAMED ->
+                trail.requireFile(requireNonNull(at).seqno()) + " was renamed: its header has sequence number "
+                        + remark.detail();
+            case NO_DEFINITION -> "columns were not checked against a definition: " + remark.detail();
+            case NO_START -> "the change at " + at + " has no CSN: " + remark.detail();
+            case OPEN_TRANSACTION ->
+                "the trail ends inside the transaction that began at " + at
+                        + ", which is normal while it is being written";
+            case ABANDONED_TRANSACTION -> "a restart or an abort cut off the transaction that began at " + at;
+            case UNKNOWN_TYPE -> "records of unknown type " + remark.detail() + " were checked as frames only";
+        };
     }
 
     private static void print(Problem problem, boolean json, Streams streams) {

@@ -28,6 +28,11 @@ public record Problem(Kind kind, Position from, Position to, String message) {
         return new Problem(Kind.GAP, new Position(first, 0), new Position(last + 1, 0), message + " from the trail");
     }
 
+    /** Whether a row may have changed here unseen. Half a transaction shows that records are lost, though no bytes do. */
+    public boolean breaksHistory() {
+        return kind != Kind.TORN_TAIL;
+    }
+
     /** Whether changes may be lost here. */
     public boolean hidesChanges() {
         return kind == Kind.DAMAGE || kind == Kind.GAP;

@@ -1,10 +1,12 @@
 package io.ggtrail.cli.explain;
 
 import io.ggtrail.cli.exceptions.Field;
-import io.ggtrail.cli.history.RowKeys;
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.cli.output.Section;
-import io.ggtrail.cli.output.Sql;
+import io.ggtrail.cli.sql.Sql;
+import io.ggtrail.cli.sql.Unwritable;
+import io.ggtrail.format.analysis.Finding;
+import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Value;
@@ -24,13 +26,13 @@ final class Advice {
             return List.of(
                     "Tell the candidates apart by CSN, XID or key, and add that to the row; or look at each with ggtrail show.");
         }
-        List<String> steps = new ArrayList<>(List.of(explanation.finding().nextStep()));
-        if (change != null && explanation.finding().suggestsSecondWriter()) {
+        List<String> steps = new ArrayList<>(List.of(explanation.nextStep()));
+        boolean lost = explanation.finding() instanceof Finding.LostOnTarget;
+        if (change != null && (lost || explanation.finding() instanceof Finding.AlreadyOnTarget)) {
             String target = explanation.row().text(Field.TARGET);
             try {
                 String table = target == null ? "<target table>" : Sql.table(Sql.asTyped(target));
-                Function<Column, Value> key =
-                        explanation.finding() == Finding.LOST_ON_TARGET ? change::lookupValue : change::value;
+                Function<Column, Value> key = lost ? change::lookupValue : change::value;
                 steps.add(
                         "On the target, if undo still reaches back: SELECT VERSIONS_STARTTIME, VERSIONS_OPERATION, VERSIONS_XID FROM "
                                 + table + " VERSIONS BETWEEN SCN MINVALUE AND MAXVALUE WHERE "
@@ -38,7 +40,7 @@ final class Advice {
                                         .replace("\n ", "") + ";");
                 steps.add("To catch the writer next time: CREATE AUDIT POLICY GG_WRITERS ACTIONS INSERT ON " + table
                         + ", UPDATE ON " + table + ", DELETE ON " + table + "; AUDIT POLICY GG_WRITERS;");
-            } catch (Sql.Unwritable unwritable) {
+            } catch (Unwritable unwritable) {
                 steps.add(
                         "Run a Flashback version query for this key on the target, and audit its writers (no SQL is given: "
                                 + unwritable.getMessage() + ").");

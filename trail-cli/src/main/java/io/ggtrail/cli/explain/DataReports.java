@@ -3,16 +3,16 @@ package io.ggtrail.cli.explain;
 import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.cli.exceptions.Field;
-import io.ggtrail.cli.history.RowKeys;
-import io.ggtrail.cli.history.Story;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.ChangeJson;
 import io.ggtrail.cli.output.Csv;
 import io.ggtrail.cli.output.Json;
-import io.ggtrail.cli.output.Row;
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.Position;
+import io.ggtrail.format.analysis.Row;
+import io.ggtrail.format.analysis.RowKeys;
+import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -71,7 +71,7 @@ public final class DataReports {
                                                             > story.earlier().size()
                                                     || story.laterCount()
                                                             > story.later().size()),
-                            "finding", explanation.finding(),
+                            "finding", explanation.finding().name(),
                             "explanation", explanation.sentence(),
                             "next", Advice.nextSteps(explanation, keys),
                             "notes", explanation.notes(),
@@ -110,7 +110,7 @@ public final class DataReports {
                         .text(change.xid())
                         .cell(times.iso(change.time()));
             }
-            csv.cell(each.finding())
+            csv.cell(each.finding().name())
                     .text(each.sentence())
                     .text(String.join(" ", Advice.nextSteps(each, keys)))
                     .text(String.join(" ", each.notes()));

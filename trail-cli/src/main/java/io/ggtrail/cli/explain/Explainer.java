@@ -1,15 +1,19 @@
 package io.ggtrail.cli.explain;
 
+import io.ggtrail.cli.exceptions.Claims;
 import io.ggtrail.cli.exceptions.ExceptionRow;
+import io.ggtrail.cli.exceptions.Field;
 import io.ggtrail.cli.exceptions.Instantiation;
-import io.ggtrail.cli.history.Breaks;
-import io.ggtrail.cli.history.History;
-import io.ggtrail.cli.history.RowKeys;
-import io.ggtrail.cli.history.Story;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.Position;
+import io.ggtrail.format.analysis.Failure;
+import io.ggtrail.format.analysis.Finding;
+import io.ggtrail.format.analysis.Findings;
+import io.ggtrail.format.analysis.History;
+import io.ggtrail.format.analysis.RowKeys;
+import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.TrailListener;
@@ -17,13 +21,14 @@ import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.TextBuffer;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
-/** Explains any number of exceptions in at most five passes over the trail. */
+/** Explains any number of exceptions in a bounded number of passes over the trail. */
 public final class Explainer {
     /** How many earlier and later changes all stories may keep between them, by default. */
     private static final int KEPT_CHANGES = 600_000;
@@ -32,14 +37,14 @@ public final class Explainer {
     private final RowKeys keys;
     private final Report report;
     private final Supplier<TrailScan> scans;
-    private Breaks breaks = new Breaks();
-    private String start = "";
+    private final Times times;
 
-    public Explainer(Trail trail, RowKeys keys, Report report, Supplier<TrailScan> scans) {
+    public Explainer(Trail trail, RowKeys keys, Report report, Supplier<TrailScan> scans, ZoneId zone) {
         this.trail = trail;
         this.keys = keys;
         this.report = report;
         this.scans = scans;
+        this.times = new Times(zone);
     }
 
     /** The default bound on each story's earlier and later changes: lower for very many, to keep memory linear. */
@@ -47,12 +52,7 @@ public final class Explainer {
         return Math.max(3, Math.min(History.DEFAULT_LIMIT, KEPT_CHANGES / 2 / Math.max(1, exceptions)));
     }
 
-    public List<Explanation> explain(
-            List<ExceptionRow> rows,
-            Instantiation instantiation,
-            int historyLimit,
-            @Nullable Position checkpoint,
-            ZoneId zone) {
+    public List<Explanation> explain(List<ExceptionRow> rows, Instantiation instantiation, History history) {
         rows.forEach(row -> row.flaws().forEach(flaw -> report.incomplete(row.place() + ": " + flaw)));
         List<Placement> placements = new Placer(trail, report, scans).place(rows);
         List<Change> changes = placements.stream()
@@ -64,38 +64,47 @@ public final class Explainer {
             report.shortfalls().check(change);
             report.shortfalls().checkValues(change, scratch);
         }
-        History history = new History(keys, historyLimit, checkpoint);
         Map<Position, Story> stories = history.trace(scans.get(), changes);
-        breaks = history.breaks();
-        if (!changes.isEmpty()) {
-            keys.requireTablesAmong(trail.tables().columnNames().keySet());
+        List<Failure> failures = IntStream.range(0, rows.size())
+                .mapToObj(index -> failure(rows.get(index), placements.get(index)))
+                .toList();
+        List<Finding> findings = Findings.of(failures, stories, instantiation::covering, keys);
+
+        FindingText.Wording wording = new FindingText.Wording(times, "the trail reaches back to " + start());
+        List<Explanation> explanations = new ArrayList<>();
+        for (int index = 0; index < rows.size(); index++) {
+            ExceptionRow row = rows.get(index);
+            Placement placement = placements.get(index);
+            Story story = placement.change() == null
+                    ? null
+                    : stories.get(placement.change().position());
+            FindingText text = wording.of(findings.get(index), row, placement);
+            explanations.add(new Explanation(
+                    index + 1,
+                    row,
+                    placement,
+                    story,
+                    findings.get(index),
+                    text.sentence(),
+                    text.nextStep(),
+                    Notes.of(row, story, keys, instantiation)));
         }
-        Times times = new Times(zone);
-        start = describeStart(times);
-        List<Explanation> explanations = new Findings(
-                        instantiation, breaks, keys, times, "the trail reaches back to " + start)
-                .decide(rows, placements, stories);
         long unsure = explanations.stream()
-                .filter(each -> each.finding() == Finding.INCONCLUSIVE && each.change() != null)
+                .filter(each -> each.finding() instanceof Finding.Inconclusive && each.change() != null)
                 .count();
         if (unsure > 0) {
-            report.incomplete(
-                    "the history of " + Printable.count(unsure, "exception") + " has a part that could not be read");
+            report.incomplete("the trail can't tell the cause of " + Printable.count(unsure, "exception"));
         }
         return explanations;
     }
 
-    /** Where the last {@link #explain} could not see. */
-    public Breaks breaks() {
-        return breaks;
+    private static Failure failure(ExceptionRow row, Placement placement) {
+        Claims claims = row.claims();
+        return new Failure(placement.change(), claims.error(), row.text(Field.TARGET), claims.table(), claims.csn());
     }
 
-    /** After {@link #explain}: the first file, with the time of its first change. */
+    /** The first file, with the time of its first change. */
     public String start() {
-        return start;
-    }
-
-    private String describeStart(Times times) {
         try (ChangeCursor changes = new ChangeCursor(trail, TrailListener.SILENT)) {
             return "file " + trail.firstFile().seqno() + (changes.next() ? ", " + times.toSeconds(changes.time()) : "");
         }

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.exceptions.ExceptionRow;
 import io.ggtrail.cli.exceptions.Field;
-import io.ggtrail.cli.history.RowKeys;
-import io.ggtrail.cli.history.Story;
-import io.ggtrail.cli.output.Row;
 import io.ggtrail.cli.output.RowText;
+import io.ggtrail.format.analysis.Finding;
+import io.ggtrail.format.analysis.Row;
+import io.ggtrail.format.analysis.RowKeys;
+import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param story its key's history; null without a record
  * @param finding what that shows
  * @param sentence the finding in words, with its evidence
+ * @param nextStep what to check
  * @param notes what else matters
  */
 public record Explanation(
@@ -31,6 +33,7 @@ public record Explanation(
         @Nullable Story story,
         Finding finding,
         String sentence,
+        String nextStep,
         List<String> notes) {
     public @Nullable Change change() {
         return placement.change();
@@ -58,7 +61,6 @@ public record Explanation(
 
     /** The row as the source last had it; null once it is deleted, or if that is not known. */
     public @Nullable Row latestRow() {
-        Story.RowState latest = story == null ? null : story.latest();
-        return latest == null ? null : latest.row();
+        return story == null ? null : story.latest().row();
     }
 }

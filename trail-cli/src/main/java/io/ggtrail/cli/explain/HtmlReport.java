@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.ggtrail.cli.history.RowKeys;
-import io.ggtrail.cli.history.Story;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.ChangeText;
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.cli.output.Section;
 import io.ggtrail.cli.output.Times;
+import io.ggtrail.format.analysis.RowKeys;
+import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -65,7 +65,7 @@ public final class HtmlReport {
     }
 
     private void write(Explanation explanation) throws IOException {
-        out.write("<details><summary>" + element("b", explanation.finding()) + " "
+        out.write("<details><summary>" + element("b", explanation.finding().name()) + " "
                 + escape(TextReport.title(explanation, keys)) + "</summary>");
         out.write(element("p", explanation.sentence()) + "<ul>"
                 + element("li", "Position: " + TextReport.position(explanation)));

@@ -1,152 +1,258 @@
 package io.ggtrail.cli.explain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import io.ggtrail.cli.exceptions.Claims;
 import io.ggtrail.cli.exceptions.Field;
-import io.ggtrail.cli.history.Breaks;
-import io.ggtrail.cli.history.RowKeys;
-import io.ggtrail.cli.history.Story;
-import io.ggtrail.cli.output.Row;
-import io.ggtrail.cli.output.Sql;
+import io.ggtrail.cli.exceptions.Instantiation;
+import io.ggtrail.cli.io.Printable;
+import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.output.Evidence;
+import io.ggtrail.cli.sql.Session;
+import io.ggtrail.cli.sql.Sql;
+import io.ggtrail.cli.sql.Unwritable;
 import io.ggtrail.format.Position;
+import io.ggtrail.format.analysis.Effect;
+import io.ggtrail.format.analysis.Failure;
+import io.ggtrail.format.analysis.Finding;
+import io.ggtrail.format.analysis.Repair;
+import io.ggtrail.format.analysis.Repairs;
+import io.ggtrail.format.analysis.RowKeys;
+import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
-import io.ggtrail.format.change.Operation;
-import io.ggtrail.format.record.TransactionState;
+import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.Table;
-import io.ggtrail.format.table.Value;
+import io.ggtrail.format.table.TableName;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** SQL for someone to review: it brings each failed row to its state at the Replicat's checkpoint. */
 public final class RepairSql {
     private static final String HEAD = """
             -- Repair SQL for review. Nothing has run it.
             -- Rows are as of %s, the Replicat's checkpoint; keep the Replicat stopped until you have committed.
+            -- It repairs only rows that raised an exception. Other rows may be wrong too: a lost update raises none.
             -- It assumes no column mapping between source and target.
             -- It must not be captured by a reverse Extract: run it as a user, or with a tag, that the Extract excludes.
-            -- Missing rows are inserted only if absent. Overwrites and deletes are commented out. The text is UTF-8.
+            -- Missing rows are inserted only if absent, parents first. Overwrites and deletes are commented out.
             """;
 
     private final RowKeys keys;
-    private final Breaks breaks;
     private final Position checkpoint;
+    private final Instantiation instantiation;
+    private final Session session;
+    private final Repairs repairs;
+
+    /** The text of each insert, to be written in the order in which the source made the rows. */
+    private final IdentityHashMap<Repair.Put, String> inserts = new IdentityHashMap<>();
+
+    private final List<Repair.Put> missingRows = new ArrayList<>();
+    private final StringBuilder rest = new StringBuilder();
+
+    /** The first exception that got each statement. */
     private final Map<String, Integer> written = new HashMap<>();
-    private final Set<Position> failed = new HashSet<>();
 
-    public RepairSql(RowKeys keys, Breaks breaks, Position checkpoint) {
+    private long unrepaired;
+
+    public RepairSql(Trail trail, RowKeys keys, Position checkpoint, Instantiation instantiation) {
         this.keys = keys;
-        this.breaks = breaks;
         this.checkpoint = checkpoint;
+        this.instantiation = instantiation;
+        this.session = new Session(trail, checkpoint);
+        this.repairs = new Repairs(keys, checkpoint);
     }
 
-    public void write(List<Explanation> explanations, OutputStream out) throws IOException {
-        explanations.stream()
-                .map(Explanation::change)
-                .filter(Objects::nonNull)
-                .forEach(change -> failed.add(change.position()));
-        out.write(HEAD.formatted(checkpoint).getBytes(UTF_8));
-        for (Explanation explanation : explanations) {
-            String sql;
-            try {
-                sql = repair(explanation);
-            } catch (Sql.Unwritable unwritable) {
-                sql = Sql.comment("No statement: " + unwritable.getMessage() + ".");
+    /** Refuses exceptions of several containers before it writes anything. */
+    public void write(List<Explanation> explanations, OutputStream out, Report report) throws IOException {
+        session.requireOneContainer(
+                explanations.stream()
+                        .filter(each -> each.change() != null)
+                        .map(RepairSql::tableWithContainer)
+                        .toList(),
+                "give --repair-sql the exceptions of one at a time");
+        explanations.forEach(this::add);
+        out.write((HEAD.formatted(checkpoint) + session.head()).getBytes(UTF_8));
+        for (Repair.Put row : repairs.inOrderOfMaking(missingRows)) {
+            out.write(requireNonNull(inserts.get(row)).getBytes(UTF_8));
+        }
+        out.write((rest + "\n-- Check the rows, then COMMIT or ROLLBACK.\n").getBytes(UTF_8));
+        if (unrepaired > 0) {
+            report.incomplete("the repair SQL has no statement to run for " + Printable.count(unrepaired, "exception")
+                    + "; it says why");
+        }
+    }
+
+    private static String tableWithContainer(Explanation explanation) {
+        String target = explanation.row().text(Field.TARGET);
+        return target != null && TableName.container(target) != null ? target : explanation.table();
+    }
+
+    private void add(Explanation explanation) {
+        String title = "\n"
+                + Sql.comment(TextReport.title(explanation, keys) + ": "
+                        + explanation.finding().name());
+        try {
+            Story story = requireRepairable(explanation);
+            Sql sql = new Sql(
+                    Sql.asTyped(requireNonNull(explanation.row().text(Field.TARGET))),
+                    story.change().table().columns());
+            String noRow = whyNoRowHelps(explanation.finding(), story);
+            if (noRow != null) {
+                rest.append(title).append(Sql.comment("No statement: " + noRow + "."));
+            } else if (explanation.row().claims().error() == Failure.NO_ROW) {
+                addMissingRow(explanation, story, title);
+            } else {
+                StringBuilder statements = new StringBuilder();
+                for (Repair repair : repairs.ofKeys(story)) {
+                    statements.append(overwrite(explanation, sql, story.change(), repair));
+                }
+                rest.append(title).append(once(statements.toString(), explanation));
             }
-            out.write(("\n" + Sql.comment(TextReport.title(explanation, keys) + ": " + explanation.finding()) + sql)
-                    .getBytes(UTF_8));
+        } catch (Unwritable unwritable) {
+            unrepaired++;
+            rest.append(title).append(Sql.comment("No statement: " + unwritable.reason() + "."));
         }
-        out.write("\n-- Check the rows, then COMMIT or ROLLBACK.\n".getBytes(UTF_8));
     }
 
-    private String repair(Explanation explanation) throws Sql.Unwritable {
-        Change change = explanation.change();
+    private Story requireRepairable(Explanation explanation) throws Unwritable {
         Story story = explanation.story();
-        if (change == null || story == null || !story.isTraced()) {
-            throw new Sql.Unwritable("the record or its key was not found");
+        if (story == null || !story.isTraced()) {
+            throw new Unwritable("the record or its key was not found");
         }
-        String weakness = WeakKeys.reason(explanation.row(), change.table(), keys);
+        String weakness = WeakKeys.reason(explanation.row(), story.change().table(), keys);
         refuseIf(weakness != null, "weak key: " + weakness);
-        String typedTarget = explanation.row().text(Field.TARGET);
-        Story.RowState state = story.atCheckpoint();
-        if (typedTarget == null || state == null) {
-            throw new Sql.Unwritable(
-                    typedTarget == null
-                            ? "the target table is unknown, as the exception doesn't name it"
-                            : "the record lies beyond the checkpoint, so the Replicat will come to it");
-        }
-        requireCertain(change, state.last());
-        String sql = statements(
-                Sql.asTyped(typedTarget),
-                change,
-                state,
-                explanation.row().claims().error() == Claims.NO_DATA_FOUND);
-        Integer earlier = written.putIfAbsent(sql, explanation.number());
-        return earlier == null ? sql : Sql.comment("The same as for exception " + earlier + ".");
-    }
-
-    private void requireCertain(Change change, Change last) throws Sql.Unwritable {
-        refuseIf(change.state() != TransactionState.COMMITTED, "the record's transaction is " + change.state());
-        String unseen =
-                breaks.between(change.position(), checkpoint, change.table().name());
-        refuseIf(unseen != null, "there is a gap before the checkpoint: " + unseen);
-        // A checkpoint names the next record to read. Only a plain update is harmless whether or not it was applied.
-        boolean harmless = last.operation() == Operation.UPDATE && !keys.changesKey(last);
         refuseIf(
-                last.position().equals(checkpoint)
-                        && last.startsTransaction()
-                        && !harmless
-                        && !failed.contains(checkpoint),
-                "the " + last.operation()
-                        + " at the checkpoint itself concerns this row, and may not have been applied yet");
+                explanation.row().text(Field.TARGET) == null,
+                "the target table is unknown, as the exception doesn't name it");
+        refuseIf(
+                story.effect() != Effect.APPLIED && story.effect() != Effect.COPY,
+                "the record's transaction is not in the trail whole and in order");
+        return story;
     }
 
-    private String statements(String target, Change change, Story.RowState state, boolean wasMissing)
-            throws Sql.Unwritable {
-        Row row = state.row();
-        String leftover = keys.changesKey(change)
-                        && !wasMissing
-                        && !Objects.equals(keys.oldKey(change), keys.newKey(state.last()))
-                ? delete(target, change, change::lookupValue)
-                : "";
-        if (row == null) {
-            Change last = state.last().operation() == Operation.DELETE ? state.last() : change;
-            return Sql.comment("The source had removed this row by the checkpoint, at "
-                            + state.last().position() + ".")
-                    + delete(target, last, last::value)
-                    + leftover;
+    /** By the record and not by the finding, which for a repeat only points at another exception. */
+    private @Nullable String whyNoRowHelps(Finding finding, Story story) {
+        Change change = story.change();
+        if (story.effect() == Effect.COPY) {
+            return "the change was sent twice, and its first copy counts. Copies that were applied may have put old values back";
+        } else if (instantiation.covering(change.table().name(), change.csn()) != null) {
+            return "the initial load already held this change, so the Replicat should skip it";
+        } else if (finding instanceof Finding.Repeat repeat) {
+            return "see exception " + (repeat.first() + 1);
         }
-        Table table = row.change().table();
-        for (Column column : table.columns()) {
-            refuseIf(row.lastSeen().containsKey(column), column + " is only last seen, at " + row.origin(column));
-        }
-        List<Column> key = keys.columns(table);
-        String origin = Sql.comment("The row as of " + state.last().position() + ".");
-        if (wasMissing) {
-            return origin + Sql.insertIfAbsent(target, table.columns(), key, row::value);
-        }
-        List<Column> others =
-                table.columns().stream().filter(column -> !key.contains(column)).toList();
-        return origin
-                + Sql.commentedOut(Sql.update(target, others, row::value, Sql.condition(key, row::value)))
-                + leftover;
+        boolean rolledBack = !change.position().isBefore(checkpoint);
+        return rolledBack && finding instanceof Finding.TransientDuplicate
+                ? "the rows are right, and the Replicat needs HANDLETPKUPDATE or a deferrable key"
+                : null;
     }
 
-    private String delete(String target, Change change, Function<Column, Value> key) throws Sql.Unwritable {
-        return Sql.commentedOut(Sql.delete(target, Sql.condition(keys.columns(change.table()), key)));
+    private void addMissingRow(Explanation explanation, Story story, String title) throws Unwritable {
+        Repair repair = repairs.ofMissingRow(story);
+        if (repair instanceof Repair.Gone gone) {
+            rest.append(title)
+                    .append(Sql.comment(
+                            "No row is needed: " + Evidence.of(gone.removal()) + " removed it before the checkpoint."));
+            return;
+        }
+        Repair.Put row = requireRow(repair);
+        Change source = row.source();
+        boolean rolledBack = !source.position().isBefore(checkpoint);
+        refuseIf(
+                rolledBack && instantiation.covering(source.table().name(), source.csn()) != null,
+                "the checkpoint lies before the initial load of this table");
+        String insert = sqlFor(explanation, row).insertIfAbsent(keys.columns(row.table()), row::value);
+        String text = Sql.comment(
+                rolledBack
+                        ? "The row as " + Evidence.of(source) + " found it."
+                        : "The row as of " + source.position() + ".");
+        if (rolledBack
+                && source.transaction()
+                        .start()
+                        .isBefore(story.change().transaction().start())) {
+            text += Sql.comment(
+                    "It changed between the checkpoint and the failing transaction. An integrated, parallel or coordinated Replicat may"
+                            + " have committed that change already, and will not apply it again: check the row once the Replicat has caught up.");
+        }
+        if (!row.lastSeen().isEmpty()) {
+            unrepaired++;
+        }
+        inserts.put(
+                row,
+                title
+                        + once(
+                                text + lastSeen(row) + (row.lastSeen().isEmpty() ? insert : Sql.commentedOut(insert)),
+                                insert,
+                                explanation));
+        missingRows.add(row);
     }
 
-    private static void refuseIf(boolean unsafe, String reason) throws Sql.Unwritable {
+    private String overwrite(Explanation explanation, Sql sql, Change failed, Repair repair) throws Unwritable {
+        if (repair instanceof Repair.Remove remove) {
+            Change removal = remove.removal();
+            return Sql.comment(
+                            removal == null
+                                    ? "The trail sends no row with this key before the checkpoint. Delete the target's only if it is not the source's."
+                                    : "At the checkpoint the source had no row with this key, since "
+                                            + Evidence.of(removal) + ".")
+                    + Sql.commentedOut(sql.delete(Sql.condition(
+                            keys.columns(failed.table()), remove.oldKey() ? failed::lookupValue : failed::value)));
+        }
+        Repair.Put row = requireRow(repair);
+        Sql own = sqlFor(explanation, row);
+        List<Column> key = keys.columns(row.table());
+        boolean mayBeAbsent = explanation.row().claims().error() != Failure.DUPLICATE;
+        return Sql.comment("The row as of " + row.source().position() + ".")
+                + lastSeen(row)
+                + (own.columnsBeside(key).isEmpty()
+                        ? ""
+                        : Sql.commentedOut(
+                                own.update(own.columnsBeside(key), row::value, Sql.condition(key, row::value))))
+                + (mayBeAbsent ? Sql.commentedOut(own.insertIfAbsent(key, row::value)) : "");
+    }
+
+    private Sql sqlFor(Explanation explanation, Repair.Put row) throws Unwritable {
+        session.requireZoneFor(row.table(), row::value);
+        return new Sql(
+                Sql.asTyped(requireNonNull(explanation.row().text(Field.TARGET))),
+                row.table().columns());
+    }
+
+    private static Repair.Put requireRow(Repair repair) throws Unwritable {
+        if (repair instanceof Repair.Unknown unknown) {
+            throw new Unwritable("the row at the checkpoint is not known: " + Evidence.of(unknown.cause()));
+        } else if (repair instanceof Repair.NotYetMade later) {
+            throw new Unwritable(
+                    "the row did not exist at the checkpoint; it first shows in " + Evidence.of(later.first()));
+        }
+        return (Repair.Put) repair;
+    }
+
+    private static String lastSeen(Repair.Put row) {
+        return row.lastSeen().entrySet().stream()
+                .map(seen -> Sql.comment(seen.getKey() + " is only last seen, at "
+                        + seen.getValue().position() + "."))
+                .collect(joining());
+    }
+
+    private String once(String text, Explanation explanation) {
+        return once(text, text, explanation);
+    }
+
+    private String once(String text, String statement, Explanation explanation) {
+        Integer earlier = written.putIfAbsent(statement, explanation.number());
+        return earlier == null ? text : Sql.comment("The same as for exception " + earlier + ".");
+    }
+
+    private static void refuseIf(boolean unsafe, String reason) throws Unwritable {
         if (unsafe) {
-            throw new Sql.Unwritable(reason);
+            throw new Unwritable(reason);
         }
     }
 }

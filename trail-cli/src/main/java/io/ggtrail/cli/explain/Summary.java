@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.ggtrail.cli.history.RowKeys;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.output.Section;
 import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.table.Column;
@@ -71,9 +71,11 @@ public final class Summary {
 
     private Section findings() {
         Section section = new Section("findings", "Findings", "finding", "exceptions", "first_exception");
-        largestFirst(group(all, Explanation::finding))
+        largestFirst(group(all, each -> each.finding().name()))
                 .forEach(members -> section.add(
-                        members.get(0).finding(), members.size(), members.get(0).number()));
+                        members.get(0).finding().name(),
+                        members.size(),
+                        members.get(0).number()));
         return section;
     }
 

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.cli.exceptions.Field;
-import io.ggtrail.cli.history.RowKeys;
-import io.ggtrail.cli.history.Story;
-import io.ggtrail.cli.history.StoryText;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.output.ChangeText;
-import io.ggtrail.cli.output.Row;
 import io.ggtrail.cli.output.RowText;
+import io.ggtrail.cli.output.StoryText;
 import io.ggtrail.cli.output.Times;
+import io.ggtrail.format.analysis.Row;
+import io.ggtrail.format.analysis.RowKeys;
+import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
 
@@ -49,17 +49,16 @@ public final class TextReport {
     }
 
     static String latest(Story story) {
-        Story.RowState latest = story.latest();
-        if (latest == null) {
+        Change last = story.latest().last();
+        Row row = story.latest().row();
+        if (last == null || (row == null && story.latest().held())) {
             return "not known";
         }
-        Row row = latest.row();
         if (row == null) {
-            return "deleted, by the " + latest.last().operation() + " at "
-                    + latest.last().position();
+            return "deleted, by the " + last.operation() + " at " + last.position();
         }
         return RowText.of(row.change().table().columns(), row::value) + " (as of "
-                + latest.last().position()
+                + last.position()
                 + (row.lastSeen().isEmpty()
                         ? ""
                         : "; last seen: "
@@ -72,7 +71,7 @@ public final class TextReport {
     public String of(Explanation explanation) {
         StringBuilder text = new StringBuilder("\n" + "=".repeat(100) + "\n");
         line(text, "", title(explanation, keys).stripTrailing());
-        line(text, "Finding:  ", explanation.finding() + ". " + explanation.sentence());
+        line(text, "Finding:  ", explanation.finding().name() + ". " + explanation.sentence());
         line(text, "Position: ", position(explanation));
         explanation.notes().forEach(note -> line(text, "Note:     ", note));
         Advice.nextSteps(explanation, keys).forEach(step -> line(text, "Next:     ", step));

@@ -2,7 +2,7 @@ package io.ggtrail.cli.explain;
 
 import io.ggtrail.cli.exceptions.ExceptionRow;
 import io.ggtrail.cli.exceptions.Field;
-import io.ggtrail.cli.history.RowKeys;
+import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.table.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +21,8 @@ final class WeakKeys {
         if (type != null && !type.equalsIgnoreCase("PK")) {
             return "the key type is " + type + ", not PK";
         }
-        return table != null && table.isDefined() && !table.hasRealKey() && !keys.isChosen(table)
-                ? "every column is a key column"
+        return table != null && table.isDefined() && !keys.isUnique(table)
+                ? "every column that could be a key column is one"
                 : null;
     }
 }

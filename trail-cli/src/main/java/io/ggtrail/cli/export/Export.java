@@ -2,12 +2,11 @@ package io.ggtrail.cli.export;
 
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.change.ChangeCursor;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** A format of scan. Workers render changes into bytes; one thread then writes those in trail order. */
-public interface Export extends Closeable {
+public interface Export {
     /** Renders changes for one batch. */
     interface Renderer {
         /** Writes all of a change's bytes, or none to leave it out. */
@@ -21,10 +20,4 @@ public interface Export extends Closeable {
 
     /** Writes the first {@code count} changes of a batch. */
     void write(Rendered changes, int count) throws IOException;
-
-    /** Called after the last batch, unless the scan failed. */
-    default void finish() throws IOException {}
-
-    @Override
-    default void close() throws IOException {}
 }

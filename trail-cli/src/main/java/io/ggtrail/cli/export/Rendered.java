@@ -14,7 +14,7 @@ public final class Rendered extends ByteArrayOutputStream {
     private int changes;
     private int[] ends = new int[16];
     private Table[] tables = new Table[16];
-    private long[] transactions = new long[16];
+
     private long[] seqnos = new long[16];
     private long[] rbas = new long[16];
 
@@ -28,7 +28,7 @@ public final class Rendered extends ByteArrayOutputStream {
         }
         ends[changes] = count;
         tables[changes] = change.table();
-        transactions[changes] = change.transactionId();
+
         seqnos[changes] = change.seqno();
         rbas[changes++] = change.rba();
     }
@@ -36,7 +36,7 @@ public final class Rendered extends ByteArrayOutputStream {
     private void grow(int capacity) {
         ends = Arrays.copyOf(ends, capacity);
         tables = Arrays.copyOf(tables, capacity);
-        transactions = Arrays.copyOf(transactions, capacity);
+
         seqnos = Arrays.copyOf(seqnos, capacity);
         rbas = Arrays.copyOf(rbas, capacity);
     }
@@ -47,10 +47,6 @@ public final class Rendered extends ByteArrayOutputStream {
 
     Table table(int index) {
         return tables[index];
-    }
-
-    long transactionId(int index) {
-        return transactions[index];
     }
 
     Position position(int index) {

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A batch that takes the changes of a selection, and reports those it could not judge and records it doesn't know. */
-public abstract class SelectingBatch implements Batch {
+abstract class SelectingBatch implements Batch {
     protected final Shortfalls shortfalls = new Shortfalls();
 
     private final Selection selection;
@@ -33,11 +33,6 @@ public abstract class SelectingBatch implements Batch {
 
     /** Hands over what was taken. Returns the position of the last change wanted, or null to go on. */
     protected abstract @Nullable Position handOver() throws IOException;
-
-    /** The records that are no changes, by type. */
-    protected final Map<Integer, Long> otherRecords() {
-        return otherRecords;
-    }
 
     @Override
     public final void add(ChangeCursor change) {

@@ -19,6 +19,7 @@ public final class Progress implements LongConsumer {
     private long nextDraw = started + QUIET_NANOS;
     private long total;
     private long done;
+    private long read;
 
     /** A scan of that range which shows its progress. */
     public static TrailScan scan(Trail trail, Range range, Consumer<Problem> problems, Streams streams) {
@@ -38,14 +39,16 @@ public final class Progress implements LongConsumer {
 
     @Override
     public void accept(long bytes) {
-        done += bytes;
+        // A command that reads the trail again starts the bar again.
+        done = total > 0 && done >= total ? bytes : done + bytes;
+        read += bytes;
         long now = System.nanoTime();
         if (!streams.errorIsTerminal() || now < nextDraw || done == 0) {
             return;
         }
         nextDraw = now + REDRAW_NANOS;
-        double perSecond = done * 1e9 / (now - started);
-        String rate = done / 1_000_000 + " MB read, " + Math.round(perSecond / 1e6) + " MB/s";
+        double perSecond = read * 1e9 / (now - started);
+        String rate = read / 1_000_000 + " MB read, " + Math.round(perSecond / 1e6) + " MB/s";
         if (total <= 0) {
             streams.status(rate);
             return;

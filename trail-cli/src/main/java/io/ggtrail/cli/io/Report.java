@@ -44,6 +44,11 @@ public final class Report implements Consumer<Problem> {
         }
     }
 
+    /** For an answer that a lost part of a transaction makes incomplete, though no bytes are damaged. */
+    public void countAsLoss(Problem problem) {
+        incomplete |= problem.breaksHistory();
+    }
+
     public void note(String message) {
         streams.message("note: " + message);
     }

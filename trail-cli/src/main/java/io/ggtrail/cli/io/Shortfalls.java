@@ -1,8 +1,11 @@
 package io.ggtrail.cli.io;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.Position;
+import io.ggtrail.format.analysis.Tally;
+import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Fault;
 import io.ggtrail.format.table.Column;
@@ -17,34 +20,54 @@ import org.jspecify.annotations.Nullable;
 
 /** How many changes fell short in each way, with the first of each as the example. For one thread. */
 public final class Shortfalls {
-    private static final class Tally {
+    private static final class Count {
         final Position first;
         final String example;
         long count;
-        long lastSeqno = -1;
-        long lastRba;
 
-        Tally(Position first, String example) {
+        @Nullable
+        Position last;
+
+        Count(Position first, String example) {
             this.first = first;
             this.example = example;
         }
     }
 
-    private final Map<Shortfall, Tally> tallies = new EnumMap<>(Shortfall.class);
+    private final Map<Shortfall, Count> tallies = new EnumMap<>(Shortfall.class);
 
     /** Counts a change once, however often it is added. */
     public void add(Shortfall kind, ChangeView change, @Nullable String reason) {
-        Tally tally = tallies.get(kind);
+        add(kind, change.position(), change.table().name(), reason);
+    }
+
+    public void add(Shortfall kind, Position position, String table, @Nullable String reason) {
+        Count tally = tallies.get(kind);
         if (tally == null) {
-            tally = new Tally(
-                    change.position(),
-                    change.position() + " " + change.table().name() + (reason == null ? "" : ": " + reason));
+            tally = new Count(position, position + " " + table + (reason == null ? "" : ": " + reason));
             tallies.put(kind, tally);
         }
-        if (tally.lastSeqno != change.seqno() || tally.lastRba != change.rba()) {
+        if (!position.equals(tally.last)) {
             tally.count++;
-            tally.lastSeqno = change.seqno();
-            tally.lastRba = change.rba();
+            tally.last = position;
+        }
+    }
+
+    /** Adds the changes that the library could not judge against a selection. */
+    public void addUnjudged(Tally unjudged) {
+        Change first = unjudged.first();
+        if (first != null) {
+            addUnjudged(first);
+            requireNonNull(tallies.get(Shortfall.UNJUDGED)).count += unjudged.count() - 1;
+        }
+    }
+
+    /** Adds the changes whose rows the library could not read. */
+    public void addUnreadable(Tally unreadable) {
+        Change first = unreadable.first();
+        if (first != null) {
+            add(Shortfall.UNREADABLE, first, whyUnreadable(first));
+            requireNonNull(tallies.get(Shortfall.UNREADABLE)).count += unreadable.count() - 1;
         }
     }
 
@@ -114,14 +137,14 @@ public final class Shortfalls {
     public void addAll(Shortfalls later, Position last) {
         later.tallies.forEach((kind, tally) -> {
             if (!tally.first.isAfter(last)) {
-                tallies.computeIfAbsent(kind, absent -> new Tally(tally.first, tally.example)).count += tally.count;
+                tallies.computeIfAbsent(kind, absent -> new Count(tally.first, tally.example)).count += tally.count;
             }
         });
     }
 
     void forEach(BiConsumer<Shortfall, String> messages) {
-        for (Map.Entry<Shortfall, Tally> entry : tallies.entrySet()) {
-            Tally tally = entry.getValue();
+        for (Map.Entry<Shortfall, Count> entry : tallies.entrySet()) {
+            Count tally = entry.getValue();
             messages.accept(
                     entry.getKey(),
                     Printable.count(tally.count, "change") + " " + entry.getKey().description

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.cli.output.AnnotatedHex;
 import io.ggtrail.cli.output.ChangeText;
-import io.ggtrail.cli.output.Row;
 import io.ggtrail.format.Token;
 import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.analysis.Row;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;

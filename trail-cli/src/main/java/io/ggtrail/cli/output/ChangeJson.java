@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.Position;
+import io.ggtrail.format.analysis.Row;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Fault;
@@ -81,7 +82,7 @@ public final class ChangeJson {
             origins.computeIfAbsent(column, row::origin);
         }
         fields(row.change(), row).field("origin", origins);
-        addIfAny("rowid_warning", row.rowidWarning());
+        addIfAny("rowid_warning", Evidence.rowidWarning(row));
         more.forEach(json::field);
         return json.toValue();
     }

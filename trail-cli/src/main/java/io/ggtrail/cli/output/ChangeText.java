@@ -2,6 +2,7 @@ package io.ggtrail.cli.output;
 
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.format.analysis.Row;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Lobs;
 import io.ggtrail.format.change.Operation;
@@ -107,7 +108,7 @@ public final class ChangeText {
                     reason != null ? reason : change.oldValue(column).reason());
         }
         addNote(notes, "No CSN: ", change.transaction().whyNoCsn());
-        addNote(notes, "Note: ", row.rowidWarning());
+        addNote(notes, "Note: ", Evidence.rowidWarning(row));
         Lobs lobs = change.lobs();
         if (lobs != null) {
             notes.add(Printable.count(lobs.count(), "LOB fragment") + " with " + lobs.bytes() + " bytes, from "

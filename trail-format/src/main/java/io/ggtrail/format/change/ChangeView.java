@@ -144,6 +144,11 @@ public sealed interface ChangeView permits Change, ChangeCursor {
         return column.isKey() && operation() == Operation.UPDATE ? value(column) : Value.MISSING;
     }
 
+    /** A column of the row that an update or a delete found, as far as the change itself tells. */
+    default Value priorValue(Column column) {
+        return changes(column) ? oldValue(column) : value(column);
+    }
+
     /** The value by which the row was found: the old one if the change alters the column, else the row's. */
     default Value lookupValue(Column column) {
         return differs(column) ? oldValue(column) : value(column);

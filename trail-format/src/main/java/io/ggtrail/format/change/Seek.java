@@ -13,9 +13,14 @@ import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +28,18 @@ import org.jspecify.annotations.Nullable;
  * record and finds the definition in force there; the walk reads headers only.
  */
 public final class Seek {
+    /** Up to this many bytes, reading on is quicker than opening the file again. */
+    private static final long NEAR = 256 << 10;
+
     private final Trail trail;
 
     /** The last walk, which the next one goes on from if it is further into the same file. */
     private @Nullable Walk lastWalk;
+
+    /** Kept open while several positions are looked up, since starting again can mean reading a long way. */
+    private @Nullable ChangeCursor changes;
+
+    private boolean onChange;
 
     /** For one thread. */
     public Seek(Trail trail) {
@@ -60,14 +73,45 @@ public final class Seek {
 
     /** Whether the position lies in bytes that are not sound records. */
     public boolean isDamaged(Position position) {
-        return walkTo(trail.requireFile(position.seqno()), position.rba())
+        return closedWalkTo(trail.requireFile(position.seqno()), position.rba())
                 .problemAt(position)
                 .filter(Problem::hidesChanges)
                 .isPresent();
     }
 
+    /** The RBA at which the file's sound records end, if that is not beyond this position; else the largest long. */
+    public long endOfRecordsUpTo(Position position) {
+        Walk walk = closedWalkTo(trail.requireFile(position.seqno()), position.rba());
+        return walk.reached == null ? walk.end : Long.MAX_VALUE;
+    }
+
     /** Whatever starts at this position. Throws a {@link TrailException}, naming the neighbours, if nothing does. */
     public Found find(Position position) {
+        try {
+            return findNext(position);
+        } finally {
+            close();
+        }
+    }
+
+    /** The same for many positions, in one walk. Those at which nothing starts go to {@code refusals} instead. */
+    public Map<Position, Found> findAll(Collection<Position> positions, Consumer<TrailException> refusals) {
+        Map<Position, Found> found = new HashMap<>();
+        try {
+            for (Position position : new TreeSet<>(positions)) {
+                try {
+                    found.put(position, findNext(position));
+                } catch (TrailException refused) {
+                    refusals.accept(refused);
+                }
+            }
+            return found;
+        } finally {
+            close();
+        }
+    }
+
+    private Found findNext(Position position) {
         Walk walk = walkTo(trail.requireFile(position.seqno()), position.rba());
         if (position.rba() == 0 && walk.header != null) {
             return new Found(position, walk.header, null, null, List.of());
@@ -76,17 +120,35 @@ public final class Seek {
         if (record == null || record.rba() != position.rba()) {
             throw new TrailException(walk.refusal(position));
         }
-        Change change = null;
-        if (record.type().isChange() || record.type() == RecordType.LOB_FRAGMENT) {
-            try (ChangeCursor changes = new ChangeCursor(trail, walk.transactionStart(), TrailListener.SILENT)) {
-                boolean more = changes.next();
-                while (more && changes.lastPosition().isBefore(position)) {
-                    more = changes.next();
-                }
-                change = more && !changes.firstPosition().isAfter(position) ? Change.of(changes) : null;
-            }
+        boolean inChange = record.type().isChange() || record.type() == RecordType.LOB_FRAGMENT;
+        return new Found(
+                position, null, record, inChange ? changeAt(position, walk) : null, List.copyOf(walk.problems));
+    }
+
+    private @Nullable Change changeAt(Position position, Walk walk) {
+        if (changes == null || !onChange || !walk.isReachedSoonestFrom(changes.position())) {
+            closeChanges();
+            changes = new ChangeCursor(trail, walk.transactionStart(), TrailListener.SILENT);
+            onChange = changes.next();
         }
-        return new Found(position, null, record, change, List.copyOf(walk.problems));
+        while (onChange && changes.lastPosition().isBefore(position)) {
+            onChange = changes.next();
+        }
+        return onChange && !changes.firstPosition().isAfter(position) ? Change.of(changes) : null;
+    }
+
+    private void closeChanges() {
+        if (changes != null) {
+            changes.close();
+            changes = null;
+        }
+    }
+
+    private void close() {
+        closeChanges();
+        if (lastWalk != null) {
+            lastWalk.close();
+        }
     }
 
     /**
@@ -98,26 +160,38 @@ public final class Seek {
         long rba = file.seqno() == position.seqno()
                 ? position.rba()
                 : file.seqno() > position.seqno() ? 0 : Long.MAX_VALUE;
-        return walkTo(file, rba).transactionStart();
+        return closedWalkTo(file, rba).transactionStart();
+    }
+
+    private Walk closedWalkTo(TrailFile file, long rba) {
+        try {
+            return walkTo(file, rba);
+        } finally {
+            close();
+        }
     }
 
     private Walk walkTo(TrailFile file, long rba) {
-        Walk walk = lastWalk != null && lastWalk.leadsTo(new Position(file.seqno(), rba))
-                ? lastWalk
-                : new Walk(trail, file);
-        lastWalk = walk;
-        return walk.to(rba);
+        if (lastWalk == null || !lastWalk.leadsTo(new Position(file.seqno(), rba))) {
+            if (lastWalk != null) {
+                lastWalk.close();
+            }
+            lastWalk = new Walk(trail, file);
+        }
+        return lastWalk.to(rba);
     }
 
     /** A walk over one file's headers, up to the first record at or past an RBA. */
-    private static final class Walk {
+    private static final class Walk implements AutoCloseable {
         private static final int MAX_PROBLEMS = 100;
 
         private final Trail trail;
         private final Bookmark start;
         private final Deque<Problem> problems = new ArrayDeque<>();
+        private @Nullable RecordCursor open;
         private @Nullable FileHeader header;
         private long end;
+        private long target = -1;
         private long resumeAt;
         private boolean continued;
         private @Nullable TrailRecord reached;
@@ -130,24 +204,49 @@ public final class Seek {
         }
 
         boolean leadsTo(Position position) {
-            return reached != null && position.seqno() == reached.seqno() && position.rba() >= reached.rba();
+            return position.seqno() == start.file().seqno() && position.rba() >= target;
         }
 
-        Walk to(long target) {
-            reached = null;
-            try (RecordCursor records = new RecordCursor(trail, start.at(resumeAt), this::note).withinFile()) {
-                header = records.fileHeader();
-                boolean more = true;
-                while (more) {
-                    more = step(records, target);
-                }
-                end = records.nextRba();
+        /** Whether a cursor at that earlier place gets here sooner than a new one would. */
+        boolean isReachedSoonestFrom(Position place) {
+            return lastSyncPoint < 0
+                    ? place.seqno() >= start.file().seqno() - 1
+                    : place.seqno() == start.file().seqno()
+                            && (lastSyncPoint - place.rba() < NEAR
+                                    || !start.file().isRandomAccess());
+        }
+
+        Walk to(long rba) {
+            boolean there = target >= 0 && (reached == null || reached.rba() > rba);
+            target = rba;
+            if (there) {
+                return this;
             }
+            if (open == null) {
+                open = new RecordCursor(trail, start.at(resumeAt), this::note).withinFile();
+                header = open.fileHeader();
+            } else {
+                open.unread();
+            }
+            reached = null;
+            boolean more = true;
+            while (more) {
+                more = step(open);
+            }
+            end = open.nextRba();
             return this;
         }
 
+        @Override
+        public void close() {
+            if (open != null) {
+                open.close();
+                open = null;
+            }
+        }
+
         /** A call for each record, so that the compiler has it ready early and not only by replacing a running loop. */
-        private boolean step(RecordCursor records, long target) {
+        private boolean step(RecordCursor records) {
             if (!records.next()) {
                 return false;
             }
@@ -182,7 +281,9 @@ public final class Seek {
                 if (earlier == null) {
                     return walk.start;
                 }
-                walk = new Walk(trail, earlier).to(Long.MAX_VALUE);
+                try (Walk whole = new Walk(trail, earlier)) {
+                    walk = whole.to(Long.MAX_VALUE);
+                }
             }
             return walk.start.at(walk.lastSyncPoint);
         }

@@ -8,6 +8,22 @@ import io.ggtrail.format.record.TrailRecord;
  * that runs the scan, in trail order.
  */
 public interface Batch {
+    /** Takes nothing, for a scan that is run for what it meets on the way. */
+    Batch NOTHING = new Batch() {
+        @Override
+        public void add(ChangeCursor change) {}
+
+        @Override
+        public long weight() {
+            return 0;
+        }
+
+        @Override
+        public boolean deliver() {
+            return true;
+        }
+    };
+
     /** Takes the cursor's current change, which is valid only during the call. */
     void add(ChangeCursor change);
 

@@ -29,13 +29,13 @@ public record Range(Position from, Position to) {
     }
 
     /** For a change that doesn't start behind the range. The plain comparisons spare most changes an object. */
-    boolean holds(ChangeCursor change) {
+    public boolean holds(ChangeCursor change) {
         return change.seqno() > from.seqno()
                 || (change.rba() >= from.rba() && change.seqno() == from.seqno())
                 || !change.lastPosition().isBefore(from);
     }
 
-    boolean endsBefore(ChangeCursor change) {
+    public boolean endsBefore(ChangeCursor change) {
         return change.seqno() >= to.seqno() && change.firstPosition().isAfter(to);
     }
 

@@ -173,8 +173,7 @@ public final class Selection {
     }
 
     private TableTests testsFor(Table table) {
-        Verdict named =
-                tables.isEmpty() ? Verdict.YES : table.hasName() ? Verdict.of(selects(table.name())) : Verdict.UNKNOWN;
+        Verdict named = tables.isEmpty() ? Verdict.YES : table.hasName() ? Verdict.of(selects(table)) : Verdict.UNKNOWN;
         List<Function<ChangeCursor, Verdict>> tests = new ArrayList<>();
         if (named != Verdict.NO) {
             conditions.forEach(condition -> tests.add(onRows(table, conditionTest(condition, table))));
@@ -225,6 +224,12 @@ public final class Selection {
                     }
                     return verdict;
                 };
+    }
+
+    private boolean selects(Table table) {
+        return table.isDdlObject()
+                ? tables.stream().anyMatch(pattern -> pattern.matchesInAnyContainer(table.name()))
+                : selects(table.name());
     }
 
     /** Whether the table patterns, if there are any, take this name. */

@@ -42,6 +42,22 @@ public final class TrailScan {
         return this;
     }
 
+    public Trail trail() {
+        return trail;
+    }
+
+    public Range range() {
+        return range;
+    }
+
+    /** A scan like this one that reports no problem, for a pass over what another pass reports on. */
+    public TrailScan silently() {
+        return new TrailScan(trail, problem -> {})
+                .within(range)
+                .threads(threads)
+                .onProgress(progress);
+    }
+
     public TrailScan threads(int count) {
         threads = count;
         return this;

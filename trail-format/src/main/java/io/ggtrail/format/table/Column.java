@@ -124,6 +124,12 @@ public final class Column {
         return definition;
     }
 
+    /** Whether it holds text in the national character set, as NCHAR and NVARCHAR2 do. */
+    public boolean isNational() {
+        int type = definition.dataType();
+        return kind.isText() && (type == 2 || type == 66 || definition.subType() == 1 || definition.subType() == 7);
+    }
+
     /** Whether a value starts with its length in bytes. */
     public boolean isLengthPrefixed() {
         return lengthPrefixed;

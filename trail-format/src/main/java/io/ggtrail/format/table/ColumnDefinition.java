@@ -30,6 +30,8 @@ public record ColumnDefinition(
     /** The flags of an ordinary column in every sample. */
     public static final int ORDINARY = 0x22;
 
+    private static final int LONGEST_ORDINARY = 4000;
+
     /**
      * A column's sizes, in bytes unless named otherwise.
      *
@@ -55,6 +57,12 @@ public record ColumnDefinition(
                 new Lengths(length, length, length, 0, 0, 0),
                 0,
                 0);
+    }
+
+    /** Whether it can hold more than 4,000 bytes, and so may be a LOB or an extended type. */
+    public boolean isLong() {
+        return Integer.compareUnsigned(lengths.internal, LONGEST_ORDINARY) > 0
+                || Integer.compareUnsigned(lengths.external, LONGEST_ORDINARY) > 0;
     }
 
     public ColumnDefinition asKey() {

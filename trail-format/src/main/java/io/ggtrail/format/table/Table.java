@@ -10,12 +10,15 @@ public final class Table {
     /** Four times the widest table that Oracle allows. */
     public static final int MAX_COLUMNS = 16_384;
 
+    static final String NO_ROW = "DDL has no row";
+
     private static final AtomicInteger SERIALS = new AtomicInteger();
 
     private final int serial = SERIALS.getAndIncrement();
     private final String name;
     private final List<Column> columns;
     private final List<Column> keyColumns;
+    private final boolean realKey;
     private final @Nullable String whyUndefined;
 
     Table(String name, List<Column> columns, @Nullable String whyUndefined) {
@@ -24,6 +27,11 @@ public final class Table {
         List<Column> keys = new ArrayList<>(columns);
         keys.removeIf(column -> !column.isKey());
         this.keyColumns = List.copyOf(keys);
+        boolean shortColumnLeft = false;
+        for (Column column : columns) {
+            shortColumnLeft |= !column.isKey() && !column.definition().isLong();
+        }
+        this.realKey = keys.size() == 1 || (!keys.isEmpty() && shortColumnLeft);
         this.whyUndefined = whyUndefined;
     }
 
@@ -69,9 +77,17 @@ public final class Table {
         return keyColumns.isEmpty() ? columns : keyColumns;
     }
 
-    /** Whether some columns are the key and others are not. GoldenGate marks them all where the source has no key. */
+    /**
+     * Whether the flagged columns certainly tell rows apart. Where the source has no key, GoldenGate flags every column
+     * that could be in one, so several flagged columns prove nothing unless a short column is left over.
+     */
     public boolean hasRealKey() {
-        return !keyColumns.isEmpty() && (keyColumns.size() < columns.size() || columns.size() == 1);
+        return realKey;
+    }
+
+    /** Whether it only names what a DDL statement changes, which a trail gives without a container. */
+    public boolean isDdlObject() {
+        return NO_ROW.equals(whyUndefined);
     }
 
     /** The column of that name: in any letter case, unless it is in double quotes. */

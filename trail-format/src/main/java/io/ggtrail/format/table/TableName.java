@@ -3,9 +3,12 @@ package io.ggtrail.format.table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a qualified name, and the patterns that users match them with. */
 public final class TableName {
+    private static final int OWNER_AND_TABLE = 2;
+
     private final String typed;
     private final List<Pattern> parts = new ArrayList<>();
 
@@ -45,11 +48,26 @@ public final class TableName {
         return true;
     }
 
+    /** The container of a name that has one. */
+    public static @Nullable String container(String name) {
+        List<String> parts = parts(name);
+        return parts.size() > OWNER_AND_TABLE ? parts.get(0) : null;
+    }
+
     public boolean matches(String name) {
+        return matches(parts, name);
+    }
+
+    /** Whether the name, which lacks its container, may be that of a table which matches. */
+    public boolean matchesInAnyContainer(String name) {
+        return matches(parts.subList(Math.max(0, parts.size() - OWNER_AND_TABLE), parts.size()), name);
+    }
+
+    private static boolean matches(List<Pattern> wanted, String name) {
         List<String> actual = parts(name);
-        int skipped = actual.size() - parts.size();
-        for (int index = 0; skipped >= 0 && index < parts.size(); index++) {
-            if (!parts.get(index).matcher(actual.get(skipped + index)).matches()) {
+        int skipped = actual.size() - wanted.size();
+        for (int index = 0; skipped >= 0 && index < wanted.size(); index++) {
+            if (!wanted.get(index).matcher(actual.get(skipped + index)).matches()) {
                 return false;
             }
         }

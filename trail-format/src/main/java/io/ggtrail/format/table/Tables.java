@@ -96,7 +96,7 @@ public final class Tables {
 
     /** What a DDL statement changes, which need not be a table with rows in the trail. */
     public Table ddlObject(String name) {
-        return remember(Table.undefined(name, "DDL has no row"));
+        return remember(Table.undefined(name, Table.NO_ROW));
     }
 
     /** The set of a database's names and DDL. */

@@ -1,0 +1,127 @@
+package io.ggtrail.cli.output;
+
+import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.analysis.Stats;
+import io.ggtrail.format.analysis.TableStats;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.Transaction;
+import io.ggtrail.format.record.RecordType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A trail's statistics as the tables of a report. */
+public final class StatsSections {
+    private final Stats stats;
+    private final LongFunction<String> times;
+
+    public StatsSections(Stats stats, LongFunction<String> times) {
+        this.stats = stats;
+        this.times = times;
+    }
+
+    public Map<String, @Nullable Object> totals() {
+        boolean any = stats.changes() > 0;
+        return Json.object(
+                "changes", stats.changes(),
+                "bytes", stats.bytes(),
+                "transactions", stats.transactions(),
+                "key_changes",
+                        stats.tables().values().stream()
+                                .mapToLong(TableStats::keyChanges)
+                                .sum(),
+                "first_time", any ? times.apply(stats.firstTime()) : null,
+                "last_time", any ? times.apply(stats.lastTime()) : null);
+    }
+
+    public List<Section> sections() {
+        return List.of(counts(), rate(), largest(), coverage(), otherRecords());
+    }
+
+    private Section counts() {
+        Section section = new Section(
+                "tables", "Changes by table and operation", "table", "op", "changes", "bytes", "key_changes");
+        stats.tables().forEach((name, table) -> {
+            for (Operation operation : Operation.values()) {
+                if (table.changes(operation) > 0) {
+                    section.add(
+                            name,
+                            operation,
+                            table.changes(operation),
+                            table.bytes(operation),
+                            operation == Operation.UPDATE ? table.keyChanges() : 0);
+                }
+            }
+        });
+        return section;
+    }
+
+    private Section rate() {
+        String interval = stats.rate().interval().toString().substring(2).toLowerCase(Locale.ROOT);
+        Section section = new Section("rate", "Changes per " + interval, "from", "changes");
+        stats.rate().changes().forEach((start, changes) -> section.add(times.apply(TrailTime.of(start)), changes));
+        return section;
+    }
+
+    private Section largest() {
+        Section section = new Section(
+                "largest_transactions",
+                "Largest transactions",
+                "seqno",
+                "rba",
+                "changes",
+                "bytes",
+                "csn",
+                "xid",
+                "commit_ts",
+                "tables");
+        for (Stats.LargeTransaction large : stats.largest()) {
+            Transaction transaction = large.transaction();
+            section.add(
+                    transaction.start().seqno(),
+                    transaction.start().rba(),
+                    large.changes(),
+                    large.bytes(),
+                    transaction.csn(),
+                    transaction.xid(),
+                    times.apply(large.time()),
+                    large.tables());
+        }
+        return section;
+    }
+
+    private Section coverage() {
+        Section section = new Section(
+                "coverage",
+                "Image coverage (rebuilding a row needs whole updates; conflict resolution needs before images and a real key)",
+                "table",
+                "real_key",
+                "key",
+                "updates_without_before",
+                "absent_from_updates",
+                "absent_from_before_images",
+                "absent_from_deletes");
+        stats.tables().forEach((name, table) -> {
+            if (table.table().isDefined()) {
+                section.add(
+                        name,
+                        table.table().hasRealKey(),
+                        table.table().keyColumns(),
+                        table.updatesWithoutBefore(),
+                        table.absentFromUpdates(),
+                        table.absentFromBeforeImages(),
+                        table.absentFromDeletes());
+            }
+        });
+        return section;
+    }
+
+    private Section otherRecords() {
+        Section section = new Section("other_records", "Records that are not changes", "type", "io_type", "records");
+        stats.otherRecords()
+                .forEach((type, count) -> section.add(RecordType.of(type).label(), type, count));
+        return section;
+    }
+}

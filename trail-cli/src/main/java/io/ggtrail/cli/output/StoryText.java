@@ -1,0 +1,54 @@
+package io.ggtrail.cli.output;
+
+import io.ggtrail.cli.io.Printable;
+import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.format.analysis.Break;
+import io.ggtrail.format.analysis.Story;
+import io.ggtrail.format.change.Change;
+import java.util.List;
+
+/** A key's earlier and later changes, a line each. */
+public final class StoryText {
+    private StoryText() {}
+
+    public static String earlier(Story story, Times times) {
+        return story.isTraced()
+                ? list("Earlier", "last", story.earlier(), story.earlierCount(), times) + whyUnfilled(story)
+                : "No history: the record does not carry its key.\n";
+    }
+
+    private static String whyUnfilled(Story story) {
+        Break doubt = story.oldKey().doubt();
+        String reason = doubt != null ? Evidence.of(doubt) : Evidence.contradiction(story);
+        return reason == null
+                        || story.change().missing().isEmpty()
+                        || !story.row().lastSeen().isEmpty()
+                ? ""
+                : Printable.of("No column is filled from them: " + reason + ".") + "\n";
+    }
+
+    public static String later(Story story, Times times) {
+        return story.isTraced() ? list("Later", "first", story.later(), story.laterCount(), times) : "";
+    }
+
+    private static String list(String which, String end, List<Change> changes, long count, Times times) {
+        StringBuilder text = new StringBuilder(which).append(" changes to this key");
+        text.append(
+                        changes.isEmpty()
+                                ? ": none in the trail"
+                                : count > changes.size()
+                                        ? " (only the " + end + " " + changes.size() + " of " + count + "):"
+                                        : ":")
+                .append('\n');
+        return text + lines(changes, times);
+    }
+
+    public static String lines(List<Change> changes, Times times) {
+        StringBuilder text = new StringBuilder();
+        RowText lines = new RowText(times, new Shortfalls());
+        for (Change change : changes) {
+            text.append("  ").append(lines.line(change)).append('\n');
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,151 @@
+package io.ggtrail.format.analysis;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.format.Csn;
+import io.ggtrail.format.Position;
+import io.ggtrail.format.Problem;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Transaction;
+import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.scan.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the spans of CSNs that a trail passes more than once, in memory that doesn't grow with a trail that ascends. */
+final class CsnWatch {
+    /** From the lowest CSN of each span to its highest. */
+    private final NavigableMap<String, String> spans = new TreeMap<>(Csn::compare);
+
+    /** For each stretch, where it starts, by the highest CSN up to its end. */
+    private final NavigableMap<String, Position> stretches = new TreeMap<>(Csn::compare);
+
+    private final HighWater highWater = new HighWater();
+    private @Nullable Transaction previous;
+    private boolean previousWentBack;
+    private @Nullable String firstCsn;
+    private Position lastInSpan = Position.START;
+    private Position firstLoss = Position.END;
+
+    Batch watching(Batch inner) {
+        return new Stretch(inner);
+    }
+
+    void note(Problem problem) {
+        if (problem.breaksHistory() && problem.from().isBefore(firstLoss)) {
+            firstLoss = problem.from();
+        }
+    }
+
+    boolean sawCsnsGoBack() {
+        return !spans.isEmpty();
+    }
+
+    boolean isPassedTwice(String csn) {
+        Map.Entry<String, String> span = spans.floorEntry(csn);
+        return span != null && Csn.compare(csn, span.getValue()) <= 0;
+    }
+
+    /** The start of a transaction that no CSN of a span, and no higher one, comes before. */
+    Position firstConcerned() {
+        return requireNonNull(stretches.ceilingEntry(spans.firstKey())).getValue();
+    }
+
+    Position lastConcerned() {
+        return lastInSpan;
+    }
+
+    /** Whether an earlier copy of the transaction could lie before the trail's start, or in a part that is lost. */
+    boolean mayHaveMissed(Transaction transaction) {
+        return !firstLoss.isAfter(transaction.start()) || Csn.compare(csn(transaction), requireNonNull(firstCsn)) <= 0;
+    }
+
+    /** The transactions that a stretch left out between this one and the previous ascend from that one to this. */
+    private void accept(Transaction transaction) {
+        Transaction before = previous;
+        if (before != null && before.start().equals(transaction.start())) {
+            return;
+        }
+        String csn = csn(transaction);
+        String highest = requireNonNullElse(highWater.csn(), csn);
+        if (before != null && previousWentBack && Csn.compare(csn(before), csn) < 0) {
+            addSpan(csn(before), Csn.compare(csn, highest) < 0 ? csn : highest, transaction);
+        }
+        previousWentBack = !highWater.advance(transaction);
+        if (previousWentBack) {
+            addSpan(csn, csn, transaction);
+        }
+        previous = transaction;
+        firstCsn = requireNonNullElse(firstCsn, csn);
+    }
+
+    private void addSpan(String low, String high, Transaction reached) {
+        String from = isPassedTwice(low) ? spans.floorKey(low) : low;
+        String to = isPassedTwice(high) ? requireNonNull(spans.floorEntry(high)).getValue() : high;
+        spans.subMap(from, true, to, true).clear();
+        spans.put(from, to);
+        lastInSpan = reached.start();
+    }
+
+    private static String csn(Transaction transaction) {
+        return requireNonNull(transaction.csn());
+    }
+
+    /** Keeps the ends of each run of transactions whose CSNs strictly ascend. */
+    private final class Stretch implements Batch {
+        private final Batch inner;
+        private final List<Transaction> kept = new ArrayList<>();
+        private long transaction = -1;
+        private boolean ascending;
+
+        Stretch(Batch inner) {
+            this.inner = inner;
+        }
+
+        @Override
+        public void add(ChangeCursor change) {
+            if (change.transactionId() != transaction) {
+                transaction = change.transactionId();
+                keep(change.transaction());
+            }
+            inner.add(change);
+        }
+
+        private void keep(Transaction next) {
+            if (next.csn() == null) {
+                return;
+            }
+            boolean ascends = !kept.isEmpty() && Csn.compare(csn(kept.get(kept.size() - 1)), csn(next)) < 0;
+            if (ascends && ascending) {
+                kept.remove(kept.size() - 1);
+            }
+            kept.add(next);
+            ascending = ascends;
+        }
+
+        @Override
+        public void addOther(TrailRecord record) {
+            inner.addOther(record);
+        }
+
+        @Override
+        public long weight() {
+            return inner.weight() + 200L * kept.size();
+        }
+
+        @Override
+        public boolean deliver() {
+            kept.forEach(CsnWatch.this::accept);
+            if (!kept.isEmpty()) {
+                stretches.putIfAbsent(
+                        requireNonNull(highWater.csn()), kept.get(0).start());
+            }
+            return inner.deliver();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.ggtrail.format.analysis;
+
+import io.ggtrail.format.Position;
+import io.ggtrail.format.change.Change;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a row's history shows about a failure, with the evidence, in the order in which findings are tried. {@code last}
+ * is always the key's last earlier change. Other failures are named by their index in the input.
+ */
+public sealed interface Finding {
+    /** Such as {@code lost-on-target}. */
+    default String name() {
+        StringBuilder name = new StringBuilder();
+        for (char letter : getClass().getSimpleName().toCharArray()) {
+            name.append(Character.isUpperCase(letter) && !name.isEmpty() ? "-" : "")
+                    .append(Character.toLowerCase(letter));
+        }
+        return name.toString();
+    }
+
+    /** An earlier failure has the same record, target and error. */
+    record Repeat(int first) implements Finding {}
+
+    /** The initial load already held the change. */
+    record BeforeInstantiation(String csn, String loadedAt) implements Finding {}
+
+    /** The error is not about a missing or a duplicate row. */
+    record OtherError() implements Finding {}
+
+    /** The row that held the new key gave it up later in the same transaction. */
+    record TransientDuplicate(Change vacatedBy) implements Finding {}
+
+    /** An update that keeps its key met a duplicate. */
+    record UniqueConflict() implements Finding {}
+
+    /** The trail holds the transaction twice. */
+    record Replayed(Change firstCopy) implements Finding {}
+
+    /** The trail can't tell. */
+    record Inconclusive(
+            Reason reason, @Nullable Change last, @Nullable Break cause) implements Finding {
+        /** Why not. */
+        public enum Reason {
+            NO_RECORD,
+            NO_KEY,
+            /** The record's transaction never committed. */
+            ABANDONED,
+            /** The cause says which. */
+            BREAK,
+            /** The table may have no key, so that other rows may equal this one. */
+            EQUAL_ROWS
+        }
+    }
+
+    /** The last change is the failure {@code previous}, in a chain that starts with the failure {@code root}. */
+    record Cascade(Change last, int previous, int root, Position rootPosition) implements Finding {}
+
+    /** The row was there when the table was loaded. */
+    record MissedByLoad(Change last, String loadedAt) implements Finding {}
+
+    /** No row was found, and the last change left one. */
+    record LostOnTarget(Change last) implements Finding {}
+
+    /** No row was found, and the last change removed the key. */
+    record RemovedAtSource(Change last) implements Finding {}
+
+    /** No row was found, and there is no earlier change. */
+    record NeverDelivered() implements Finding {}
+
+    /** A row was in the way, and the last change left one. */
+    record InsertedTwice(Change last) implements Finding {}
+
+    /** A row was in the way, and there is no earlier change or the last removed the key. */
+    record AlreadyOnTarget(@Nullable Change last) implements Finding {}
+}

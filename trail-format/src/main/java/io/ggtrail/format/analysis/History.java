@@ -1,0 +1,158 @@
+package io.ggtrail.format.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.format.Position;
+import io.ggtrail.format.change.Change;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.internal.LongMap;
+import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.table.PerTable;
+import io.ggtrail.format.table.Table;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the stories of any number of changes. It reads the trail once, and again if that shows their keys changed from
+ * or to others, transactions sent twice, or DDL. Memory grows with the keys concerned, not with their changes.
+ */
+public final class History {
+    public static final int DEFAULT_LIMIT = 20;
+
+    private final RowKeys keys;
+    private final int limit;
+    private final @Nullable Position checkpoint;
+
+    /**
+     * Sets what to trace.
+     *
+     * @param keys what identifies a row
+     * @param limit how many earlier and later changes each story keeps
+     * @param checkpoint where a Replicat stands, for {@link Repairs}; see {@link Checkpoints}
+     */
+    public History(RowKeys keys, int limit, @Nullable Position checkpoint) {
+        this.keys = keys;
+        this.limit = limit;
+        this.checkpoint = checkpoint;
+    }
+
+    /** The story of each change, by its position. The scan should start where the trail does. */
+    public Map<Position, Story> trace(TrailScan scan, Collection<Change> changes) {
+        LongMap wanted = new LongMap();
+        KeyPrints prints = new KeyPrints(keys);
+        for (Change change : changes) {
+            if (change.operation().hasRow() && prints.read(change)) {
+                wanted.put(prints.oldKey, 0);
+                wanted.put(prints.newKey, 0);
+            }
+        }
+        Pass first = new Pass(changes, wanted, Overlaps.NONE, Set.of(), new KeyLinks());
+        if (wanted.size() == 0) {
+            return first.account.finish();
+        }
+        Overlaps overlaps = Overlaps.during(scan.alsoReportingTo(first.account::accept), () -> first.new Stretch());
+
+        if (!requireNonNull(first.links).extend(wanted) && overlaps.isEmpty() && !first.metDdl) {
+            return first.account.finish();
+        }
+        Pass second = new Pass(changes, wanted, overlaps, TableEvents.tablesOf(scan.trail()), null);
+        scan.silently().alsoReportingTo(second.account::accept).run(() -> second.new Stretch());
+        return second.account.finish();
+    }
+
+    private final class Pass {
+        final Account account;
+        final @Nullable KeyLinks links;
+
+        /** Which container's table a statement means is known only when the whole trail has been seen. */
+        boolean metDdl;
+
+        private final LongMap wanted;
+        private final TableEvents events;
+        private final PerTable<Boolean> concerned;
+
+        Pass(
+                Collection<Change> changes,
+                LongMap wanted,
+                Overlaps overlaps,
+                Set<String> allTables,
+                @Nullable KeyLinks links) {
+            this.account = new Account(changes, keys, overlaps, limit, checkpoint);
+            this.wanted = wanted;
+            this.links = links;
+            Set<String> tables = account.tables();
+            this.events = new TableEvents(tables, allTables);
+            this.concerned =
+                    new PerTable<>(table -> !table.hasName() || table.isDdlObject() || tables.contains(table.name()));
+        }
+
+        /** Workers choose and copy; the work that depends on order waits for delivery. */
+        private final class Stretch implements Batch {
+            private final List<Runnable> steps = new ArrayList<>();
+            private final Map<String, Table> definitions = new HashMap<>();
+            private final KeyPrints prints = new KeyPrints(keys);
+            private long weight;
+
+            @Override
+            public void add(ChangeCursor cursor) {
+                Table table = cursor.definition();
+                if (!cursor.operation().hasRow()) {
+                    addTableEvent(copy(cursor));
+                } else if (concerned.get(table)) {
+                    if (table.isDefined() && !table.equals(definitions.put(table.name(), table))) {
+                        Change first = copy(cursor);
+                        steps.add(() -> account.define(first));
+                    }
+                    addRow(cursor);
+                }
+            }
+
+            private void addTableEvent(Change change) {
+                Map<String, DdlStatement.Impact> impacts = events.of(change);
+                if (!impacts.isEmpty()) {
+                    steps.add(() -> {
+                        metDdl |= impacts.containsValue(DdlStatement.Impact.MAY_CHANGE_ROWS);
+                        account.accept(change, impacts);
+                    });
+                }
+            }
+
+            private void addRow(ChangeCursor cursor) {
+                boolean carriesKey = prints.read(cursor);
+                long from = prints.oldKey;
+                long to = prints.newKey;
+                if (links != null && carriesKey && from != to) {
+                    steps.add(() -> links.add(from, to));
+                    weight += 48;
+                }
+                if (!carriesKey || wanted.contains(from) || (from != to && wanted.contains(to))) {
+                    Change change = copy(cursor);
+                    steps.add(() -> account.accept(change));
+                }
+            }
+
+            private Change copy(ChangeCursor cursor) {
+                Change change = Change.of(cursor);
+                weight += change.weight();
+                return change;
+            }
+
+            @Override
+            public long weight() {
+                return weight;
+            }
+
+            @Override
+            public boolean deliver() {
+                steps.forEach(Runnable::run);
+                return true;
+            }
+        }
+    }
+}

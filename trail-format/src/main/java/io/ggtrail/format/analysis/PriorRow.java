@@ -1,0 +1,30 @@
+package io.ggtrail.format.analysis;
+
+import io.ggtrail.format.change.Change;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row as a change found it.
+ *
+ * @param change an update or a delete
+ * @param earlier the row as the change before that left it, if nothing unseen lies between them
+ */
+public record PriorRow(Change change, @Nullable Row earlier) {
+    public Value value(Column column) {
+        Value own = change.priorValue(column);
+        return own.isKnown() || earlier == null ? own : earlier.value(inEarlier(earlier, column));
+    }
+
+    /** The change that last showed a value which neither this change nor the one before it shows; else null. */
+    public @Nullable Change lastSeen(Column column) {
+        return change.priorValue(column).isKnown() || earlier == null
+                ? null
+                : earlier.lastSeen().get(inEarlier(earlier, column));
+    }
+
+    private static Column inEarlier(Row row, Column column) {
+        return row.change().table().columns().get(column.index());
+    }
+}

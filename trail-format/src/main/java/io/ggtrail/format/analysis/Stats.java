@@ -1,0 +1,197 @@
+package io.ggtrail.format.analysis;
+
+import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Transaction;
+import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Selection;
+import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.scan.Verdict;
+import io.ggtrail.format.table.Table;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** What a selection of a trail holds. */
+public final class Stats {
+    /**
+     * One of the largest transactions.
+     *
+     * @param transaction which
+     * @param time its commit time
+     * @param changes how many of its changes are selected
+     * @param bytes their size
+     * @param tables their tables
+     */
+    public record LargeTransaction(Transaction transaction, long time, long changes, long bytes, List<String> tables) {}
+
+    private static final long MICROS = 1_000_000;
+
+    private final Selection selection;
+    private final Rate rate;
+    private final long limit;
+    private final Map<String, TableStats> tables = new HashMap<>();
+    private final SortedMap<Integer, Long> others = new TreeMap<>();
+    private final TransactionSizes transactions = new TransactionSizes();
+    private final Tally unjudged = new Tally();
+    private final Tally unreadable = new Tally();
+    private long changes;
+    private long bytes;
+    private long firstTime = Long.MAX_VALUE;
+    private long lastTime = Long.MIN_VALUE;
+
+    /** An interval of 0 seconds chooses one that fits the trail. */
+    public Stats(Selection selection, long intervalSeconds, ZoneId zone, long limit) {
+        this.selection = selection;
+        this.rate = new Rate(intervalSeconds, zone);
+        this.limit = limit;
+    }
+
+    /** Counts the scan's changes, and returns whether it reached the end before the limit. */
+    public boolean run(TrailScan scan) {
+        return (limit == Long.MAX_VALUE ? scan : scan.threads(1)).run(Stretch::new);
+    }
+
+    public long changes() {
+        return changes;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    public long transactions() {
+        return transactions.count();
+    }
+
+    /** The earliest commit time, if there is any change. */
+    public long firstTime() {
+        return firstTime;
+    }
+
+    public long lastTime() {
+        return lastTime;
+    }
+
+    public SortedMap<String, TableStats> tables() {
+        return new TreeMap<>(tables);
+    }
+
+    public Rate rate() {
+        return rate;
+    }
+
+    /** The ten with the most changes. */
+    public List<LargeTransaction> largest() {
+        return transactions.largest().stream()
+                .map(size -> new LargeTransaction(
+                        size.transaction, size.time, size.changes, size.bytes, List.copyOf(size.tables)))
+                .toList();
+    }
+
+    /** The records that are no changes, by IOType. */
+    public SortedMap<Integer, Long> otherRecords() {
+        return Collections.unmodifiableSortedMap(others);
+    }
+
+    /** The changes that could not be judged against the selection. */
+    public Tally unjudged() {
+        return unjudged;
+    }
+
+    /** The updates and deletes whose columns could not be read. */
+    public Tally unreadable() {
+        return unreadable;
+    }
+
+    private final class Stretch implements Batch {
+        private final Tally ownUnjudged = new Tally();
+        private final Tally ownUnreadable = new Tally();
+        private final Map<Integer, Long> ownOthers = new HashMap<>();
+        private final IdentityHashMap<Table, TableStats.Part> byTable = new IdentityHashMap<>();
+        private final List<TableStats.Part> inOrder = new ArrayList<>();
+        private final TransactionSizes.Part sizes = transactions.new Part();
+
+        /** Runs of changes within one second: its start as a trail time, then how many. */
+        private long[] runs = new long[64];
+
+        private int runsEnd;
+        private long taken;
+        private long takenBytes;
+        private long earliest = Long.MAX_VALUE;
+        private long latest = Long.MIN_VALUE;
+
+        @Override
+        public void addOther(TrailRecord record) {
+            ownOthers.merge(record.ioType(), 1L, Long::sum);
+        }
+
+        @Override
+        public void add(ChangeCursor change) {
+            Verdict verdict = limit != Long.MAX_VALUE && changes + taken == limit ? Verdict.NO : selection.test(change);
+            if (verdict == Verdict.YES) {
+                take(change);
+            } else if (verdict == Verdict.UNKNOWN) {
+                ownUnjudged.add(change);
+            }
+        }
+
+        private void take(ChangeCursor change) {
+            taken++;
+            takenBytes += change.size();
+            TableStats.Part table = byTable.get(change.definition());
+            if (table == null) {
+                table = new TableStats.Part(change.definition());
+                byTable.put(table.table, table);
+                inOrder.add(table);
+            }
+            table.add(change, ownUnreadable);
+            sizes.add(change, table);
+            noteTime(change.time());
+        }
+
+        private void noteTime(long time) {
+            earliest = Math.min(earliest, time);
+            latest = Math.max(latest, time);
+            if (runsEnd == 0 || time < runs[runsEnd - 2] || time - runs[runsEnd - 2] >= MICROS) {
+                runs = runsEnd < runs.length ? runs : Arrays.copyOf(runs, 2 * runsEnd);
+                runs[runsEnd] = time - Math.floorMod(time, MICROS);
+                runsEnd += 2;
+            }
+            runs[runsEnd - 1]++;
+        }
+
+        @Override
+        public long weight() {
+            return 8L * runsEnd;
+        }
+
+        @Override
+        public boolean deliver() {
+            unjudged.addAll(ownUnjudged);
+            unreadable.addAll(ownUnreadable);
+            for (TableStats.Part table : inOrder) {
+                tables.computeIfAbsent(table.table.name(), absent -> new TableStats(table.table))
+                        .addAll(table);
+            }
+            for (int run = 0; run < runsEnd; run += 2) {
+                rate.add(TrailTime.toInstant(runs[run]).getEpochSecond(), runs[run + 1]);
+            }
+            ownOthers.forEach((type, count) -> others.merge(type, count, Long::sum));
+            sizes.deliver();
+            changes += taken;
+            bytes += takenBytes;
+            firstTime = Math.min(firstTime, earliest);
+            lastTime = Math.max(lastTime, latest);
+            return changes != limit;
+        }
+    }
+}

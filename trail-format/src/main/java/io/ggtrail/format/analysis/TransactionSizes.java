@@ -1,0 +1,150 @@
+package io.ggtrail.format.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Transaction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Counts transactions and keeps the largest. One may span several stretches of a scan. */
+final class TransactionSizes {
+    static final int TOP = 10;
+
+    /** A transaction, or its part in one stretch. */
+    static final class Size {
+        final Set<String> tables = new LinkedHashSet<>();
+        final long id;
+        final Transaction transaction;
+        final long time;
+        long changes;
+        long bytes;
+
+        Size(long id, Transaction transaction, long time) {
+            this.id = id;
+            this.transaction = transaction;
+            this.time = time;
+        }
+    }
+
+    /** The last transaction of the stretches so far, which the next may go on with. */
+    private record Tail(long id, long carriedChanges, long carriedBytes, Collection<String> carriedTables) {}
+
+    private final List<Size> largest = new ArrayList<>();
+    private @Nullable Tail previous;
+    private @Nullable Size open;
+    private long count;
+
+    /** The smallest of a full list. Workers read it to leave smaller ones undescribed. */
+    private volatile @Nullable Size threshold;
+
+    long count() {
+        return count;
+    }
+
+    List<Size> largest() {
+        rank(open);
+        open = null;
+        return largest;
+    }
+
+    private static boolean beats(long changes, long bytes, @Nullable Size other) {
+        return other == null || changes > other.changes || (changes == other.changes && bytes > other.bytes);
+    }
+
+    private void rank(@Nullable Size size) {
+        if (size == null) {
+            return;
+        }
+        int place = largest.size();
+        while (place > 0 && beats(size.changes, size.bytes, largest.get(place - 1))) {
+            place--;
+        }
+        largest.add(place, size);
+        if (largest.size() > TOP) {
+            largest.remove(TOP);
+            threshold = largest.get(TOP - 1);
+        }
+    }
+
+    /** The transactions of one stretch. Only its first, its last and the large ones cost an object. */
+    final class Part {
+        private final List<Size> described = new ArrayList<>();
+        private final List<TableStats.Part> tables = new ArrayList<>();
+        private final @Nullable Size toBeat = threshold;
+        private @Nullable Size current;
+        private long id = -1;
+        private long changes;
+        private long bytes;
+        private long transactions;
+
+        void add(ChangeCursor change, TableStats.Part table) {
+            if (change.transactionId() != id) {
+                close();
+                id = change.transactionId();
+                transactions++;
+            }
+            changes++;
+            bytes += change.size();
+            if (table.lastTransaction != id) {
+                table.lastTransaction = id;
+                tables.add(table);
+            }
+            if (current == null && (transactions == 1 || beats(changes, bytes, toBeat))) {
+                current = new Size(id, change.transaction(), change.time());
+            }
+        }
+
+        private void close() {
+            if (current != null) {
+                fill(current);
+                described.add(current);
+            }
+            current = null;
+            changes = 0;
+            bytes = 0;
+            tables.clear();
+        }
+
+        private void fill(Size size) {
+            size.changes += changes;
+            size.bytes += bytes;
+            for (TableStats.Part table : tables) {
+                size.tables.add(table.table.name());
+            }
+        }
+
+        /** Call in trail order. */
+        void deliver() {
+            if (transactions == 0) {
+                return;
+            }
+            Size first = described.isEmpty() ? requireNonNull(current) : described.get(0);
+            count += transactions;
+            if (previous != null && previous.id == first.id) {
+                count--;
+                first.changes += previous.carriedChanges;
+                first.bytes += previous.carriedBytes;
+                first.tables.addAll(previous.carriedTables);
+            } else {
+                rank(open);
+            }
+            described.forEach(TransactionSizes.this::rank);
+            open = current;
+            if (current != null) {
+                fill(current);
+            }
+            previous = new Tail(
+                    id,
+                    current == null ? changes : current.changes,
+                    current == null ? bytes : current.bytes,
+                    current == null
+                            ? tables.stream().map(table -> table.table.name()).toList()
+                            : current.tables);
+        }
+    }
+}

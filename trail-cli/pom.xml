@@ -12,6 +12,10 @@
   <artifactId>trail-cli</artifactId>
   <description>The ggtrail command</description>
 
+  <properties>
+    <flink.version>2.3.0</flink.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ggtrail</groupId>
@@ -98,6 +102,18 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>2.23.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-common</artifactId>
+      <version>${flink.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -18,6 +18,8 @@ import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -68,13 +70,9 @@ final class OggJson implements Export.Renderer {
         json.add(POS).string(text.clear().appendPadded(change.seqno(), 10).appendPadded(change.rba(), 10));
         json.add(PRIMARY_KEYS.get(change.table()));
         Image before = change.before();
-        if (before != null) {
-            addRow(
-                    BEFORE,
-                    change,
-                    names,
-                    column ->
-                            before.has(column) && !(before.isNull(column) && change.mayBeLob(column)) ? before : null);
+        if (before != null || operation == Operation.UPDATE) {
+            // Flink stops at an update that has no such field.
+            addRow(BEFORE, change, names, column -> tellsOldValue(before, change, column) ? before : null);
         }
         if (change.after() != null) {
             addRow(AFTER, change, names, change::sourceOf);
@@ -83,7 +81,23 @@ final class OggJson implements Export.Renderer {
         List<Column> missing = change.missing();
         if (!missing.isEmpty()) {
             shortfalls.add(Shortfall.LACKS_COLUMNS, change, "it lacks " + missing.get(0));
+        } else if (before != null && before.size() > 0 && change.after() != null) {
+            checkWhole(before, change);
         }
+    }
+
+    /** A consumer retracts the row that the before image describes, with NULL for whatever that leaves out. */
+    private void checkWhole(Image before, ChangeView change) {
+        for (Column column : change.table().columns()) {
+            if (!tellsOldValue(before, change, column)) {
+                shortfalls.add(Shortfall.LACKS_COLUMNS, change, "its before image lacks " + column);
+                return;
+            }
+        }
+    }
+
+    private static boolean tellsOldValue(@Nullable Image before, ChangeView change, Column column) {
+        return before != null && before.has(column) && !(before.isNull(column) && change.mayBeLob(column));
     }
 
     private void addRow(
@@ -110,6 +124,8 @@ final class OggJson implements Export.Renderer {
             field.add(text);
         } else if (column.kind().isNumeric()) {
             addNumber(field, column, text.toString());
+        } else if (column.kind() == Column.Kind.BINARY) {
+            field.string(Base64.getEncoder().encodeToString(HexFormat.of().parseHex(text.toString())));
         } else {
             field.string(text);
         }

@@ -16,33 +16,68 @@ public final class FileHeader {
     public static final int DATABASE = 0x32;
     public static final String SIGNATURE = "GG\r\nTL\n\r";
 
+    /** The signature as a little-endian writer leaves it if it takes it for two u32, or for one u64. */
+    private static final List<String> SWAPPED_SIGNATURES = List.of("\n\rGG\r\nLT", "\r\nLT\n\rGG");
+
+    /** Behind the opening token, the first group's, and the signature's id and info. */
+    private static final int SIGNATURE_LENGTH_AT = 10;
+
     private final byte[] bytes;
     private final List<Token> groups;
+    private final boolean littleLengths;
+    private final boolean littleValues;
     private final Encodings encodings;
 
-    private FileHeader(byte[] bytes, List<Token> groups) {
+    private FileHeader(byte[] bytes, List<Token> groups, boolean littleLengths) {
         this.bytes = bytes;
         this.groups = groups;
+        this.littleLengths = littleLengths;
+        this.littleValues = hasLittleValues();
         this.encodings = new Encodings(charset(0x33), charset(0x3b));
     }
 
-    /** The header that starts at {@code from}, or null if there is no whole and sound one. */
+    /** The header that starts at {@code from}, in whichever byte order leads to its signature; null if neither does. */
     public static @Nullable FileHeader parse(byte[] bytes, int from, int limit) {
+        FileHeader big = parse(bytes, from, limit, false);
+        return big != null ? big : parse(bytes, from, limit, true);
+    }
+
+    private static @Nullable FileHeader parse(byte[] bytes, int from, int limit, boolean little) {
         if (limit - from < 8 || bytes[from] != 'F') {
             return null;
         }
-        int length = Bytes.u16(bytes, from + 2, false);
+        int length = Bytes.u16(bytes, from + 2, little);
         int end = from + length;
-        if (length < 8 || end > limit || bytes[end - 4] != 'Z' || Bytes.u16(bytes, end - 2, false) != length) {
+        if (length < 8 || end > limit || bytes[end - 4] != 'Z' || Bytes.u16(bytes, end - 2, little) != length) {
             return null;
         }
-        List<Token> groups = Token.split(bytes, from + 4, end - 4, false);
+        List<Token> groups = Token.split(bytes, from + 4, end - 4, little);
         if (groups == null) {
             return null;
         }
-        FileHeader header = new FileHeader(Arrays.copyOfRange(bytes, from, end), List.copyOf(groups));
-        Token signature = header.token(TRAIL, 0x30);
-        return signature != null && SIGNATURE.equals(new String(signature.payload(), ISO_8859_1)) ? header : null;
+        FileHeader header = new FileHeader(Arrays.copyOfRange(bytes, from, end), List.copyOf(groups), little);
+        return header.signature().equals(SIGNATURE) || SWAPPED_SIGNATURES.contains(header.signature()) ? header : null;
+    }
+
+    /** The length that a header at the start of {@code bytes} states, or more than {@code limit} if that is cut off. */
+    public static int statedLength(byte[] bytes, int limit) {
+        return limit < SIGNATURE_LENGTH_AT + Short.BYTES
+                ? SIGNATURE_LENGTH_AT + Short.BYTES
+                : Bytes.u16(bytes, 2, Bytes.u16(bytes, SIGNATURE_LENGTH_AT, true) == SIGNATURE.length());
+    }
+
+    private String signature() {
+        Token signature = token(TRAIL, 0x30);
+        return signature == null ? "" : new String(signature.payload(), ISO_8859_1);
+    }
+
+    /** Values need not share the order of the lengths. A format level is small, so its zero byte shows theirs. */
+    private boolean hasLittleValues() {
+        Token token = token(TRAIL, 0x31);
+        byte[] level = token == null ? new byte[0] : token.payload();
+        return level.length == Short.BYTES && (level[0] == 0) != (level[1] == 0)
+                ? level[1] == 0
+                : littleLengths || !signature().equals(SIGNATURE);
     }
 
     public byte[] bytes() {
@@ -76,7 +111,7 @@ public final class FileHeader {
 
     /** Every token, named and decoded where its meaning is known. */
     public List<HeaderField> fields() {
-        return HeaderField.of(groups);
+        return HeaderField.of(groups, littleLengths, littleValues);
     }
 
     private int charset(int id) {
@@ -85,12 +120,12 @@ public final class FileHeader {
 
     private OptionalLong number(int group, int id) {
         Token token = token(group, id);
-        return token == null ? OptionalLong.empty() : HeaderField.number(token.payload());
+        return token == null ? OptionalLong.empty() : HeaderField.number(token.payload(), littleValues);
     }
 
     private @Nullable Token token(int groupId, int id) {
         Token group = Token.find(groups, groupId);
-        List<Token> tokens = group == null ? null : group.children(false);
+        List<Token> tokens = group == null ? null : group.children(littleLengths);
         return tokens == null ? null : Token.find(tokens, id);
     }
 }

@@ -61,27 +61,27 @@ public record HeaderField(
             List.of("s group", "n data_source", "n major", "n minor", "n maintenance", "n fix", "n build", "s version"),
             List.of("n recovery_mode"));
 
-    static List<HeaderField> of(List<Token> groups) {
+    static List<HeaderField> of(List<Token> groups, boolean littleLengths, boolean littleValues) {
         List<HeaderField> fields = new ArrayList<>();
         for (Token group : groups) {
             int index = group.id() - FIRST_ID;
             boolean known = index >= 0 && index < GROUPS.size();
             String groupName = known ? GROUPS.get(index) : "x" + Integer.toHexString(group.id());
             List<String> layouts = known ? LAYOUTS.get(index) : List.of();
-            for (Token token : requireNonNullElse(group.children(false), List.<Token>of())) {
+            for (Token token : requireNonNullElse(group.children(littleLengths), List.<Token>of())) {
                 int slot = token.id() - FIRST_ID;
                 String layout = slot >= 0 && slot < layouts.size()
                         ? layouts.get(slot)
                         : "x x" + Integer.toHexString(token.id());
-                String value = token.info() == Token.UNSET ? null : decode(layout.charAt(0), token.payload());
+                String value = token.info() == Token.UNSET ? null : decode(layout.charAt(0), token.payload(), littleValues);
                 fields.add(new HeaderField(groupName, layout.substring(2), token, value));
             }
         }
         return fields;
     }
 
-    private static String decode(char layout, byte[] payload) {
-        OptionalLong number = number(payload);
+    private static String decode(char layout, byte[] payload, boolean little) {
+        OptionalLong number = number(payload, little);
         if (layout == 'n' && number.isPresent()) {
             return Long.toString(number.getAsLong());
         }
@@ -91,7 +91,7 @@ public record HeaderField(
         if (layout == 't' && payload.length == 8) {
             return TrailTime.toInstant(number.getAsLong()).toString();
         }
-        if (layout == 's' && payload.length >= 2 && Bytes.u16(payload, 0, false) == payload.length - 2) {
+        if (layout == 's' && payload.length >= 2 && Bytes.u16(payload, 0, little) == payload.length - 2) {
             return Encoding.UTF8.decodeName(payload, 2, payload.length);
         }
         if (layout == 'c' && payload.length > 0 && (payload[0] & 0xff) < payload.length) {
@@ -100,13 +100,13 @@ public record HeaderField(
         return Bytes.hex(payload, 0, payload.length);
     }
 
-    static OptionalLong number(byte[] payload) {
+    static OptionalLong number(byte[] payload, boolean little) {
         if (payload.length == 0 || payload.length > Long.BYTES) {
             return OptionalLong.empty();
         }
         long value = 0;
-        for (byte next : payload) {
-            value = value << 8 | (next & 0xff);
+        for (int at = 0; at < payload.length; at++) {
+            value = value << 8 | (payload[little ? payload.length - 1 - at : at] & 0xff);
         }
         return OptionalLong.of(value);
     }

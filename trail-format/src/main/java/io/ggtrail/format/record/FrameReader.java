@@ -5,7 +5,6 @@ import io.ggtrail.format.Problem;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.TrailFile;
-import io.ggtrail.format.internal.Bytes;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -115,9 +114,9 @@ final class FrameReader implements AutoCloseable {
 
     /** Reads the file header, if the file starts with a sound one, and stands behind it. */
     void readHeader() {
-        window.extendTo(4);
+        window.extendTo(Flaw.SMALLEST_FRAME);
         if (window.limit >= 4 && window.bytes[0] == 'F') {
-            window.extendTo(Bytes.u16(window.bytes, 2, false));
+            window.extendTo(FileHeader.statedLength(window.bytes, window.limit));
             FileHeader header = FileHeader.parse(window.bytes, 0, window.limit);
             if (header != null) {
                 catalog.header = header;
@@ -149,7 +148,7 @@ final class FrameReader implements AutoCloseable {
     }
 
     private boolean isStartOfHeader() {
-        return window.limit < 4 || Bytes.u16(window.bytes, 2, false) > window.limit;
+        return FileHeader.statedLength(window.bytes, window.limit) > window.limit;
     }
 
     /** After {@link #next} returned false: the bytes of a partly written record that the file ends with. */

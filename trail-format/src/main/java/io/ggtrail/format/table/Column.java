@@ -49,7 +49,7 @@ public final class Column {
     Column(int index, ColumnDefinition definition, Encodings database, @Nullable Charset chosen, boolean little) {
         this.index = index;
         this.definition = definition;
-        this.kind = kindOf(definition.dataType(), definition.subType());
+        this.kind = kindOf(definition);
         this.key = (definition.flags() & ColumnDefinition.KEY) != 0;
         int type = definition.dataType();
         this.width = switch (type) {
@@ -65,15 +65,18 @@ public final class Column {
                 kind == Kind.NUMBER_AS_TEXT || kind == Kind.DATE_TIME || (kind.isText() && encoding.extendsAscii());
     }
 
-    private static Kind kindOf(int dataType, int subType) {
+    private static Kind kindOf(ColumnDefinition column) {
+        int dataType = column.dataType();
+        Kind text = dataType < 64 ? Kind.PADDED_TEXT : Kind.TEXT;
         return switch (dataType) {
             case 0, 1, 2, 64, 65, 66 ->
-                switch (subType) {
+                switch (column.subType()) {
                     case 2, 3, 27, 37 -> Kind.NUMBER_AS_TEXT;
-                    case 4 -> Kind.BINARY;
+                    // MySQL keeps text under the binary sub type, and then names the column's own set.
+                    case 4 -> Encodings.namesASet(column.charsetId()) ? text : Kind.BINARY;
                     case 5 -> Kind.PADDED_TEXT;
                     case 8 -> Kind.GUID;
-                    default -> dataType < 64 ? Kind.PADDED_TEXT : Kind.TEXT;
+                    default -> text;
                 };
             case 130, 132, 134 -> Kind.SIGNED_INTEGER;
             case 131, 133, 135 -> Kind.UNSIGNED_INTEGER;

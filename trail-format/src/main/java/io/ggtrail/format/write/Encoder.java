@@ -55,21 +55,27 @@ public final class Encoder {
 
     /** A file header with the fields that readers use. */
     public static byte[] fileHeader(String name, long seqno, int formatLevel, Instant created, Encodings encodings) {
+        return fileHeader(name, seqno, formatLevel, created, encodings, false);
+    }
+
+    /** The same, with its lengths and numbers in either byte order. */
+    public static byte[] fileHeader(String name, long seqno, int formatLevel, Instant created, Encodings encodings, boolean little) {
         List<Token> trail = List.of(
                 new Token(0x30, 0, FileHeader.SIGNATURE.getBytes(ISO_8859_1)),
-                new Token(0x31, 0, new Out(false).u16(formatLevel).bytes()),
-                new Token(0x33, 0, new Out(false).i64(TrailTime.of(created)).bytes()),
+                new Token(0x31, 0, new Out(little).u16(formatLevel).bytes()),
+                new Token(0x33, 0, new Out(little).i64(TrailTime.of(created)).bytes()),
                 new Token(
-                        0x34, 0, new Out(false).string("uri:generated:ggtrail").bytes()),
-                new Token(0x36, 0, new Out(false).string(name).bytes()),
-                new Token(0x38, 0, new Out(false).i32((int) seqno).bytes()),
+                        0x34, 0, new Out(little).string("uri:generated:ggtrail").bytes()),
+                new Token(0x36, 0, new Out(little).string(name).bytes()),
+                new Token(0x38, 0, new Out(little).i32((int) seqno).bytes()),
                 new Token(0x3b, Token.UNSET, new byte[1 + CSN_FIELD]));
         List<Token> database = List.of(
-                new Token(0x33, 0, new Out(false).i32(encodings.ordinary()).bytes()),
-                new Token(0x3b, 0, new Out(false).i32(encodings.national()).bytes()));
-        return fileHeader(List.of(
-                new Token(FileHeader.TRAIL, 0, tokens(trail, false)),
-                new Token(FileHeader.DATABASE, 0, tokens(database, false))));
+                new Token(0x33, 0, new Out(little).i32(encodings.ordinary()).bytes()),
+                new Token(0x3b, 0, new Out(little).i32(encodings.national()).bytes()));
+        List<Token> groups = List.of(
+                new Token(FileHeader.TRAIL, 0, tokens(trail, little)),
+                new Token(FileHeader.DATABASE, 0, tokens(database, little)));
+        return frame('F', 0, tokens(groups, little), little);
     }
 
     /** A whole frame. Empty data, GGS tokens and user tokens are left out. */

@@ -36,6 +36,7 @@ public final class TrailWriter implements AutoCloseable {
 
     private final Path prefix;
     private final ByteOrders orders;
+    private final boolean littleHeaders;
     private final Encoder encoder;
     private final Map<String, Integer> indexes = new HashMap<>();
     private final Set<Table> defined = new HashSet<>();
@@ -52,7 +53,13 @@ public final class TrailWriter implements AutoCloseable {
 
     /** Starts file {@code firstSeqno} of the trail with that prefix. */
     public TrailWriter(Path prefix, long firstSeqno, ByteOrders orders) {
+        this(prefix, firstSeqno, orders, false);
+    }
+
+    /** The same, with file headers in either byte order. */
+    public TrailWriter(Path prefix, long firstSeqno, ByteOrders orders, boolean littleHeaders) {
         this.prefix = prefix;
+        this.littleHeaders = littleHeaders;
         this.orders = orders;
         this.encoder = new Encoder(orders);
         startFile(firstSeqno);
@@ -79,7 +86,7 @@ public final class TrailWriter implements AutoCloseable {
         } catch (IOException failure) {
             throw new TrailException("cannot write " + prefix.resolveSibling(name), failure);
         }
-        writeBytes(Encoder.fileHeader(name, seqno, orders.fields() ? 7 : 5, time, UNICODE));
+        writeBytes(Encoder.fileHeader(name, seqno, orders.fields() ? 7 : 5, time, UNICODE, littleHeaders));
         writeMetadata(Metadata.DATABASE, 0, "", encoder.database(DATABASE));
     }
 

@@ -96,6 +96,7 @@ final class ShowCommand extends TrailCommand {
                 }
             }
             Map<Position, Story> stories = history ? stories(trail, found, report) : Map.of();
+            trail.requireIntact();
             for (int index = 0; index < found.size(); index++) {
                 streams.print(index > 0 && format.equals("text") ? "\n" : "");
                 show(trail, found.get(index), stories, streams, report);

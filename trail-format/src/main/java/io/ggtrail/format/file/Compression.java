@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The compressors that a file's name can announce. */
@@ -12,7 +13,9 @@ enum Compression {
     GZIP(CompressorStreamFactory.GZIP, ".gz", ".tgz"),
     BZIP2(CompressorStreamFactory.BZIP2, ".bz2", ".tbz2"),
     XZ(CompressorStreamFactory.XZ, ".xz", ".txz"),
-    ZSTD(CompressorStreamFactory.ZSTANDARD, ".zst", ".tzst");
+    ZSTD(CompressorStreamFactory.ZSTANDARD, ".zst", ".tzst"),
+    LZ4(CompressorStreamFactory.LZ4_FRAMED, ".lz4", ".tlz4"),
+    COMPRESS(CompressorStreamFactory.Z, ".z", ".taz");
 
     /** Enough for {@code xz -9}, whose dictionary lives on the heap. */
     static final int MEMORY_LIMIT_KB = 72 << 10;
@@ -48,12 +51,27 @@ enum Compression {
     }
 
     InputStream decompress(InputStream compressed) throws IOException {
+        InputStream in = new BufferedInputStream(compressed, 64 << 10);
         try {
-            return new CompressorStreamFactory(true, MEMORY_LIMIT_KB)
-                    .createCompressorInputStream(library, new BufferedInputStream(compressed, 64 << 10));
+            // Not the JDK's gzip, which takes a later member with a damaged header for the end of the file.
+            return this == GZIP
+                    ? GzipCompressorInputStream.builder()
+                            .setInputStream(in)
+                            .setDecompressConcatenated(true)
+                            .setOnMemberEnd(member -> skipPadding(in))
+                            .get()
+                    : new CompressorStreamFactory(true, MEMORY_LIMIT_KB).createCompressorInputStream(library, in);
         } catch (IOException failure) {
             compressed.close();
             throw failure.getCause() instanceof IOException cause ? cause : failure;
         }
+    }
+
+    /** Tapes and block copies fill a file's last block with zeros. */
+    private static void skipPadding(InputStream in) throws IOException {
+        do {
+            in.mark(1);
+        } while (in.read() == 0);
+        in.reset();
     }
 }

@@ -2,6 +2,7 @@ package io.ggtrail.format.file;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.table.Tables;
@@ -39,9 +40,13 @@ public final class Trail implements AutoCloseable {
 
     /** Opens several sources as one trail; {@code tables} brings a definitions file or a character set. */
     public static Trail open(List<Path> sources, Tables tables) {
+        return open(sources, tables, true);
+    }
+
+    private static Trail open(List<Path> sources, Tables tables, boolean whole) {
         List<Closeable> resources = new ArrayList<>();
         try {
-            return new Trail(List.copyOf(sources), new TrailFinder(resources).find(sources), resources, tables);
+            return new Trail(List.copyOf(sources), new TrailFinder(resources).find(sources, whole), resources, tables);
         } catch (RuntimeException failure) {
             closeAll(resources);
             throw failure;
@@ -60,7 +65,36 @@ public final class Trail implements AutoCloseable {
         }
         TrailFile newest = lastFile();
         String prefix = TrailFinder.prefixOf(newest);
-        return open(prefix == null ? sources : List.of(newest.path().resolveSibling(prefix)), tables);
+        // An unknown suffix may by now be that of a file on its way in; if that never arrives, it leaves a gap.
+        return open(prefix == null ? sources : List.of(newest.path().resolveSibling(prefix)), tables, false);
+    }
+
+    /**
+     * The compressed files and zip members that were read from and fail their checksum. That comes at a file's end, so
+     * this reads on to the end of each that was read only in part.
+     */
+    public List<Problem> checksumFailures() {
+        List<Problem> failures = new ArrayList<>();
+        for (TrailFile file : files) {
+            IOException failure = file.checksumFailure();
+            if (failure != null) {
+                failures.add(new Problem(
+                        Problem.Kind.DAMAGE,
+                        new Position(file.seqno(), 0),
+                        new Position(file.seqno(), Long.MAX_VALUE),
+                        file + " does not decompress soundly to its end, so any value from it may be wrong: "
+                                + TrailException.reason(failure)));
+            }
+        }
+        return failures;
+    }
+
+    /** Throws a {@link TrailException} for the first of the {@link #checksumFailures}. */
+    public void requireIntact() {
+        List<Problem> failures = checksumFailures();
+        if (!failures.isEmpty()) {
+            throw new TrailException(failures.get(0).message());
+        }
     }
 
     /** Whether the path is, under any name or link, a file of this trail or of its folder's, or is named like a future one. */

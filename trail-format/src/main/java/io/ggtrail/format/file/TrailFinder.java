@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -19,36 +20,43 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what a user names (a prefix, a folder, files, an archive) into the files of one trail, in order. */
 final class TrailFinder {
-    private static final int[] SEQNO_WIDTHS = {9, 6};
+    static final int[] SEQNO_WIDTHS = {9, 6};
+
+    private static final int MAX_NAMES = 10;
 
     private final List<Closeable> resources;
+    private final UnknownSuffixes suffixed = new UnknownSuffixes();
 
     TrailFinder(List<Closeable> resources) {
         this.resources = resources;
     }
 
-    List<TrailFile> find(List<Path> sources) {
+    /** With {@code whole}, a sequence number that exists only under an unknown suffix is refused. */
+    List<TrailFile> find(List<Path> sources, boolean whole) {
         List<TrailFile> files = new ArrayList<>();
         for (Path source : sources) {
             files.addAll(filesOf(source));
         }
         requireOneTrail(files, "these files");
+        if (whole) {
+            suffixed.requireCoveredBy(files);
+        }
         files.sort((left, right) -> Long.compare(left.seqno(), right.seqno()));
         List<TrailFile> distinct = new ArrayList<>();
-        for (TrailFile file : files) {
-            int last = distinct.size() - 1;
-            if (last >= 0 && distinct.get(last).seqno() == file.seqno()) {
-                distinct.set(last, oneOf(distinct.get(last), file));
-            } else {
-                distinct.add(file);
+        for (int from = 0, to = 0; from < files.size(); from = to) {
+            while (to < files.size() && files.get(to).seqno() == files.get(from).seqno()) {
+                to++;
             }
+            distinct.add(Copies.oneOf(files.subList(from, to)));
         }
+        HeaderClaims claims = new HeaderClaims(List.copyOf(distinct));
+        distinct.replaceAll(file -> file.withClaims(claims));
         return List.copyOf(distinct);
     }
 
     private List<TrailFile> filesOf(Path source) {
         if (Files.isDirectory(source)) {
-            return trailAmong(list(source, ""), source.toString());
+            return trailAmong(list(source, ""), source);
         }
         if (!Files.exists(source)) {
             return withPrefix(source);
@@ -59,7 +67,7 @@ final class TrailFinder {
         }
         String plainName = Compression.plainName(source.toString()).toLowerCase(Locale.ROOT);
         if (plainName.endsWith(".tar") || plainName.endsWith(".zip")) {
-            return trailAmong(Archives.members(source, resources), source.toString());
+            return trailAmong(Archives.members(source, resources), source);
         }
         TrailFile file = TrailFile.onDisk(source);
         TrailFile numbered = prefixOf(file) != null ? numberedByName(file) : numberedByHeader(file);
@@ -71,14 +79,16 @@ final class TrailFinder {
         return List.of(numbered);
     }
 
-    private static List<TrailFile> withPrefix(Path source) {
+    private List<TrailFile> withPrefix(Path source) {
         Path folder = requireNonNullElse(source.getParent(), Path.of(""));
         String prefix = String.valueOf(source.getFileName());
         if (!Files.isDirectory(folder)) {
             throw new TrailException("no trail at " + source + ": there is no folder " + folder);
         }
         List<TrailFile> files = new ArrayList<>();
-        for (TrailFile file : list(folder, prefix)) {
+        List<TrailFile> candidates = list(folder, prefix);
+        suffixed.note(candidates, prefix);
+        for (TrailFile file : candidates) {
             String name = file.baseName();
             for (int width : SEQNO_WIDTHS) {
                 if (name.length() == prefix.length() + width && endsInDigits(name, width)) {
@@ -87,6 +97,7 @@ final class TrailFinder {
             }
         }
         if (files.isEmpty()) {
+            suffixed.requireCoveredBy(files);
             Set<String> others = prefixes(list(folder, ""));
             throw new TrailException(
                     "no trail at " + source + ": it is not a file, a folder or the prefix of a trail's files"
@@ -114,7 +125,7 @@ final class TrailFinder {
     }
 
     /** Files named like a trail's; failing those, files that hold one. The rest are strays. */
-    private static List<TrailFile> trailAmong(List<TrailFile> candidates, String place) {
+    private List<TrailFile> trailAmong(List<TrailFile> candidates, Path place) {
         List<TrailFile> files = new ArrayList<>();
         for (TrailFile file : candidates) {
             if (prefixOf(file) != null) {
@@ -134,10 +145,36 @@ final class TrailFinder {
                     .forEach(files::add);
         }
         if (files.isEmpty()) {
-            throw new TrailException(place + " holds no trail files");
+            String below = Subfolders.hint(place);
+            if (below.isEmpty()) {
+                noteSuffixed(candidates, candidates);
+                suffixed.requireCoveredBy(files);
+            }
+            throw new TrailException(place + " holds no trail files" + below);
         }
-        requireOneTrail(files, place);
+        requireOneTrail(files, place.toString());
+        noteSuffixed(candidates, files);
         return files;
+    }
+
+    /** Notes the candidates with a prefix that one of {@code files} has, under whatever suffix. */
+    private void noteSuffixed(List<TrailFile> candidates, List<TrailFile> files) {
+        Set<String> prefixes = prefixes(files);
+        for (TrailFile file : files) {
+            String name = file.baseName();
+            if (name.length() > 2 && UnknownSuffixes.seqnoOf(name, name.substring(0, 2)) >= 0) {
+                prefixes.add(name.substring(0, 2));
+            }
+        }
+        for (String prefix : prefixes) {
+            suffixed.note(candidates, prefix);
+        }
+    }
+
+    /** A list for a message. */
+    static String someOf(Set<String> names) {
+        return String.join(", ", names.stream().limit(MAX_NAMES).toList())
+                + (names.size() > MAX_NAMES ? " and " + (names.size() - MAX_NAMES) + " more" : "");
     }
 
     private static void requireOneTrail(List<TrailFile> files, String place) {
@@ -159,9 +196,12 @@ final class TrailFinder {
         return prefixes;
     }
 
-    /** A prefix has two characters, so one that ends in a digit is told apart by the name's length. */
     static @Nullable String prefixOf(TrailFile file) {
-        String name = file.baseName();
+        return prefixOf(file.baseName());
+    }
+
+    /** A prefix has two characters, so one that ends in a digit is told apart by the name's length. */
+    static @Nullable String prefixOf(String name) {
         for (int width : SEQNO_WIDTHS) {
             if (name.length() == 2 + width && endsInDigits(name, width)) {
                 return name.substring(0, 2);
@@ -185,12 +225,22 @@ final class TrailFinder {
 
     /** Null for a file that is no trail. One from before release 10 has no header, and counts as file 0. */
     static @Nullable TrailFile numberedByHeader(TrailFile file) {
+        byte[] start = startOf(file);
+        FileHeader header = FileHeader.parse(start, 0, start.length);
+        if (header != null) {
+            return file.numbered(header.seqno().orElse(0));
+        }
+        return start.length > 8 && start[0] == 'G' && start[4] == 'H' && start[8] == 'E' ? file : null;
+    }
+
+    /** As much as a header can take, or as can be read. */
+    static byte[] startOf(TrailFile file) {
         if (!Files.isRegularFile(file.path())) {
-            return null;
+            return new byte[0];
         }
         byte[] start = new byte[1 << 16];
         int length = 0;
-        try (ByteSource source = file.open()) {
+        try (ByteSource source = file.unchecked().open()) {
             for (int count = 1; count > 0 && length < start.length; length += count) {
                 count = source.read(length, start, length, start.length - length);
             }
@@ -199,30 +249,6 @@ final class TrailFinder {
                 throw new TrailException("cannot read " + file, unreadable);
             }
         }
-        FileHeader header = FileHeader.parse(start, 0, length);
-        if (header != null) {
-            return file.numbered(header.seqno().orElse(0));
-        }
-        return length > 8 && start[0] == 'G' && start[4] == 'H' && start[8] == 'E' ? file : null;
-    }
-
-    /** Two files of one sequence number are one file if they are links, or if one is a compressed copy. */
-    private static TrailFile oneOf(TrailFile first, TrailFile second) {
-        if (first.baseName().equals(second.baseName())
-                && Objects.equals(first.path().getParent(), second.path().getParent())
-                && Compression.of(first.name()) != Compression.of(second.name())) {
-            return first.isRandomAccess() ? first : second;
-        }
-        try {
-            boolean onDisk = first.name().equals(first.path().toString())
-                    && second.name().equals(second.path().toString());
-            if (onDisk && Files.mismatch(first.path(), second.path()) < 0) {
-                return first;
-            }
-        } catch (IOException failure) {
-            throw new TrailException("cannot compare " + first + " with " + second, failure);
-        }
-        throw new TrailException("two different files have sequence number " + first.seqno() + ": " + first + " and "
-                + second + ". Name the files to read");
+        return Arrays.copyOf(start, length);
     }
 }

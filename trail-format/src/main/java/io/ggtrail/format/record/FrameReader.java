@@ -119,6 +119,7 @@ final class FrameReader implements AutoCloseable {
             window.extendTo(FileHeader.statedLength(window.bytes, window.limit));
             FileHeader header = FileHeader.parse(window.bytes, 0, window.limit);
             if (header != null) {
+                catalog.file.requireSoleClaim(header);
                 catalog.header = header;
                 next = header.length();
             }

@@ -62,7 +62,8 @@ public final class ChangeText {
         String when = times.readable(change.time());
         String line = switch (change.state()) {
             case COMMITTED -> "committed " + when;
-            case ABANDONED -> "abandoned (a restart cut its transaction off, so it was never applied) " + when;
+            case ABANDONED ->
+                "abandoned (a restart or an abort cut its transaction off, so it was never applied) " + when;
             case OPEN -> "open (the trail ends inside its transaction) " + when;
             case UNKNOWN -> "state unknown (the end of its transaction is not in the trail) " + when;
         };

@@ -135,6 +135,9 @@ public final class Descriptions {
                 };
             case RESTART_ABEND, RESTART_OK, RECOVERY_END ->
                 "restart marker " + record.type().label();
+            case BEGIN -> "begin of a transaction";
+            case PREPARED -> "prepared transaction";
+            case ABORT -> "abort of a transaction";
             case SEQUENCE -> "sequence";
             case LOB_FRAGMENT -> "LOB fragment without its row";
             case UNKNOWN -> "record of unknown type";

@@ -8,6 +8,7 @@ import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.GgsTokens;
+import io.ggtrail.format.record.Interleaving;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
@@ -37,6 +38,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
     private final TransactionTracker transactions;
     private TrailListener listener;
     private long interruptions;
+    private long enteredSeqno = -1;
     private long lastOwnSeqno = Long.MAX_VALUE;
     private long changesLeft = Long.MAX_VALUE;
 
@@ -177,6 +179,13 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
             transactions.accept(record, listener);
         } else if (record.type().isRestartMarker()) {
             transactions.interrupt(null);
+        }
+        if (record.type().isInterleavingMarker()) {
+            transactions.mark(record);
+            Problem late = records.interleaving().seenTooLate(record);
+            if (late != null) {
+                listener.problem(late);
+            }
         }
         listener.otherRecord(record);
     }
@@ -481,12 +490,28 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     @Override
     public Transaction transaction() {
+        if (!starts && interleaving().mixesAt(seqno(), rba())) {
+            return new Transaction(
+                    firstPosition(), false, null, null, "transactions interleave here, and it does not name its own");
+        }
         return transactions.current();
     }
 
     @Override
     public TransactionState state() {
-        return isInterrupted() && transactions.isOpen() ? TransactionState.UNKNOWN : transactions.state(records);
+        // First, since looking ahead may come upon the trail's first marker.
+        TransactionState byTransInd =
+                isInterrupted() && transactions.isOpen() ? TransactionState.UNKNOWN : transactions.state(records);
+        TransactionState byMarkers = interleaving().stateAt(seqno(), rba());
+        return byMarkers != null ? byMarkers : byTransInd;
+    }
+
+    private Interleaving interleaving() {
+        if (seqno() != enteredSeqno) {
+            enteredSeqno = seqno();
+            records.interleaving().enter(enteredSeqno);
+        }
+        return records.interleaving();
     }
 
     @Override

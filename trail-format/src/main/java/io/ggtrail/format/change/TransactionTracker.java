@@ -6,6 +6,7 @@ import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.record.GgsTokens;
 import io.ggtrail.format.record.RecordCursor;
+import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.record.TransactionState;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,10 @@ final class TransactionTracker {
 
     private final GgsTokens tokens = new GgsTokens();
     private boolean open;
+
+    /** Whether the open transaction has only its begin record, after which a first row is in order. */
+    private boolean onlyBegun;
+
     private long startSeqno;
     private long startRba;
     private @Nullable String whyNoStart;
@@ -40,6 +45,7 @@ final class TransactionTracker {
         TransactionTracker copy = new TransactionTracker();
         copy.tokens.copyFrom(tokens);
         copy.open = open;
+        copy.onlyBegun = onlyBegun;
         copy.startSeqno = startSeqno;
         copy.startRba = startRba;
         copy.whyNoStart = whyNoStart;
@@ -73,6 +79,16 @@ final class TransactionTracker {
             begin(record, requireNonNullElse(excuse, "no first record of a transaction precedes it"));
         }
         open = !record.endsTransaction();
+        onlyBegun = false;
+    }
+
+    /** Takes a begin, a prepared or an abort, after {@link #accept} if it takes part. */
+    void mark(TrailRecord marker) {
+        if (marker.type() == RecordType.ABORT) {
+            interrupt("an abort record lies between it and the first record of any transaction");
+        } else if (marker.seqno() == startSeqno && marker.rba() == startRba) {
+            onlyBegun = true;
+        }
     }
 
     /** A continuation may repeat the TransInd of the record that it continues, so it starts nothing. */
@@ -81,7 +97,7 @@ final class TransactionTracker {
     }
 
     void requireClosed(TrailRecord next, TrailListener listener) {
-        if (open) {
+        if (open && !onlyBegun) {
             report(
                     next,
                     "expected the end of the transaction that began at " + new Position(startSeqno, startRba)

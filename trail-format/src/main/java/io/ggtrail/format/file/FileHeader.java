@@ -75,9 +75,8 @@ public final class FileHeader {
     private boolean hasLittleValues() {
         Token token = token(TRAIL, 0x31);
         byte[] level = token == null ? new byte[0] : token.payload();
-        return level.length == Short.BYTES && (level[0] == 0) != (level[1] == 0)
-                ? level[1] == 0
-                : littleLengths || !signature().equals(SIGNATURE);
+        boolean telling = level.length == Short.BYTES && (level[0] == 0) != (level[1] == 0);
+        return telling ? level[1] == 0 : (littleLengths || !signature().equals(SIGNATURE));
     }
 
     public byte[] bytes() {

@@ -73,7 +73,8 @@ public record HeaderField(
                 String layout = slot >= 0 && slot < layouts.size()
                         ? layouts.get(slot)
                         : "x x" + Integer.toHexString(token.id());
-                String value = token.info() == Token.UNSET ? null : decode(layout.charAt(0), token.payload(), littleValues);
+                String value =
+                        token.info() == Token.UNSET ? null : decode(layout.charAt(0), token.payload(), littleValues);
                 fields.add(new HeaderField(groupName, layout.substring(2), token, value));
             }
         }

@@ -12,7 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,7 @@ public final class Trail implements AutoCloseable {
     private final List<TrailFile> files;
     private final List<Closeable> resources;
     private final Tables tables;
+    private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
 
     private Trail(List<Path> sources, List<TrailFile> files, List<Closeable> resources, Tables tables) {
         this.sources = sources;
@@ -137,6 +141,11 @@ public final class Trail implements AutoCloseable {
 
     public Tables tables() {
         return tables;
+    }
+
+    /** The one object of that class for this trail, in which its readers keep what they have found out about it. */
+    public <T> T shared(Class<T> type, Function<Trail, T> first) {
+        return type.cast(shared.computeIfAbsent(type, absent -> first.apply(this)));
     }
 
     public @Nullable TrailFile file(long seqno) {

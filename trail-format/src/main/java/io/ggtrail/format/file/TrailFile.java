@@ -22,11 +22,15 @@ public final class TrailFile {
     private final Checks checks;
 
     /** What stands between the stored bytes and trusting them; null where there is nothing to check. */
-    private record Checks(@Nullable Checksum checksum, @Nullable Copies copies, @Nullable HeaderClaims claims) {
+    private record Checks(
+            @Nullable Checksum checksum,
+            @Nullable Copies copies,
+            @Nullable HeaderClaims claims) {
         static final Checks NONE = new Checks(null, null, null);
     }
 
-    private TrailFile(long seqno, String name, Path path, long storedSize, boolean randomAccess, Store store, Checks checks) {
+    private TrailFile(
+            long seqno, String name, Path path, long storedSize, boolean randomAccess, Store store, Checks checks) {
         this.seqno = seqno;
         this.name = name;
         this.path = path;
@@ -47,7 +51,8 @@ public final class TrailFile {
     static TrailFile streamed(String name, Path path, long size, StreamSource.Opener stored) {
         Compression compression = Compression.of(name);
         StreamSource.Opener plain = compression == null ? stored : () -> compression.decompress(stored.open());
-        return new TrailFile(0, name, path, size, false, () -> new StreamSource(plain), new Checks(new Checksum(plain), null, null));
+        return new TrailFile(
+                0, name, path, size, false, () -> new StreamSource(plain), new Checks(new Checksum(plain), null, null));
     }
 
     static TrailFile randomAccess(String name, Path path, long size, Store store) {

@@ -17,6 +17,7 @@ public final class RecordCursor implements AutoCloseable {
     private final TrailRecord probe;
     private final Consumer<Problem> problems;
     private Trail trail;
+    private Interleaving interleaving;
     private TrailFile file;
     private FrameReader frames;
     private long lastSeqno = Long.MAX_VALUE;
@@ -33,6 +34,7 @@ public final class RecordCursor implements AutoCloseable {
 
     public RecordCursor(Trail trail, Bookmark start, Consumer<Problem> problems) {
         this.trail = trail;
+        this.interleaving = Interleaving.of(trail);
         this.problems = problem -> {
             interruptions += problem.hidesChanges() ? 1 : 0;
             problems.accept(problem);
@@ -63,10 +65,23 @@ public final class RecordCursor implements AutoCloseable {
                 return false;
             }
         }
-        if (record.type() == RecordType.METADATA && learning) {
-            frames.catalog.learn(record);
+        if (!record.type().isChange()) {
+            learn();
         }
         return true;
+    }
+
+    private void learn() {
+        if (record.type() == RecordType.METADATA && learning) {
+            frames.catalog.learn(record);
+        } else if (record.type().isInterleavingMarker()) {
+            interleaving.markerSeen();
+        }
+    }
+
+    /** What is known of begin and abort records in the trail as this cursor has it. */
+    public Interleaving interleaving() {
+        return interleaving;
     }
 
     /** The current record: always the same object. */
@@ -156,7 +171,11 @@ public final class RecordCursor implements AutoCloseable {
         return state;
     }
 
-    private static @Nullable TransactionState endingAt(TrailRecord later) {
+    private @Nullable TransactionState endingAt(TrailRecord later) {
+        if (later.type().isInterleavingMarker()) {
+            interleaving.markerSeen();
+            return TransactionState.UNKNOWN;
+        }
         if (!later.takesPartInTransaction(true)) {
             return later.type().isRestartMarker() ? TransactionState.ABANDONED : null;
         }
@@ -188,6 +207,7 @@ public final class RecordCursor implements AutoCloseable {
             return false;
         }
         trail = trail.refreshed();
+        interleaving = interleaving.continuedIn(trail);
         TrailFile now = trail.file(file.seqno());
         if (now != null && now.storedSize() != file.storedSize() && !frames.hasFailed()) {
             if (now.isRandomAccess() && now.storedSize() < frames.rba()) {

@@ -21,6 +21,9 @@ public enum RecordType {
     RESTART_ABEND(150, "RestartAbend"),
     RESTART_OK(151, "RestartOK"),
     RECOVERY_END(152, "RecoveryEnd"),
+    BEGIN(8, "Begin"),
+    PREPARED(6, "Prepared"),
+    ABORT(1, "Abort"),
     METADATA(170, "Metadata"),
     UNKNOWN(-1, "Unknown");
 
@@ -76,6 +79,11 @@ public enum RecordType {
     /** Whether it is an update with one image, so that a before record may precede an after record. */
     public boolean isSingleImageUpdate() {
         return this == FIELD_COMPRESSED || this == UPDATE || this == UPDATE_COMPRESSED;
+    }
+
+    /** Whether it is written only where transactions interleave, so that TransInd doesn't prove a commit. */
+    public boolean isInterleavingMarker() {
+        return this == BEGIN || this == PREPARED || this == ABORT;
     }
 
     public boolean isRestartMarker() {

@@ -173,15 +173,17 @@ public final class TrailRecord {
     }
 
     /**
-     * Whether TransInd means something here. It doesn't on metadata and markers; nor does a record of unknown type get
-     * to break into an open transaction.
+     * Whether TransInd means something here. It doesn't on metadata and restart markers; nor does a begin, a prepared,
+     * an abort or a record of unknown type get to break into an open transaction.
      */
     public boolean takesPartInTransaction(boolean oneIsOpen) {
         RecordType type = type();
         if (type == RecordType.METADATA) {
             return origNode() == Metadata.BOUNDARY;
         }
-        return type == RecordType.UNKNOWN ? oneIsOpen != startsTransaction() : !type.isRestartMarker();
+        return (type == RecordType.UNKNOWN || type.isInterleavingMarker())
+                ? oneIsOpen != startsTransaction()
+                : !type.isRestartMarker();
     }
 
     /** Whether reading can start here and lose nothing: the first change of a transaction. */

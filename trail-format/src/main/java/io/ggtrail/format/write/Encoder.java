@@ -59,7 +59,8 @@ public final class Encoder {
     }
 
     /** The same, with its lengths and numbers in either byte order. */
-    public static byte[] fileHeader(String name, long seqno, int formatLevel, Instant created, Encodings encodings, boolean little) {
+    public static byte[] fileHeader(
+            String name, long seqno, int formatLevel, Instant created, Encodings encodings, boolean little) {
         List<Token> trail = List.of(
                 new Token(0x30, 0, FileHeader.SIGNATURE.getBytes(ISO_8859_1)),
                 new Token(0x31, 0, new Out(little).u16(formatLevel).bytes()),
@@ -128,11 +129,16 @@ public final class Encoder {
     }
 
     public byte[] restartMarker(long time) {
+        return marker(RecordType.RESTART_ABEND, RecordHeader.ONLY, time, List.of());
+    }
+
+    /** A record with no table and no data. */
+    public byte[] marker(RecordType type, int transInd, long time, List<Token> ggsTokens) {
         return record(
-                RecordHeader.of(0, false, RecordType.RESTART_ABEND.code(), 0, time, 0, 0, RecordHeader.ONLY),
+                RecordHeader.of(0, false, type.code(), 0, time, 0, 0, transInd),
                 nameTail(""),
                 new byte[0],
-                List.of(),
+                ggsTokens,
                 Map.of());
     }
 

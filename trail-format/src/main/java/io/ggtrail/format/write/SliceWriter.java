@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Copies chosen records, byte for byte, into a file that stands alone: it gets a file header and the definitions that
  * they need. Where only a part of a transaction is chosen, {@link Metadata#BOUNDARY} records open and close it, or its
- * changes would be read with another transaction's CSN. For one thread.
+ * changes would be read with another transaction's CSN. Rows that begin and abort records concern get such records of
+ * their own, or they would be read as committed. For one thread.
  */
 public final class SliceWriter implements AutoCloseable {
     private static final int DATABASE = -2;
@@ -51,6 +52,8 @@ public final class SliceWriter implements AutoCloseable {
     private @Nullable ByteOrders orders;
     private @Nullable Position openTransaction;
     private TransactionState openState = TransactionState.OPEN;
+    private int openBegins;
+    private @Nullable Transaction begunFor;
     private long time;
     private long count;
     private int transInd = -1;
@@ -102,7 +105,7 @@ public final class SliceWriter implements AutoCloseable {
             }
             if (record.type() == RecordType.METADATA) {
                 keepDefinition();
-            } else if (!position.isBefore(first)) {
+            } else if (!position.isBefore(first) && !record.type().isInterleavingMarker()) {
                 copyRecord(span);
             }
             if (position.equals(last)) {
@@ -153,6 +156,10 @@ public final class SliceWriter implements AutoCloseable {
             writeDefinition(record.tableIndex(), record.table().hasName());
         }
         byte[] frame = record.frame();
+        if (span.transaction != null
+                && (begunFor == null || !span.transaction.start().equals(begunFor.start()))) {
+            beginFor(span);
+        }
         if (transInd >= 0) {
             frame[RecordHeader.TRANS_IND_IN_FRAME] = (byte) transInd;
         } else if (span.transaction != null) {
@@ -193,6 +200,36 @@ public final class SliceWriter implements AutoCloseable {
         if (frames != null && !Objects.equals(written.put(index, proven), proven)) {
             out.write(frames);
         }
+    }
+
+    /** One begin and its abort read back as abandoned, and two of each as unknown. */
+    private void beginFor(Span span) throws IOException {
+        abortBegun();
+        begunFor = span.transaction;
+        if (span.state != TransactionState.COMMITTED
+                && records.interleaving().stateAt(span.first.seqno(), span.first.rba()) != null) {
+            leave();
+            for (int wanted = span.state == TransactionState.ABANDONED ? 1 : 2; openBegins < wanted; openBegins++) {
+                writeMarker(RecordType.BEGIN);
+            }
+        }
+    }
+
+    private void abortBegun() throws IOException {
+        for (; openBegins > 0; openBegins--) {
+            writeMarker(RecordType.ABORT);
+            openTransaction = null;
+        }
+    }
+
+    /** The XID ties an abort to its begin, though the slice lacks the files before it. */
+    private void writeMarker(RecordType type) throws IOException {
+        out.write(new Encoder(requireNonNull(orders))
+                .marker(
+                        type,
+                        RecordHeader.MIDDLE,
+                        time,
+                        Encoder.ggsTokens(null, null, begunFor == null ? null : begunFor.xid())));
     }
 
     private void enter(Transaction transaction, TransactionState state) throws IOException {
@@ -236,6 +273,7 @@ public final class SliceWriter implements AutoCloseable {
         if (orders == null) {
             writeFileHeader();
         }
+        abortBegun();
         leave();
         return count;
     }

@@ -138,6 +138,7 @@ final class ExplainCommand extends Subcommand {
                 new RepairSql(keys, explainer.breaks(), checkpoint).write(explanations, repairs);
             }
             files.commit();
+            trail.checksumFailures().forEach(report);
             if (rows.isEmpty()) {
                 streams.message("the input holds no exceptions");
             }

@@ -112,6 +112,7 @@ final class ScanCommand extends TrailCommand {
                 }
             }
             files.commit();
+            trail.checksumFailures().forEach(report);
             return report.finish(batches.delivered() > 0);
         }
     }

@@ -110,7 +110,7 @@ class LogdumpTest {
     @Test
     void stepOverDamageAndIntoTheNextFile() throws IOException {
         byte[] bytes = Files.readAllBytes(Cli.real());
-        Files.write(folder.resolve("tr000000001"), bytes);
+        Files.write(folder.resolve("tr000000001"), Renumbered.copy(bytes, 1));
         bytes[5272] = 0;
         Cli cli = Cli.typing(
                 "pos 5100;n 2\nn\nsfh\nrollover on;n 2\npos 0:1956;n;nt;n",

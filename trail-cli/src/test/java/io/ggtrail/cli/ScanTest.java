@@ -244,7 +244,7 @@ class ScanTest {
                 CompletableFuture.supplyAsync(() -> Cli.run("scan", first, "--follow --limit 32 --format json"));
         Thread.sleep(300);
         Files.write(first, Arrays.copyOfRange(bytes, 4700, bytes.length), StandardOpenOption.APPEND);
-        Files.write(folder.resolve("tr000000001"), bytes);
+        Files.write(folder.resolve("tr000000001"), Renumbered.copy(bytes, 1));
         Cli cli = follower.get(2, TimeUnit.MINUTES);
         assertThat(cli.each("/state")).hasSize(32).containsOnly("committed");
         assertThat(cli.err()).isEmpty();

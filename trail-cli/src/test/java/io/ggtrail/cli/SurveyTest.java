@@ -117,7 +117,7 @@ class SurveyTest {
         Files.write(folder.resolve("tr000000000"), bytes);
         bytes[3600 + 36] = RecordHeader.MIDDLE;
         bytes[5272 + 51] = 99;
-        Files.write(folder.resolve("tr000000002"), bytes);
+        Files.write(folder.resolve("tr000000002"), Renumbered.copy(bytes, 2));
         Cli verify = Cli.run("verify", folder);
         assertThat(verify.status()).isEqualTo(2);
         assertThat(verify.out())

@@ -137,6 +137,7 @@ final class ExplainCommand extends Subcommand {
                     streams);
 
             files.commit();
+            trail.checksumFailures().forEach(report);
             if (rows.isEmpty()) {
                 streams.message("the input holds no exceptions");
             }

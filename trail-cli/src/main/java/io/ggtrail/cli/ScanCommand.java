@@ -118,6 +118,7 @@ final class ScanCommand extends TrailCommand {
                 names.requireSense(scan.run(() -> batches.rendering(export)) && whole);
             }
             files.commit();
+            trail.checksumFailures().forEach(report);
             return report.finish(batches.delivered() > 0);
         }
     }

@@ -1,9 +1,13 @@
 package io.ggtrail.format;
 
+import java.math.BigInteger;
+import java.util.HexFormat;
+
 /**
  * The order of commit sequence numbers. Every source writes one or more numbers with separators between them: Oracle
  * {@code 7824137832}, PostgreSQL {@code 0/5002818}, MySQL and SQL Server with colons. Decimal or hexadecimal, such numbers
- * compare by their length without leading zeros, then digit by digit.
+ * compare by their length without leading zeros, then digit by digit. A single number behind {@code 0x} compares by
+ * its value, as Oracle's logs write SCNs that way.
  */
 public final class Csn {
     private Csn() {}
@@ -22,13 +26,35 @@ public final class Csn {
 
     /** Compares a trail's CSN with a user's, and refuses one that has another database's form. */
     public static int compareTyped(String csn, String typed) {
-        if (separators(csn) != separators(typed)) {
+        if (!haveOneForm(csn, typed)) {
             throw new TrailException("the CSN " + typed + " does not have the form of this trail's, such as " + csn);
         }
         return compare(csn, typed);
     }
 
+    private static boolean haveOneForm(String csn, String typed) {
+        int separators = separators(csn);
+        if (separators != separators(typed)) {
+            return false;
+        }
+        if (separators == 0) {
+            // Digits that are padded with zeros are not Oracle's, and could be of either base.
+            return hasHexPrefix(typed)
+                    ? isHex(csn) || !csn.startsWith("0") || csn.length() == 1
+                    : hasHexPrefix(csn) || isHex(csn) == isHex(typed);
+        }
+        char separator = csn.charAt(partEnd(csn, 0));
+        boolean mySql = separators == 1 && separator == ':';
+        return separator == typed.charAt(partEnd(typed, 0)) && !(mySql && isHex(typed) && !isHex(csn));
+    }
+
     public static int compare(String left, String right) {
+        return hasHexPrefix(left) || hasHexPrefix(right)
+                ? compareDigits(inDecimal(left), inDecimal(right))
+                : compareDigits(left, right);
+    }
+
+    private static int compareDigits(String left, String right) {
         int l = 0;
         int r = 0;
         while (l < left.length() && r < right.length()) {
@@ -50,7 +76,8 @@ public final class Csn {
     }
 
     /** A hash that is the same for CSNs that compare as equal. */
-    public static long hash(String csn) {
+    public static long hash(String anyBase) {
+        String csn = inDecimal(anyBase);
         long hash = 0;
         for (int at = 0; at < csn.length(); at++) {
             at = skipZeros(csn, at);
@@ -59,6 +86,30 @@ public final class Csn {
             }
         }
         return hash;
+    }
+
+    /** A single hexadecimal number in decimal; any other CSN as it is. */
+    private static String inDecimal(String csn) {
+        if (!isHex(csn)) {
+            return csn;
+        }
+        String digits = hasHexPrefix(csn) ? csn.substring(2) : csn;
+        return !digits.isEmpty() && digits.chars().allMatch(HexFormat::isHexDigit)
+                ? new BigInteger(digits, 16).toString()
+                : csn;
+    }
+
+    private static boolean hasHexPrefix(String csn) {
+        return csn.length() > 1 && csn.charAt(0) == '0' && (csn.charAt(1) | 0x20) == 'x';
+    }
+
+    private static boolean isHex(String csn) {
+        for (int at = 0; at < csn.length(); at++) {
+            if (csn.charAt(at) >= 'A') {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static int separators(String csn) {

@@ -28,6 +28,20 @@ class CsnTest {
     }
 
     @Test
+    void aHexadecimalNumberComparesByItsValue() {
+        assertThat(Csn.compareTyped("7824137915", Csn.parse("0x1D25ADEBB"))).isZero();
+        assertThat(Csn.compareTyped("7824137916", "0X1d25adebb")).isPositive();
+        assertThat(Csn.compareTyped("17", "0x12")).isNegative();
+        assertThat(Csn.hash("0x1D25ADEBB")).isEqualTo(Csn.hash("7824137915"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0/5002818,0:5002818", "00002:00999,2:3E7", "00CA12,51730", "001234,0x1234", "7824137915,0x1:D25ADEBB"})
+    void aBaseOrSeparatorThatMayNotBeTheTrailsIsRefused(String csn, String typed) {
+        assertThatThrownBy(() -> Csn.compareTyped(csn, typed)).hasMessageContaining("does not have the form");
+    }
+
+    @Test
     void anotherDatabasesFormIsRefused() {
         assertThatThrownBy(() -> Csn.compareTyped("0/5002818", "123")).hasMessageContaining("does not have the form");
     }

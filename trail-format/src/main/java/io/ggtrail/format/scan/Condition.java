@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A test of one column of the rebuilt row, such as {@code PRICE>=100} or {@code NOTE IS NULL}. Immutable. */
 public final class Condition {
     private static final Pattern SYNTAX = Pattern.compile(
-            "\\s*(\"[^\"]+\"|[^\\s\"=!<>]+)(?:\\s*(=|!=|<>|<=|>=|<|>)(.*)|\\s+(IS\\s+(?:NOT\\s+)?NULL)\\s*)",
+            "\\s*(\"[^\"]+\"|[^\\s\"=!<>^~]+)(?:\\s*(==?|[!^~]=|<>|<=|>=|<|>)(.*)|\\s+(IS\\s+(?:NOT\\s+)?NULL)\\s*)",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
     private final String column;
@@ -39,12 +39,16 @@ public final class Condition {
             return new Condition(
                     parts.group(1), parts.group(4).toUpperCase(Locale.ROOT).contains("NOT") ? "!=" : "=", null);
         }
-        String value = parts.group(3).strip();
-        boolean quoted = value.length() > 1 && value.startsWith("'") && value.endsWith("'");
-        return new Condition(
-                parts.group(1),
-                parts.group(2).equals("<>") ? "!=" : parts.group(2),
-                quoted ? value.substring(1, value.length() - 1).replace("''", "'") : Key.value(value));
+        String operator = switch (parts.group(2)) {
+            case "==" -> "=";
+            case "<>", "^=", "~=" -> "!=";
+            default -> parts.group(2);
+        };
+        String operand = TypedValue.read(parts.group(3).strip(), text);
+        if (operand == null && !operator.equals("=") && !operator.equals("!=")) {
+            throw new TrailException("in '" + text + "', NULL has no order: write IS NULL or IS NOT NULL");
+        }
+        return new Condition(parts.group(1), operator, operand);
     }
 
     public String column() {
@@ -70,7 +74,8 @@ public final class Condition {
             return null;
         }
         long fingerprint = Fingerprint.of(wanted);
-        boolean equality = operator.equals("=");
+        // A date is always looked at, since a fingerprint can't tell that only one side has a zone.
+        boolean equality = operator.equals("=") && target.kind() != Column.Kind.DATE_TIME;
         return change -> equality && rulesOut(change, target, fingerprint)
                 ? Verdict.NO
                 : compare(change.value(target), target, wanted);
@@ -85,6 +90,7 @@ public final class Condition {
     /** If so, a date compares as it is spelled, which spares most rows a regular expression. */
     private static boolean isOnAnotherDay(Column target, String text, String wanted) {
         return target.kind() == Column.Kind.DATE_TIME
+                && !TypedValue.isZoned(wanted)
                 && text.startsWith("-", "2022".length())
                 && !text.regionMatches(0, wanted, 0, "2022-12-22".length());
     }
@@ -94,6 +100,10 @@ public final class Condition {
         String text = value.text();
         if (!value.isKnown() || text == null) {
             return value.isKnown() ? Verdict.NO : Verdict.UNKNOWN;
+        }
+        if (target.kind() == Column.Kind.DATE_TIME && TypedValue.isZoned(text) != TypedValue.isZoned(wanted)) {
+            throw new TrailException(
+                    TypedValue.zoneMismatch(target.name(), String.valueOf(operand), TypedValue.isZoned(text)));
         }
         String actual = isOnAnotherDay(target, text, wanted) ? text : target.canonical(text);
         if (actual == null) {

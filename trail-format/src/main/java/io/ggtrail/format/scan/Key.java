@@ -1,11 +1,12 @@
 package io.ggtrail.format.scan;
 
-import static java.util.Objects.requireNonNullElse;
-
+import io.ggtrail.format.TrailException;
+import io.ggtrail.format.table.Markers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,24 +20,39 @@ public record Key(
         List<String> columns,
         List<@Nullable String> values,
         @Nullable String table) {
-    private static final String NULL = "<null>";
-
     /** Reads {@code A=1|B=x}. Nothing is escaped in that form, so a bar splits only where a name and {@code =} follow. */
     public static Key parse(String text) {
+        return parse(text, value -> value.equals(Markers.NULL) ? null : value);
+    }
+
+    /** The same as a person types it: a value may be in single quotes, and any operator but {@code =} is refused. */
+    public static Key parseTyped(String text) {
+        Key key = parse(text, value -> TypedValue.read(value, text));
+        if (key.columns.isEmpty() && text.matches("[\\w\"$#]+\\s*([!^~<>]=|<>).*")) {
+            throw new TrailException("'" + text + "' is not a key, which takes no operator but =;"
+                    + " if it is all one value, put that in single quotes");
+        }
+        return key;
+    }
+
+    /** Reads {@code A=1|B=x}, with each value as {@code reader} takes it. */
+    public static Key parse(String text, Function<String, @Nullable String> reader) {
         List<String> columns = new ArrayList<>();
         List<@Nullable String> values = new ArrayList<>();
         int start = 0;
         do {
             int equals = nameEnd(text, start);
             if (equals < 0) {
-                return bare(text);
+                return new Key(List.of(), Collections.singletonList(reader.apply(text)), null);
             }
             int end = text.indexOf('|', equals);
             while (end >= 0 && nameEnd(text, end + 1) < 0) {
                 end = text.indexOf('|', end + 1);
             }
             columns.add(text.substring(start, equals).strip());
-            values.add(value(text.substring(equals + 1, end < 0 ? text.length() : end)));
+            String value = text.substring(equals + 1, end < 0 ? text.length() : end);
+            // In A = 1 the blanks are layout; in A= 1 the blank may be data.
+            values.add(reader.apply(text.charAt(equals - 1) == ' ' ? value.strip() : value));
             start = end + 1;
         } while (start > 0);
         return new Key(columns, values, null);
@@ -46,9 +62,16 @@ public record Key(
         return new Key(List.of(), Collections.singletonList(value(value)), null);
     }
 
-    /** A typed value, of which {@code <null>} is NULL. */
+    /** A typed value, of which {@code <null>} is NULL and {@code '<null>} that text. Other markers are refused. */
     public static @Nullable String value(String typed) {
-        return typed.equals(NULL) ? null : typed;
+        if (typed.equals(Markers.NULL)) {
+            return null;
+        }
+        if (Markers.isMarker(typed)) {
+            throw new TrailException(typed + " stands for a value that is not known: leave that column out, or write '"
+                    + typed + " for this very text");
+        }
+        return Markers.unescape(typed);
     }
 
     /** The index of the {@code =} behind a column's name that starts at {@code from}, or -1. */
@@ -71,7 +94,9 @@ public record Key(
     public String toString() {
         StringJoiner text = new StringJoiner("|");
         for (int index = 0; index < values.size(); index++) {
-            text.add((columns.isEmpty() ? "" : columns.get(index) + "=") + requireNonNullElse(values.get(index), NULL));
+            String value = values.get(index);
+            text.add((columns.isEmpty() ? "" : columns.get(index) + "=")
+                    + (value == null ? Markers.NULL : Markers.escape(value)));
         }
         return text.toString();
     }

@@ -20,6 +20,8 @@ final class KeyGroup {
     /** The columns that these keys were tried on, to explain a key that could not be a value of any. */
     final Map<List<Column.Kind>, List<Column>> triedOn = new ConcurrentHashMap<>();
 
+    final ZonesSeen zones = new ZonesSeen();
+
     private long[] fingerprints = new long[0];
     private int[] firstInBucket = new int[0];
     private int[] nextInBucket = new int[0];

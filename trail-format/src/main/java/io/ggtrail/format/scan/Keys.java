@@ -10,7 +10,6 @@ import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +22,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Keys {
     /** A group of keys, and its columns in one table. */
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Lookup(KeyGroup group, Column[] columns) {}
+    private static final class Lookup {
+        final KeyGroup group;
+        final Column[] columns;
+
+        /** How many more changes to look at for zones. Threads race for it, which only costs a look or two. */
+        int samplesLeft = 1000;
+
+        Lookup(KeyGroup group, Column[] columns) {
+            this.group = group;
+            this.columns = columns;
+        }
+    }
 
     private final List<KeyGroup> groups = new ArrayList<>();
     private final Map<String, List<KeyGroup>> groupsByTable = new HashMap<>();
@@ -96,6 +105,9 @@ public final class Keys {
         Verdict verdict = Verdict.NO;
         for (Lookup lookup : applicable) {
             verdict = verdict.or(test(change, lookup));
+            if (lookup.samplesLeft > 0) {
+                lookup.samplesLeft = lookup.group.zones.sample(change, lookup.columns) ? 0 : lookup.samplesLeft - 1;
+            }
         }
         return verdict;
     }
@@ -105,6 +117,7 @@ public final class Keys {
         Image before = change.uncheckedBefore();
         long newKey = 0;
         long oldKey = 0;
+        Verdict otherwise = Verdict.NO;
         for (Column column : lookup.columns) {
             int inAfter = after == null ? -1 : after.find(column);
             int inBefore = before == null ? -1 : before.find(column);
@@ -114,6 +127,8 @@ public final class Keys {
                     && inAfter >= 0
                     && (before == null || inBefore < 0 || !after.sameBytes(inAfter, before, inBefore))) {
                 current = after.fingerprint(column, inAfter);
+                // An old key that doesn't decode may be any key.
+                otherwise = inBefore >= 0 && old == Fingerprint.UNDECODABLE ? Verdict.UNKNOWN : otherwise;
             }
             // A column absent from one image is only proven so if that image tiles.
             if (current == Fingerprint.UNDECODABLE || (after != null && inAfter < 0 && change.fault() != null)) {
@@ -123,8 +138,8 @@ public final class Keys {
             oldKey = Fingerprint.combine(oldKey, inBefore < 0 ? current : old);
         }
         return lookup.group.mayHold(newKey) || (oldKey != newKey && lookup.group.mayHold(oldKey))
-                ? confirm(change, lookup, newKey, oldKey)
-                : Verdict.NO;
+                ? confirm(change, lookup, newKey, oldKey).or(otherwise)
+                : otherwise;
     }
 
     private static Verdict confirm(ChangeCursor change, Lookup lookup, long newKey, long oldKey) {
@@ -178,7 +193,7 @@ public final class Keys {
                         + group.keys.get(0);
             }
             for (int key = 0; key < group.keys.size() && !group.triedOn.isEmpty(); key++) {
-                String misfit = group.wasMatched(key) ? null : misfit(group.keys.get(key), group.triedOn.values());
+                String misfit = group.wasMatched(key) ? null : misfit(group.keys.get(key), group);
                 if (misfit != null) {
                     return misfit;
                 }
@@ -187,12 +202,13 @@ public final class Keys {
         return null;
     }
 
-    private static @Nullable String misfit(Key key, Collection<List<Column>> triedOn) {
+    private static @Nullable String misfit(Key key, KeyGroup group) {
         String misfit = null;
-        for (List<Column> columns : triedOn) {
+        for (List<Column> columns : group.triedOn.values()) {
             String here = null;
             for (int index = 0; index < columns.size() && here == null; index++) {
                 here = columns.get(index).whyNotAValue(key.values().get(index));
+                here = here != null ? here : group.zones.misfit(key, columns, index);
             }
             if (here == null) {
                 return null;

@@ -10,12 +10,13 @@ import org.jspecify.annotations.Nullable;
  * once, before any table is known; only values with its fingerprint are decoded and compared.
  */
 public final class Fingerprint {
+    /** A value may share this, as it may any fingerprint: a match is always confirmed. */
     public static final long OF_NULL = 0x6E756C6C_6E756C6CL;
 
-    /** Stands for a value that doesn't decode, and so may equal anything. */
+    /** Stands for a value that doesn't decode, and so may equal anything. No value has this fingerprint. */
     public static final long UNDECODABLE = Long.MIN_VALUE + 1;
 
-    /** The bytes must be decoded first. A real hash of this value only costs that detour. */
+    /** The bytes must be decoded first. */
     static final long NEEDS_TEXT = Long.MIN_VALUE;
 
     private static final long MIX = 0x9E3779B97F4A7C15L;
@@ -32,8 +33,20 @@ public final class Fingerprint {
             return hash;
         }
         String stripped = text.strip();
-        String number = Canonical.number(stripped);
-        return number == null ? ofCharacters(stripped) : ofAscii(number.getBytes(UTF_8), 0, number.length());
+        if (stripped.length() < text.length()) {
+            return of(stripped);
+        }
+        String number = Canonical.number(text);
+        if (number != null) {
+            return ofAscii(number.getBytes(UTF_8), 0, number.length());
+        }
+        String instant = text.startsWith(":", "2022-12-22 00".length()) ? Dates.canonical(text) : null;
+        return ofCharacters(instant == null ? text : instant);
+    }
+
+    /** Any hash but the two that are reserved, which BIGINT's lowest values would otherwise be. */
+    static long unreserved(long hash) {
+        return Math.max(hash, UNDECODABLE + 1);
     }
 
     /** Hex is equal in either letter case. */
@@ -42,7 +55,7 @@ public final class Fingerprint {
         for (int at = 0; at < text.length(); at++) {
             hash = (hash + (text.charAt(at) | 0x20)) * MIX;
         }
-        return hash;
+        return unreserved(hash);
     }
 
     /**
@@ -50,8 +63,9 @@ public final class Fingerprint {
      * any other text that is {@code asTyped}, its own.
      */
     public static long ofTypedDate(@Nullable String text, long asTyped) {
-        String respelled = text == null ? null : Canonical.yearFirst(text);
-        return Objects.equals(respelled, text) ? asTyped : of(respelled);
+        String stripped = text == null ? null : text.strip();
+        String respelled = stripped == null ? null : Canonical.yearFirst(stripped);
+        return Objects.equals(respelled, stripped) ? asTyped : of(respelled);
     }
 
     /** Folds the next column's fingerprint into a key's. */
@@ -63,10 +77,10 @@ public final class Fingerprint {
     static long ofAscii(byte[] bytes, int from, int to) {
         int start = from;
         int end = to;
-        while (end > start && bytes[end - 1] == ' ') {
+        while (end > start && isBlank(bytes[end - 1])) {
             end--;
         }
-        while (start < end && bytes[start] == ' ') {
+        while (start < end && isBlank(bytes[start])) {
             start++;
         }
         boolean negative = start < end && bytes[start] == '-';
@@ -86,7 +100,7 @@ public final class Fingerprint {
             whole += digitsByPlace(bytes, point, at);
         }
         if (at == end) {
-            return negative ? -whole : whole;
+            return unreserved(negative ? -whole : whole);
         }
         return at > start && (bytes[at] | 0x20) == 'e' ? NEEDS_TEXT : ofLetters(bytes, start, end);
     }
@@ -108,7 +122,8 @@ public final class Fingerprint {
         while (end < to && (isDigit(bytes[end]) || bytes[end] == ':' || bytes[end] == '.')) {
             end++;
         }
-        return year + letters * MIX + digitsByPlace(bytes, from, end);
+        boolean zoned = end < to && end - from >= "-12-22 00:00".length() && bytes[from + 9] == ':';
+        return zoned ? NEEDS_TEXT : unreserved(year + letters * MIX + digitsByPlace(bytes, from, end));
     }
 
     /** Zeros and separators weigh nothing, so a date equals its midnight and 1.50 equals 1.5. */
@@ -131,7 +146,12 @@ public final class Fingerprint {
             seen |= bytes[at];
             hash = (hash << 7) + (hash + (bytes[at] | 0x20));
         }
-        return seen < 0 ? NEEDS_TEXT : hash;
+        return seen < 0 ? NEEDS_TEXT : unreserved(hash);
+    }
+
+    /** Exports trim tabs and line ends as they do blanks. */
+    private static boolean isBlank(byte next) {
+        return (next & 0xff) <= ' ';
     }
 
     private static boolean isDigit(byte next) {

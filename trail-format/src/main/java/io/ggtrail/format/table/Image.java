@@ -174,7 +174,17 @@ public final class Image {
         // Other bytes are nearly always another value, and that can be shown without decoding them.
         return !column.kind().isBinaryInteger()
                 && fingerprint(column, mine) == other.fingerprint(column, theirs)
-                && column.isEqual(value(column).text(), other.value(column).text());
+                && isSame(column, value(column).text(), other.value(column).text());
+    }
+
+    /** One instant in two zones is one key. In any other column the zone is data too, and a new one is a change. */
+    private static boolean isSame(Column column, @Nullable String left, @Nullable String right) {
+        boolean zoneCounts = column.kind() == Column.Kind.DATE_TIME && !column.isKey();
+        return column.isEqual(left, right)
+                && (!zoneCounts
+                        || left == null
+                        || right == null
+                        || Dates.zone(left).equals(Dates.zone(right)));
     }
 
     /**
@@ -214,7 +224,7 @@ public final class Image {
         long hash = Fingerprint.NEEDS_TEXT;
         if (column.kind().isBinaryInteger()) {
             if (to - from == column.width() && column.definition().scale() == 0) {
-                hash = ValueDecoder.unscaled(column, bytes, from, to);
+                hash = Fingerprint.unreserved(ValueDecoder.unscaled(column, bytes, from, to));
             }
         } else if (from >= 0 && column.isStoredAsAscii()) {
             hash = Fingerprint.ofAscii(bytes, from, to);

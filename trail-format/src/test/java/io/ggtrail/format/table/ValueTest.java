@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ValueTest {
     private static Image image(String valueHex, boolean little) {
@@ -96,11 +97,29 @@ class ValueTest {
         "64,4,1E2B,1e2b",
         "192,0,1995-12-31:15:00:00.000,1995/12/31T15:00",
         "192,0,1995-12-31,1995-12-31 00:00:00",
-        "192,0,1995-12-31:15:00:00.50 +01:00,1995-12-31 15:00:00.5+01:00"
+        "192,0,1995-12-31:15:00:00.50 +01:00,1995-12-31 15:00:00.5+01:00",
+        "192,0,1995-12-31:23:30:00.250 -01:00,1996-01-01T00:30:00.25Z",
+        "192,0,1995-12-31:15:00:00 EUROPE/OSLO,1995-12-31 14:00 UTC",
+        "192,0,1995-12-31:15:00:00 +5:30,1995-12-31 10:30+0100"
     })
     void spellingsOfOneValueAreEqualAndShareAFingerprint(int type, int subType, String left, String right) {
         assertThat(column(type, subType, 0, 0, false).isEqual(left, right)).isTrue();
         assertThat(Fingerprint.of(left)).isEqualTo(Fingerprint.of(right));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1995-31-12", "1995-12-31 03:00 PM", "1995-12-31 15:00 Nowhere", "2026-10-25 02:30 Europe/Oslo"})
+    void aDateThatSettlesNoMomentIsNotAValue(String typed) {
+        assertThat(column(192, 0, 0, 0, false).canonical(typed)).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {Fingerprint.NEEDS_TEXT, Fingerprint.UNDECODABLE, Fingerprint.OF_NULL, Long.MAX_VALUE})
+    void noIntegerPassesForASentinel(long value) {
+        long stored = image(HexFormat.of().toHexDigits(value), false).fingerprint(column(134, 0, 0, 0, false), 0);
+        assertThat(stored)
+                .isEqualTo(Fingerprint.of(Long.toString(value)))
+                .isNotIn(Fingerprint.NEEDS_TEXT, Fingerprint.UNDECODABLE);
     }
 
     @Test

@@ -7,7 +7,7 @@ import io.ggtrail.cli.exceptions.ColumnMap;
 import io.ggtrail.cli.exceptions.ExceptionRow;
 import io.ggtrail.cli.exceptions.ExceptionsDatabase;
 import io.ggtrail.cli.exceptions.ExceptionsInput;
-import io.ggtrail.cli.input.TextFile;
+import io.ggtrail.cli.input.InputFiles;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.format.TrailException;
 import java.io.Console;
@@ -26,7 +26,7 @@ final class ExceptionsOptions {
             paramLabel = "EXCEPTIONS",
             arity = "0..1",
             description =
-                    "An export of an exceptions table, a Replicat report, ggserr.log or a discard file; - for standard input.")
+                    "An export of an exceptions table (text or .xlsx), a Replicat report, ggserr.log or a discard file; - for standard input.")
     private @Nullable Path file;
 
     @Option(names = "--replicat", paramLabel = "NAME", order = 10, description = "Only this Replicat's rows.")
@@ -59,6 +59,17 @@ final class ExceptionsOptions {
     @Option(names = "--query", paramLabel = "SELECT", order = 15, description = "With --jdbc: a query instead.")
     private @Nullable String query;
 
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            order = 16,
+            description = "Of the exceptions and instantiation files, " + InputFiles.ENCODING_HELP)
+    private @Nullable String encoding;
+
+    InputFiles files(Streams streams) {
+        return new InputFiles(streams.in(), encoding, note -> streams.message("note: " + note));
+    }
+
     /** {@code --trail} takes several files, so it also swallows an exceptions file that is named behind it. */
     List<Path> withoutExceptionsFile(List<Path> trail) {
         Path last = trail.get(trail.size() - 1);
@@ -85,7 +96,7 @@ final class ExceptionsOptions {
         if (file == null && streams.inputIsTerminal()) {
             throw new TrailException("explain needs a file of exceptions, - for standard input, or --jdbc");
         }
-        return input.read(TextFile.read(requireNonNullElse(file, Path.of("-")), streams.in()));
+        return input.read(requireNonNullElse(file, Path.of("-")), files(streams));
     }
 
     @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to tell that there is no terminal.

@@ -124,7 +124,7 @@ final class ExplainCommand extends Subcommand {
                     new Explainer(trail, keys, report, () -> Progress.scan(trail, Range.ALL, report, streams));
             List<Explanation> explanations = explainer.explain(
                     rows,
-                    instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, streams.in()),
+                    instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, input.files(streams)),
                     historyLimit == null ? Explainer.historyLimit(rows.size()) : Math.max(1, historyLimit),
                     checkpoint,
                     zone());

@@ -1,6 +1,7 @@
 package io.ggtrail.cli;
 
 import io.ggtrail.cli.input.KeysFile;
+import io.ggtrail.cli.input.Misspelling;
 import io.ggtrail.cli.io.Suggestions;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeCursor;
@@ -11,6 +12,7 @@ import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.TableName;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +25,9 @@ final class KnownNames implements KeysFile.Columns {
     private final Selection selection;
     private boolean allRead;
 
+    /** A file of keys may ask about one name on each of a million lines. */
+    private final Map<String, Boolean> asked = new HashMap<>();
+
     KnownNames(Trail trail, Selection selection) {
         this.trail = trail;
         this.selection = selection;
@@ -30,16 +35,36 @@ final class KnownNames implements KeysFile.Columns {
 
     @Override
     public boolean isColumn(String name) {
-        BooleanSupplier found = () -> anyHas(trail.tables().columnNames().values(), List.of(name));
-        readUntil(found);
-        return found.getAsBoolean();
+        Boolean known = asked.get(name);
+        if (known == null) {
+            BooleanSupplier found = () -> anyHas(trail.tables().columnNames().values(), List.of(name));
+            readUntil(found);
+            known = found.getAsBoolean();
+            asked.put(name, known);
+        }
+        return known;
     }
 
     @Override
     public boolean isNearColumn(String name) {
+        return columns().stream().anyMatch(column -> Suggestions.isSlipFor(name, column));
+    }
+
+    @Override
+    public boolean isMisspeltColumn(String word) {
+        return !isColumn(word) && columns().stream().anyMatch(column -> Misspelling.of(column, word));
+    }
+
+    @Override
+    public String nearest(String name) {
+        return Suggestions.nearest(name, columns());
+    }
+
+    private List<String> columns() {
         return trail.tables().columnNames().values().stream()
                 .flatMap(Set::stream)
-                .anyMatch(column -> Suggestions.isSlipFor(name, column));
+                .distinct()
+                .toList();
     }
 
     /**

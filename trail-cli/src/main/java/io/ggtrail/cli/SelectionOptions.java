@@ -1,7 +1,7 @@
 package io.ggtrail.cli;
 
+import io.ggtrail.cli.input.InputFiles;
 import io.ggtrail.cli.input.KeysFile;
-import io.ggtrail.cli.input.TextFile;
 import io.ggtrail.cli.input.TypedTime;
 import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
@@ -47,8 +47,16 @@ final class SelectionOptions {
             names = "--keys",
             paramLabel = "FILE",
             order = 13,
-            description = "Keys: a table under its columns' names, A=1|B=x on each line, or bare values.")
+            description =
+                    "Keys: a table (text or .xlsx) under its columns' names, A=1|B=x on each line, or bare values.")
     private List<Path> keyFiles = new ArrayList<>();
+
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            order = 13,
+            description = "Of the --keys files, " + InputFiles.ENCODING_HELP)
+    private @Nullable String encoding;
 
     @Option(
             names = "--where",
@@ -88,7 +96,11 @@ final class SelectionOptions {
             description = "Committed at or after this time, which needs an offset or --zone.")
     private @Nullable String since;
 
-    @Option(names = "--until", paramLabel = "TIME", order = 20, description = "Committed at or before this time.")
+    @Option(
+            names = "--until",
+            paramLabel = "TIME",
+            order = 20,
+            description = "Committed at or before this time, or by the end of this date.")
     private @Nullable String until;
 
     @Option(names = "--after-csn", paramLabel = "CSN", order = 21, description = "With a CSN above this one.")
@@ -129,7 +141,7 @@ final class SelectionOptions {
             selection.since(TypedTime.parse(since, zone));
         }
         if (until != null) {
-            selection.until(TypedTime.parse(until, zone));
+            selection.until(TypedTime.parseEnd(until, zone));
         }
         if (afterCsn != null) {
             selection.afterCsn(afterCsn);
@@ -138,11 +150,13 @@ final class SelectionOptions {
             selection.toCsn(toCsn);
         }
         List<Key> all = new ArrayList<>();
-        typedKeys.forEach(key -> all.add(Key.parse(key)));
+        typedKeys.forEach(key -> all.add(Key.parseTyped(key)));
         KnownNames names = new KnownNames(trail, selection);
-        for (Path file : keyFiles) {
-            all.addAll(new KeysFile(TextFile.read(file, streams.in()), names, note -> streams.message("note: " + note))
-                    .read());
+        if (!keyFiles.isEmpty() || encoding != null) {
+            InputFiles files = new InputFiles(streams.in(), encoding, note -> streams.message("note: " + note));
+            for (Path file : keyFiles) {
+                all.addAll(KeysFile.read(file, files, names));
+            }
         }
         keys = all.isEmpty() ? null : new Keys(all);
         return keys == null ? selection : selection.keys(keys);

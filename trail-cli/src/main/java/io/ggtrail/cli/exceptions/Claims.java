@@ -1,7 +1,5 @@
 package io.ggtrail.cli.exceptions;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.format.Csn;
 import io.ggtrail.format.change.ChangeView;
@@ -11,7 +9,6 @@ import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
-import io.ggtrail.format.table.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -100,7 +97,7 @@ public record Claims(
             return "its table " + change.table() + " has no column "
                     + key.columns().get(0);
         }
-        return key == null || hasKey(key, change, false) || hasKey(key, change, true)
+        return key == null || ClaimedKey.fits(key, change, false) || ClaimedKey.fits(key, change, true)
                 ? null
                 : differs("key", RowText.of(change.table().keyColumns(), change::value), key);
     }
@@ -112,31 +109,6 @@ public record Claims(
         }
         List<String> parts = TableName.parts(table);
         return TableName.agree(tableMayBeTarget ? '"' + parts.get(parts.size() - 1) + '"' : table, actual.name());
-    }
-
-    /** A value that the record lacks, or that is spelled in a way that cannot be read, contradicts nothing. */
-    private static boolean hasKey(Key claimed, ChangeView change, boolean old) {
-        List<@Nullable Column> columns = columnsOf(claimed, change.table());
-        boolean keyNamed = columns.stream().anyMatch(column -> column != null && column.isKey());
-        for (int index = 0; index < columns.size(); index++) {
-            Column column = columns.get(index);
-            String typed = claimed.values().get(index);
-            if (column == null || (keyNamed && !column.isKey()) || column.whyNotAValue(typed) != null) {
-                continue;
-            }
-            Value value = old ? change.lookupValue(column) : change.value(column);
-            if (value.isKnown() && !column.isEqual(typed, value.text()) && !isBlankPadded(typed, value.text())) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** Exports trim their cells, and a NULL key column comes out of {@code @STRCAT} as nothing. */
-    private static boolean isBlankPadded(@Nullable String typed, @Nullable String actual) {
-        return requireNonNullElse(typed, "")
-                .strip()
-                .equals(requireNonNullElse(actual, "").strip());
     }
 
     /** The table's column for each of a key's values, with null where it has none. */

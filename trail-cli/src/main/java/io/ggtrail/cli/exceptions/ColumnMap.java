@@ -1,6 +1,7 @@
 package io.ggtrail.cli.exceptions;
 
 import io.ggtrail.cli.input.Grid;
+import io.ggtrail.cli.input.Undecodable;
 import io.ggtrail.cli.io.Suggestions;
 import io.ggtrail.format.TrailException;
 import java.util.Collection;
@@ -58,7 +59,11 @@ public final class ColumnMap {
         chosen.forEach((name, field) -> {
             if (!folded.contains(name)) {
                 throw new TrailException("--column " + field.option() + "=" + name + ": the input has no such column"
-                        + Suggestions.nearest(name, folded));
+                        + folded.stream()
+                                .filter(Undecodable::isIn)
+                                .findFirst()
+                                .map(heading -> ", and the heading " + Undecodable.why(heading))
+                                .orElseGet(() -> Suggestions.nearest(name, folded)));
             }
         });
     }

@@ -5,19 +5,24 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.input.Spreadsheets;
+import io.ggtrail.cli.input.Undecodable;
 import io.ggtrail.cli.output.RowText;
-import io.ggtrail.format.Csn;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.scan.Key;
+import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.TextBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +35,9 @@ public final class ExceptionRow {
     /** KEY_VALUES is cut at this size, perhaps in the middle of a value. */
     private static final int CUT_AT = 3990;
 
+    /** These are only shown, or searched for a pattern, so a byte that is not text does them no harm. */
+    private static final Set<Field> FREE_TEXT = EnumSet.of(Field.ID, Field.MESSAGE, Field.COMMIT_TIME, Field.LOGGED);
+
     private final InputRow input;
     private final Map<Field, String> values = new EnumMap<>(Field.class);
     private final List<String> flaws = new ArrayList<>(0);
@@ -41,9 +49,13 @@ public final class ExceptionRow {
         if (input.flaw() != null) {
             flaws.add(input.flaw());
         } else {
-            input.fields()
-                    .forEach((heading, value) ->
-                            take(columns.field(heading), heading, value == null ? "" : value.strip()));
+            input.fields().forEach((heading, value) -> {
+                take(columns.field(heading), heading, value == null ? "" : value.strip());
+                // Windows writes a no-break space as such a byte.
+                if (Undecodable.isIn(heading) && columns.field(heading.replace(Undecodable.MARK, ' ')) != null) {
+                    flaws.add("the heading " + Undecodable.why(heading));
+                }
+            });
         }
         Long seqno = seqno();
         Long rba = number(Field.RBA);
@@ -73,10 +85,15 @@ public final class ExceptionRow {
         if (ruined == null && field == Field.XID && value.matches("\\d+[-/]\\d+[-/]\\d+")) {
             ruined = "'" + value + "' is an XID that a spreadsheet took for a date";
         }
+        if (Undecodable.isIn(value)
+                && !FREE_TEXT.contains(field)
+                && !(field == Field.FILE && FILE_SEQNO.matcher(value).find())) {
+            ruined = Undecodable.why(value);
+        }
         if (ruined != null) {
             flaws.add(heading + ": " + ruined);
         } else {
-            values.putIfAbsent(field, value);
+            values.putIfAbsent(field, Undecodable.legible(value));
         }
     }
 
@@ -96,9 +113,8 @@ public final class ExceptionRow {
 
     private @Nullable String csn() {
         String text = text(Field.CSN);
-        String digits = text == null ? null : Spreadsheets.wholeNumber(text);
         try {
-            return text == null || digits != null ? digits : Csn.parse(text);
+            return text == null ? null : Spreadsheets.csn(text);
         } catch (TrailException unreadable) {
             flaws.add(requireNonNull(unreadable.getMessage()));
             return null;
@@ -161,7 +177,23 @@ public final class ExceptionRow {
 
     /** The input's fields, under its own names. */
     public Map<String, @Nullable String> fields() {
-        return input.fields();
+        Map<String, @Nullable String> legible = new LinkedHashMap<>();
+        input.fields()
+                .forEach((heading, value) ->
+                        legible.put(Undecodable.legible(heading), value == null ? null : Undecodable.legible(value)));
+        return legible;
+    }
+
+    /** Where and why its key is not text. A discard file lists a whole row, and only the table tells which is the key. */
+    public List<String> keyFlaws(@Nullable Change change) {
+        List<String> inKey = new ArrayList<>(0);
+        input.undecodableColumns().forEach((name, flaw) -> {
+            Column column = change == null ? null : change.table().column(name);
+            if (change == null || Undecodable.isIn(name) || (column != null && column.isKey())) {
+                inKey.add(flaw);
+            }
+        });
+        return inKey;
     }
 
     public @Nullable String text(Field field) {

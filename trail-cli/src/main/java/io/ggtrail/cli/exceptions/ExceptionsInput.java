@@ -1,8 +1,11 @@
 package io.ggtrail.cli.exceptions;
 
 import io.ggtrail.cli.input.Grid;
+import io.ggtrail.cli.input.InputFiles;
 import io.ggtrail.cli.input.TextFile;
+import io.ggtrail.cli.input.Undecodable;
 import io.ggtrail.format.TrailException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -31,25 +34,44 @@ public final class ExceptionsInput {
         return exceptions(database.read(query), "the query's result");
     }
 
-    public List<ExceptionRow> read(TextFile file) {
+    public List<ExceptionRow> read(Path path, InputFiles files) {
+        List<TextFile> sheets = files.read(path);
+        TextFile first = sheets.get(0);
+        return exceptions(first.sheet() == null ? ofText(first) : ofWorkbook(sheets, files), first.name());
+    }
+
+    private List<InputRow> ofText(TextFile file) {
         Grid grid = Grid.find(file, this::isHeader);
         if (grid != null) {
-            return exceptions(rows(grid), file.name());
+            return rows(file, grid);
         }
         List<String> lines = file.lines();
         for (int first = 0; first < Math.min(lines.size(), MAX_LINES_ABOVE_JSON); first++) {
             if (JsonRows.startsJson(lines.get(first))) {
-                return exceptions(JsonRows.read(lines.subList(first, lines.size()), first + 1L, columns), file.name());
+                return JsonRows.read(lines.subList(first, lines.size()), first + 1L, columns);
             }
         }
-        if (ReplicatMessages.areIn(file.text().replace('\u00a0', ' '))) {
-            return exceptions(ReplicatMessages.read(lines), file.name());
+        if (ReplicatMessages.areIn(file.text().replace('\u00a0', ' ').replace(Undecodable.MARK, ' '))) {
+            return ReplicatMessages.read(file);
         }
-        List<InputRow> sideways = FieldValueRows.read(lines, columns);
+        List<InputRow> sideways = FieldValueRows.read(file, columns);
         if (sideways.isEmpty() && !file.text().contains("no rows selected")) {
             throw nothingToGoBy(file.name());
         }
-        return exceptions(sideways, file.name());
+        return sideways;
+    }
+
+    private List<InputRow> ofWorkbook(List<TextFile> sheets, InputFiles files) {
+        Map<TextFile, Grid> tables = Grid.findInEach(sheets, this::isHeader, files::note);
+        List<InputRow> rows = new ArrayList<>();
+        tables.forEach((sheet, grid) -> rows.addAll(rows(sheet, grid)));
+        if (tables.isEmpty() && sheets.size() == 1) {
+            rows.addAll(FieldValueRows.read(sheets.get(0), columns));
+        }
+        if (tables.isEmpty() && rows.isEmpty()) {
+            throw nothingToGoBy(sheets.get(0).name());
+        }
+        return rows;
     }
 
     /** A field/value line such as {@code TRAIL_RBA,5100} has a known name too, but a value beside it. */
@@ -60,17 +82,19 @@ public final class ExceptionsInput {
                 && cells.stream().noneMatch(cell -> cell.matches("[-\\d.,]+|.*[:{}].*"));
     }
 
-    private static List<InputRow> rows(Grid grid) {
+    private static List<InputRow> rows(TextFile file, Grid grid) {
+        grid.requireNoRowAbove(file);
+        List<String> header = grid.header().cells();
         List<InputRow> rows = new ArrayList<>();
         for (Grid.Line line : grid.rows()) {
             Map<String, @Nullable String> fields = new LinkedHashMap<>();
-            for (int index = 0; index < grid.header().size(); index++) {
+            for (int index = 0; index < header.size(); index++) {
                 String cell = line.cells().get(index);
-                if (!grid.header().get(index).isBlank()) {
-                    fields.putIfAbsent(grid.header().get(index), cell.isEmpty() ? null : cell);
+                if (!header.get(index).isBlank()) {
+                    fields.putIfAbsent(header.get(index), cell.isEmpty() ? null : cell);
                 }
             }
-            rows.add(new InputRow("line " + line.number(), fields, line.flaw()));
+            rows.add(new InputRow(file.place(line.number()), fields, line.flaw()));
         }
         return rows;
     }

@@ -15,7 +15,8 @@ final class FieldValueRows {
 
     private FieldValueRows() {}
 
-    static List<InputRow> read(List<String> lines, ColumnMap columns) {
+    static List<InputRow> read(TextFile file, ColumnMap columns) {
+        List<String> lines = file.lines();
         List<InputRow> rows = new ArrayList<>();
         Map<String, @Nullable String> fields = new LinkedHashMap<>();
         for (int index = 0; index < lines.size(); index++) {
@@ -25,7 +26,7 @@ final class FieldValueRows {
             }
             if (rows.isEmpty() || fields.containsKey(line.group(1))) {
                 fields = new LinkedHashMap<>();
-                rows.add(new InputRow("line " + (index + 1), fields, null));
+                rows.add(new InputRow(file.place(index + 1L), fields, null));
             }
             fields.put(line.group(1), TextFile.unquote(line.group(2)));
         }

@@ -9,8 +9,14 @@ import org.jspecify.annotations.Nullable;
  * @param place where in the input it is
  * @param fields its values by their headings
  * @param flaw why it cannot be trusted, or null
+ * @param undecodableColumns for each column of a discarded row that is not text, where and why
  */
 record InputRow(
         String place,
         Map<String, @Nullable String> fields,
-        @Nullable String flaw) {}
+        @Nullable String flaw,
+        Map<String, String> undecodableColumns) {
+    InputRow(String place, Map<String, @Nullable String> fields, @Nullable String flaw) {
+        this(place, fields, flaw, Map.of());
+    }
+}

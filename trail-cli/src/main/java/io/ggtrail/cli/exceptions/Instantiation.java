@@ -1,14 +1,13 @@
 package io.ggtrail.cli.exceptions;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.ggtrail.cli.input.Grid;
+import io.ggtrail.cli.input.InputFiles;
 import io.ggtrail.cli.input.Spreadsheets;
 import io.ggtrail.cli.input.TextFile;
+import io.ggtrail.cli.input.Undecodable;
 import io.ggtrail.format.Csn;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.table.TableName;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Instantiation {
     public static final Instantiation NONE = new Instantiation(null, Map.of());
 
+    private static final String ONE_CSN = "(?i)[\\d,]+|0x\\p{XDigit}+|(0x)?\\p{XDigit}+([:/]\\p{XDigit}+)+";
     private static final List<String> HEADINGS =
             List.of("SOURCE_OBJECT_OWNER", "SOURCE_OBJECT_NAME", "INSTANTIATION_SCN");
 
@@ -35,42 +35,72 @@ public final class Instantiation {
     }
 
     /** One CSN, or the path of an export of DBA_APPLY_INSTANTIATED_OBJECTS. */
-    public static Instantiation of(String typed, InputStream standardInput) {
-        if (typed.matches("[\\d,]+|\\p{XDigit}+([:/]\\p{XDigit}+)+") && !Files.exists(Path.of(typed))) {
+    public static Instantiation of(String typed, InputFiles files) {
+        if (typed.strip().matches(ONE_CSN) && !Files.exists(Path.of(typed))) {
             return new Instantiation(Csn.parse(typed), Map.of());
         }
-        TextFile file = TextFile.read(Path.of(typed), standardInput);
-        Grid grid =
-                Grid.find(file, cells -> cells.stream().map(Grid::fold).toList().containsAll(HEADINGS));
-        if (grid == null && file.text().strip().matches("\\d+")) {
-            return new Instantiation(file.text().strip(), Map.of());
+        List<TextFile> sheets = files.read(Path.of(typed));
+        TextFile first = sheets.get(0);
+        Map<TextFile, Grid> tables = Grid.findInEach(
+                sheets, cells -> cells.stream().map(Grid::fold).toList().containsAll(HEADINGS), files::note);
+        String whole = TextFile.unquote(first.text());
+        if (sheets.size() == 1 && whole.matches(ONE_CSN)) {
+            return new Instantiation(Csn.parse(whole), Map.of());
         }
-        if (grid == null) {
-            throw new TrailException(file.name() + " needs the columns " + String.join(", ", HEADINGS));
+        if (tables.isEmpty()) {
+            throw new TrailException(first.name() + " needs the columns " + String.join(", ", HEADINGS));
         }
-        List<String> header = grid.header().stream().map(Grid::fold).toList();
         Map<String, String> byTable = new HashMap<>();
+        tables.forEach((file, grid) -> add(file, grid, byTable));
+        if (byTable.isEmpty()) {
+            throw new TrailException(first.name() + " holds no instantiation CSN");
+        }
+        return new Instantiation(null, byTable);
+    }
+
+    private static void add(TextFile file, Grid grid, Map<String, String> byTable) {
+        grid.requireNoRowAbove(file);
+        List<String> header = grid.header().cells().stream().map(Grid::fold).toList();
         for (Grid.Line row : grid.rows()) {
             List<String> cells = HEADINGS.stream()
                     .map(name -> row.cells().get(header.indexOf(name)).strip())
                     .toList();
-            String flaw = row.flaw() != null ? row.flaw() : Spreadsheets.whyRuined(cells.get(2));
-            String csn = requireNonNullElse(Spreadsheets.wholeNumber(cells.get(2)), "");
-            if (flaw != null || (csn.isEmpty() && !Spreadsheets.isNull(cells.get(2)))) {
-                throw file.error(row.number(), requireNonNullElse(flaw, "'" + cells.get(2) + "' is not a CSN"));
+            String flaw = row.flaw() != null ? row.flaw() : whyUnusable(cells);
+            if (flaw != null) {
+                throw file.error(row.number(), flaw);
             }
-            String earlier = csn.isEmpty() ? null : byTable.put(name(cells), csn);
-            if (earlier != null && !earlier.equals(csn)) {
+            if (Spreadsheets.isNull(cells.get(2))) {
+                continue;
+            }
+            String csn = csn(file, row, cells.get(2));
+            String earlier = byTable.put(name(cells), csn);
+            if (earlier != null && Csn.compare(earlier, csn) != 0) {
                 throw file.error(
                         row.number(),
                         name(cells) + " has two CSNs, " + earlier + " and " + csn
                                 + "; export the rows of one source database");
             }
         }
-        if (byTable.isEmpty()) {
-            throw new TrailException(file.name() + " holds no instantiation CSN");
+    }
+
+    private static @Nullable String whyUnusable(List<String> cells) {
+        for (String cell : cells) {
+            if (Undecodable.isIn(cell)) {
+                return Undecodable.why(cell);
+            }
         }
-        return new Instantiation(null, byTable);
+        boolean nameless = cells.get(0).isEmpty() || cells.get(1).isEmpty();
+        return nameless && !Spreadsheets.isNull(cells.get(2))
+                ? "the CSN " + cells.get(2) + " lacks its table's owner or name"
+                : Spreadsheets.whyRuined(cells.get(2));
+    }
+
+    private static String csn(TextFile file, Grid.Line row, String cell) {
+        try {
+            return Spreadsheets.csn(cell);
+        } catch (TrailException unreadable) {
+            throw file.error(row.number(), String.valueOf(unreadable.getMessage()));
+        }
     }
 
     private static String name(List<String> ownerAndTable) {

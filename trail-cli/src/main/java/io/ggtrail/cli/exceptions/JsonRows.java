@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import io.ggtrail.cli.input.Grid;
+import io.ggtrail.cli.input.Chatter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class JsonRows {
     static List<InputRow> read(List<String> lines, long firstLine, ColumnMap columns) {
         JsonRows reader = new JsonRows(columns);
         List<String> json =
-                lines.stream().map(line -> Grid.isChatter(line) ? "" : line).toList();
+                lines.stream().map(line -> Chatter.is(line) ? "" : line).toList();
         long objectLines = json.stream()
                 .filter(line -> line.startsWith("{") && line.stripTrailing().endsWith("}"))
                 .count();

@@ -3,6 +3,8 @@ package io.ggtrail.cli.exceptions;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.ggtrail.cli.input.TextFile;
+import io.ggtrail.cli.input.Undecodable;
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.format.Position;
 import java.util.ArrayList;
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplicatMessages {
     private static final String NUMBER = "(\\d{1,3}(?:,\\d{3})+|\\d+)";
-    private static final String NAME = "((?:\"[^\"]+\"|[\\w$#]+)(?:\\.(?:\"[^\"]+\"|[\\w$#]+)){1,2})";
+    private static final String WORD = "[\\w$#\\P{ASCII}]+";
+    private static final String NAME = "((?:\"[^\"]+\"|" + WORD + ")(?:\\.(?:\"[^\"]+\"|" + WORD + ")){1,2})";
     private static final String FILE = "\\S*?[^/\\\\\\s]{2}(\\d{9}|\\d{6})\\b";
     private static final String TIME =
             "\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?(?:Z|[-+]\\d\\d:?\\d\\d)?";
@@ -47,12 +50,16 @@ final class ReplicatMessages {
     private static final Pattern TARGET = pattern("(?:grouped transaction on|(?:in|for) table) '?" + NAME);
     private static final Pattern KEY =
             pattern("(?:with key|column values) \\(([^)]*)\\) = \\((.*?)\\)(?= does not exist|\\s*$|\\s*ORA-)");
-    private static final Pattern DISCARDED_COLUMN = Pattern.compile("^([\\w$#]+) = (.*)$", Pattern.MULTILINE);
+    private static final Pattern DISCARDED_COLUMN = Pattern.compile("^(" + WORD + ") = (.*)$", Pattern.MULTILINE);
     private static final Pattern GROUP =
             pattern("(\\w+)\\.prm:|^\\s*REPLICAT\\s+(\\w+)\\s+(?:Last Started|Initialized)");
     private static final Pattern LOGGED = pattern("^\\s*(?:Current time:\\s*)?(" + TIME + ")");
     private static final Pattern OTHER_PROCESS =
             pattern("GoldenGate (?:Capture|Manager|Collector|Command)|^\\s*EXTRACT\\s");
+    /** With such a byte, a position would be cut short or not be seen at all. */
+    private static final Pattern UNDECODABLE_POSITION =
+            pattern("\\x{DFFF}\\s*(?:seqno|rba)\\b|\\b(?:seqno|rba)[ \\d,]*\\x{DFFF}");
+
     private static final Pattern RUN_ENDS = pattern("PROCESS ABENDING|REPLICAT \\w+ (?:start|stopp)");
 
     private static final List<Field> MUST_AGREE =
@@ -60,6 +67,7 @@ final class ReplicatMessages {
 
     private static final class Failure {
         final Map<Field, String> facts = new EnumMap<>(Field.class);
+        final Map<String, String> undecodableColumns = new LinkedHashMap<>();
         final long line;
         boolean aborted;
 
@@ -71,7 +79,11 @@ final class ReplicatMessages {
     private final List<Failure> failures = new ArrayList<>();
     private final Map<String, Failure> openByReplicat = new HashMap<>();
 
-    private ReplicatMessages() {}
+    private final TextFile file;
+
+    private ReplicatMessages(TextFile file) {
+        this.file = file;
+    }
 
     private static Pattern pattern(String regex) {
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.MULTILINE);
@@ -81,8 +93,9 @@ final class ReplicatMessages {
         return ANY.matcher(text).find();
     }
 
-    static List<InputRow> read(List<String> lines) {
-        ReplicatMessages reader = new ReplicatMessages();
+    static List<InputRow> read(TextFile file) {
+        List<String> lines = file.lines();
+        ReplicatMessages reader = new ReplicatMessages(file);
         StringBuilder message = new StringBuilder();
         int first = 0;
         boolean placed = false;
@@ -108,6 +121,12 @@ final class ReplicatMessages {
         if (OTHER_PROCESS.matcher(message).find()) {
             return;
         }
+        boolean undecodable = Undecodable.isIn(message);
+        if (undecodable) {
+            first(UNDECODABLE_POSITION, message, found -> {
+                throw file.error(lineOf(found, message, line), Undecodable.why(found.group()));
+            });
+        }
         Map<Field, String> facts = facts(message);
         Matcher group = GROUP.matcher(message);
         String replicat = group.find()
@@ -130,6 +149,21 @@ final class ReplicatMessages {
         }
         failure.aborted |= aborts;
         failure.facts.putAll(facts);
+        for (Matcher column = DISCARDED_COLUMN.matcher(message); undecodable && column.find(); ) {
+            if (facts.containsKey(Field.RBA) && Undecodable.isIn(column.group())) {
+                failure.undecodableColumns.putIfAbsent(
+                        column.group(1),
+                        file.place(lineOf(column, message, line)) + ": " + Undecodable.why(column.group()));
+            }
+        }
+    }
+
+    private static long lineOf(Matcher found, String message, long firstLine) {
+        return firstLine
+                + message.chars()
+                        .limit(found.start())
+                        .filter(next -> next == '\n')
+                        .count();
     }
 
     private static boolean agree(Map<Field, String> known, Map<Field, String> more) {
@@ -194,6 +228,7 @@ final class ReplicatMessages {
                 .forEach(found -> columns.putIfAbsent(
                         found.group(1),
                         found.group(1) + "=" + (found.group(2).equals("NULL") ? RowText.NULL : found.group(2))));
+        columns.values().removeIf(Undecodable::isIn);
         if (!columns.isEmpty()) {
             facts.put(Field.KEY, String.join("|", columns.values()));
         }
@@ -220,7 +255,7 @@ final class ReplicatMessages {
         for (Failure failure : failed.isEmpty() ? failures : failed) {
             Map<String, @Nullable String> fields = new LinkedHashMap<>();
             failure.facts.forEach((field, value) -> fields.put(field.names.get(0), value.isEmpty() ? null : value));
-            rows.add(new InputRow("line " + failure.line, fields, null));
+            rows.add(new InputRow("line " + failure.line, fields, null, failure.undecodableColumns));
         }
         return rows;
     }

@@ -12,6 +12,9 @@ final class Candidates {
     private final Deque<Change> kept = new ArrayDeque<>(1);
     private volatile long count;
 
+    /** Whether one fits by its table and operation alone, which doesn't make it the record. */
+    boolean vague;
+
     /** Workers may ask, to spare a copy that would not be kept. */
     boolean isFull() {
         return count > MAX_KEPT;
@@ -35,7 +38,7 @@ final class Candidates {
 
     /** A single candidate is the record, unless {@code others} says that there may be more outside what was read. */
     Placement placement(String why, boolean others) {
-        if (count == 1 && !others) {
+        if (count == 1 && !others && !vague) {
             return new Placement(
                     Placement.Status.RELOCATED, kept.getFirst(), List.of(), why + "; one record fits what it says");
         }

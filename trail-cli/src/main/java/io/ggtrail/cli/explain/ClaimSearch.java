@@ -2,23 +2,29 @@ package io.ggtrail.cli.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ggtrail.cli.exceptions.ClaimedKey;
 import io.ggtrail.cli.exceptions.Claims;
-import io.ggtrail.format.Csn;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.PerTable;
+import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,124 +33,64 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClaimSearch {
     /**
-     * Which claims are hashed.
+     * What exceptions of one kind share.
      *
-     * @param keyColumns the key's column names, or null for no key
+     * @param keyColumns the key's column names; null if there is no key, or something more telling
      */
-    private record Shape(
-            boolean logPosition,
-            boolean rowid,
-            boolean csn,
-            boolean xid,
+    private record Kind(
+            ClaimIndex.Identifiers identifiers,
+            @Nullable String table,
+            boolean tableMayBeTarget,
+            Set<Operation> operations,
             @Nullable List<String> keyColumns) {
-        static Shape of(Claims claims) {
-            if (claims.logPosition() != null) {
-                return new Shape(true, false, false, false, null);
-            }
-            Key key = claims.rowid() == null ? claims.key() : null;
-            return new Shape(
-                    false,
-                    claims.rowid() != null,
-                    claims.csn() != null,
-                    claims.csn() == null && claims.xid() != null,
+        static Kind of(Claims claims) {
+            Set<Operation> operations = EnumSet.allOf(Operation.class);
+            operations.removeIf(actual -> claims.operation() == null
+                    ? !claims.errorAllows(actual)
+                    : actual != claims.operation() && actual != Operation.UPSERT);
+            Key key = claims.logPosition() == null && claims.rowid() == null ? claims.key() : null;
+            return new Kind(
+                    ClaimIndex.Identifiers.of(claims),
+                    claims.table(),
+                    claims.tableMayBeTarget(),
+                    operations,
                     key == null ? null : key.columns());
         }
     }
 
-    private record Hit(Candidates candidates, Change change) {}
+    /** Tables in which a key's columns have the same types share their indexes. */
+    private record Typed(Kind kind, List<Column.@Nullable Kind> types) {}
 
-    private final class Index {
-        final Shape shape;
-        final Map<Long, List<Claims>> byHash = new HashMap<>();
-        /** The key's columns in each table; empty for a table that lacks one of them. */
-        final PerTable<Optional<List<Column>>> columns;
+    /** An index, and its columns in one table. */
+    private record Lookup(Set<Operation> operations, ClaimIndex index, List<Column> columns) {}
 
-        Index(Shape shape) {
-            this.shape = shape;
-            List<String> names = shape.keyColumns;
-            this.columns = new PerTable<>(table -> {
-                List<@Nullable Column> all =
-                        names == null ? new ArrayList<>() : Claims.columnsOf(new Key(names, List.of(), null), table);
-                return all.contains(null)
-                        ? Optional.empty()
-                        : Optional.of(all.stream().map(Objects::requireNonNull).toList());
-            });
-        }
-
-        long hash(@Nullable Long logPosition, @Nullable String rowid, @Nullable String csn, @Nullable String xid) {
-            return (logPosition == null ? 0 : logPosition)
-                    + Objects.hashCode(rowid)
-                    + (csn == null ? 0 : Csn.hash(csn))
-                    + (xid == null ? 0 : xid.toUpperCase(Locale.ROOT).hashCode());
-        }
-
-        void add(Claims claims) {
-            long hash = hash(
-                    claims.logPosition(),
-                    shape.rowid ? claims.rowid() : null,
-                    shape.csn ? claims.csn() : null,
-                    shape.xid ? claims.xid() : null);
-            for (String value : shape.keyColumns == null
-                    ? List.<@Nullable String>of()
-                    : requireNonNull(claims.key()).values()) {
-                hash = Fingerprint.combine(hash, Fingerprint.of(value));
-            }
-            byHash.computeIfAbsent(hash, absent -> new ArrayList<>(1)).add(claims);
-        }
-
-        void match(ChangeCursor change, List<Hit> hits) {
-            List<Column> key = columns.get(change.definition()).orElse(null);
-            if (key == null || (!key.isEmpty() && !change.aimAtImages())) {
-                return;
-            }
-            long base = hash(
-                    shape.logPosition ? change.auditPos() : null,
-                    shape.rowid ? change.rowid() : null,
-                    shape.csn ? change.csn() : null,
-                    shape.xid ? change.xid() : null);
-            long byNew = change.keyFingerprint(base, key, false);
-            long byOld = change.keyFingerprint(base, key, true);
-            offer(change, byNew, hits);
-            if (byOld != byNew) {
-                offer(change, byOld, hits);
-            }
-        }
-
-        private void offer(ChangeCursor change, long hash, List<Hit> hits) {
-            Change copy = null;
-            for (Claims claims : byHash.getOrDefault(hash, List.of())) {
-                Candidates candidates = requireNonNull(found.get(claims));
-                if (!candidates.isFull() && claims.admit(change)) {
-                    copy = copy == null ? Change.of(change) : copy;
-                    hits.add(new Hit(candidates, copy));
-                }
-            }
-        }
-    }
+    private record Hit(Candidates candidates, Change change, boolean vague) {}
 
     private final Map<Claims, Candidates> found = new HashMap<>();
-    private final Map<Shape, Index> indexes = new HashMap<>();
+    private final Map<Kind, List<Claims>> byKind = new HashMap<>();
+    private final Map<Typed, List<ClaimIndex>> indexes = new ConcurrentHashMap<>();
 
     /** The candidates for these claims, which {@link #run} fills. */
     Candidates add(Claims claims) {
         return found.computeIfAbsent(claims, absent -> {
-            indexes.computeIfAbsent(Shape.of(claims), Index::new).add(claims);
+            byKind.computeIfAbsent(Kind.of(claims), kind -> new ArrayList<>()).add(claims);
             return new Candidates();
         });
     }
 
     void run(TrailScan scan) {
-        List<Index> all = List.copyOf(indexes.values());
-        if (all.isEmpty()) {
+        if (found.isEmpty()) {
             return;
         }
+        PerTable<List<Lookup>> lookups = new PerTable<>(this::lookupsFor);
         scan.run(() -> new Batch() {
             private final List<Hit> hits = new ArrayList<>();
 
             @Override
             public void add(ChangeCursor change) {
-                for (int index = 0; index < all.size(); index++) {
-                    all.get(index).match(change, hits);
+                List<Lookup> applicable = lookups.get(change.definition());
+                for (int index = 0; index < applicable.size(); index++) {
+                    match(change, applicable.get(index), hits);
                 }
             }
 
@@ -155,9 +101,104 @@ final class ClaimSearch {
 
             @Override
             public boolean deliver() {
-                hits.forEach(hit -> hit.candidates.add(hit.change));
+                for (Hit hit : hits) {
+                    hit.candidates.add(hit.change);
+                    hit.candidates.vague |= hit.vague;
+                }
                 return true;
             }
         });
+    }
+
+    private List<Lookup> lookupsFor(Table table) {
+        List<Lookup> lookups = new ArrayList<>();
+        byKind.forEach((kind, members) -> {
+            if (!members.get(0).allow(table)) {
+                return;
+            }
+            List<@Nullable Column> columns = kind.keyColumns == null
+                    ? new ArrayList<>()
+                    : ClaimedKey.comparedColumns(requireNonNull(members.get(0).key()), table);
+            if (kind.table == null
+                    && !kind.identifiers.any()
+                    && columns.stream().allMatch(Objects::isNull)) {
+                return;
+            }
+            Column.@Nullable Kind[] types = new Column.Kind[columns.size()];
+            for (int place = 0; place < types.length; place++) {
+                Column column = columns.get(place);
+                types[place] = column == null ? null : column.kind();
+            }
+            for (ClaimIndex index : indexes.computeIfAbsent(
+                    new Typed(kind, Arrays.asList(types)), absent -> index(kind, members, columns))) {
+                // Where no table is named, a key that can't be a value of this one is about another.
+                if (kind.table != null || !index.isVague()) {
+                    lookups.add(new Lookup(kind.operations, index, at(index.places(), columns)));
+                }
+            }
+        });
+        return lookups;
+    }
+
+    /** An index for each set of values that can be read; nearly always there is one. */
+    private static List<ClaimIndex> index(Kind kind, List<Claims> members, List<@Nullable Column> columns) {
+        Map<List<Integer>, List<Claims>> byReadable = new HashMap<>();
+        for (Claims claims : members) {
+            List<Integer> readable = new ArrayList<>(columns.size());
+            for (int place = 0; place < columns.size(); place++) {
+                Column column = columns.get(place);
+                if (column != null
+                        && ClaimedKey.isReadable(
+                                column, requireNonNull(claims.key()).values().get(place))) {
+                    readable.add(place);
+                }
+            }
+            byReadable.computeIfAbsent(readable, absent -> new ArrayList<>()).add(claims);
+        }
+        List<ClaimIndex> made = new ArrayList<>();
+        byReadable.forEach(
+                (places, those) -> made.add(new ClaimIndex(kind.identifiers, those, places, at(places, columns))));
+        return made;
+    }
+
+    private static List<Column> at(List<Integer> places, List<@Nullable Column> columns) {
+        return places.stream().map(place -> requireNonNull(columns.get(place))).toList();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // One bucket, found twice.
+    private void match(ChangeCursor change, Lookup lookup, List<Hit> hits) {
+        if (!lookup.operations.contains(change.operation())) {
+            return;
+        }
+        Queue<Claims> byNew = lookup.index.find(change, lookup.columns, false);
+        Queue<Claims> byOld = change.operation() == Operation.UPDATE && !lookup.columns.isEmpty()
+                ? lookup.index.find(change, lookup.columns, true)
+                : null;
+        if (byNew == null && byOld == null) {
+            return;
+        }
+        // If one of the two keys doesn't decode, an exception can be in both buckets.
+        Set<Candidates> fitting = new HashSet<>();
+        addFitting(change, byNew, fitting);
+        addFitting(change, byOld == byNew ? null : byOld, fitting);
+        if (!fitting.isEmpty()) {
+            Change copy = Change.of(change);
+            fitting.forEach(candidates -> hits.add(new Hit(candidates, copy, lookup.index.isVague())));
+        }
+    }
+
+    private void addFitting(ChangeCursor change, @Nullable Queue<Claims> bucket, Set<Candidates> fitting) {
+        if (bucket == null) {
+            return;
+        }
+        for (Iterator<Claims> each = bucket.iterator(); each.hasNext(); ) {
+            Claims claims = each.next();
+            Candidates candidates = requireNonNull(found.get(claims));
+            if (candidates.isFull()) {
+                each.remove();
+            } else if (claims.admit(change)) {
+                fitting.add(candidates);
+            }
+        }
     }
 }

@@ -55,6 +55,9 @@ public final class Explainer {
             ZoneId zone) {
         rows.forEach(row -> row.flaws().forEach(flaw -> report.incomplete(row.place() + ": " + flaw)));
         List<Placement> placements = new Placer(trail, report, scans).place(rows);
+        for (int index = 0; index < rows.size(); index++) {
+            rows.get(index).keyFlaws(placements.get(index).change()).forEach(report::incomplete);
+        }
         List<Change> changes = placements.stream()
                 .map(Placement::change)
                 .filter(Objects::nonNull)

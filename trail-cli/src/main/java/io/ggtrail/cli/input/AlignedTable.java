@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A result as SQL*Plus or psql prints it: a rule of dashes under the headings tells where each column is. */
@@ -18,6 +19,7 @@ final class AlignedTable {
 
     private final List<Span> spans = new ArrayList<>();
     private final Set<String> headingLines = new HashSet<>();
+    private final Set<String> rules = new HashSet<>();
     private int linesPerRecord;
     private boolean psql;
 
@@ -30,6 +32,7 @@ final class AlignedTable {
             String headings = expandTabs(lines.get(at));
             table.psql |= lines.get(at + 1).contains("+");
             table.headingLines.add(lines.get(at).strip());
+            table.rules.add(lines.get(at + 1).strip());
             for (Matcher dashes = DASHES.matcher(expandTabs(lines.get(at + 1))); dashes.find(); ) {
                 table.spans.add(new Span(
                         table.linesPerRecord,
@@ -50,16 +53,17 @@ final class AlignedTable {
         List<Grid.Line> rows = new ArrayList<>();
         int at = first + 2 * linesPerRecord;
         while (at < lines.size()) {
-            if (!isData(lines.get(at))) {
+            if (!isData(lines, at)) {
                 at++;
                 continue;
             }
             int start = at;
             List<String> pieces = pieces(lines, at);
+            boolean wrapIsPlain = psql || hasNumber(pieces);
             List<String> cells =
                     new ArrayList<>(pieces.stream().map(this::content).toList());
             String flaw = fits(lines.get(at)) ? null : "it does not line up with the dashes under the headings";
-            for (at += linesPerRecord; at < lines.size() && isData(lines.get(at)); at++) {
+            for (at += linesPerRecord; at < lines.size() && isData(lines, at); at++) {
                 if (linesPerRecord > 1) {
                     flaw =
                             "a value wraps inside a folded row; SET LINESIZE 32767, or SET MARKUP CSV ON, and spool again";
@@ -72,9 +76,10 @@ final class AlignedTable {
                 append(cells, pieces, more);
                 pieces = more;
             }
-            rows.add(new Grid.Line(start + 1L, cells, flaw));
+            rows.add(new Grid.Line(start + 1L, cells, flaw, !wrapIsPlain && at > start + linesPerRecord));
         }
-        return new Grid(header(), rows);
+        return new Grid(
+                Grid.above(lines, first, List::of), new Grid.Line(first + 1L, header(), null), true, rows, List.of());
     }
 
     /** psql marks a value that goes on with a plus. In SQL*Plus, the rest of a wrapped row is a line with no numbers. */
@@ -91,6 +96,10 @@ final class AlignedTable {
             }
         }
         return hadNumber;
+    }
+
+    private boolean hasNumber(List<String> pieces) {
+        return IntStream.range(0, spans.size()).anyMatch(column -> isNumber(pieces.get(column), column));
     }
 
     private boolean isNumber(String piece, int column) {
@@ -132,11 +141,15 @@ final class AlignedTable {
                 .toList();
     }
 
-    private boolean isData(String line) {
-        return !line.isBlank() && !isRule(line) && !headingLines.contains(line.strip()) && !Grid.isChatter(line);
+    /** A value can spell its heading, or be a few dashes. Headings on a new page have their rule under them. */
+    private boolean isData(List<String> lines, int at) {
+        String line = lines.get(at).strip();
+        boolean heading = headingLines.contains(line) && at + 1 < lines.size() && isRule(lines.get(at + 1));
+        boolean rule = rules.contains(line) || (line.length() > "---".length() && isRule(line));
+        return !line.isEmpty() && !heading && !rule && !Chatter.is(line);
     }
 
-    private static boolean isRule(String line) {
+    static boolean isRule(String line) {
         return line.chars().allMatch(next -> "-+|,;_ \t".indexOf(next) >= 0)
                 && (line.contains("--") || line.contains("__"));
     }

@@ -20,7 +20,7 @@ final class DelimitedTable {
 
     private DelimitedTable() {}
 
-    static @Nullable Grid read(TextFile file, String headerLine, int linesAbove, Predicate<List<String>> isHeader) {
+    static @Nullable Grid read(TextFile file, List<String> top, int linesAbove, Predicate<List<String>> isHeader) {
         CSVFormat best = null;
         List<String> header = List.of();
         for (String separator : SEPARATORS) {
@@ -31,13 +31,26 @@ final class DelimitedTable {
                     .setIgnoreSurroundingSpaces(true)
                     .setTrailingData(true)
                     .get();
-            List<String> cells = cells(headerLine, format);
+            List<String> cells = cells(top.get(linesAbove), format);
             if (cells.size() > header.size() && isHeader.test(cells)) {
                 best = format;
                 header = cells;
             }
         }
-        return best == null ? null : new Grid(header, rows(file, best, header, linesAbove + 1));
+        return best == null ? null : grid(file, best, top, new Grid.Line(linesAbove + 1L, header, null));
+    }
+
+    private static Grid grid(TextFile file, CSVFormat format, List<String> top, Grid.Line header) {
+        List<Grid.Line> rows = new ArrayList<>();
+        List<Grid.Line> repeats = new ArrayList<>();
+        for (Grid.Line row : rows(file, format, header.cells(), header.number())) {
+            (row.cells().equals(header.cells()) ? repeats : rows).add(row);
+        }
+        List<Grid.Line> above = Grid.above(top, (int) header.number() - 1, line -> {
+            List<String> cells = line.isEmpty() ? List.of() : cells(line, format);
+            return cells.isEmpty() ? List.of(line) : cells;
+        });
+        return new Grid(above, header, false, rows, repeats);
     }
 
     private static List<String> cells(String line, CSVFormat format) {
@@ -59,7 +72,7 @@ final class DelimitedTable {
             CSVParser parser = format.parse(text);
             for (CSVRecord record : parser) {
                 List<String> cells = Arrays.asList(record.values());
-                if (!isBlank(cells) && !cells.equals(header) && !(cells.size() == 1 && Grid.isChatter(cells.get(0)))) {
+                if (!isBlank(cells) && !isChatter(cells)) {
                     rows.add(line(number, cells, header.size()));
                 }
                 number = linesToSkip + parser.getCurrentLineNumber() + 1;
@@ -86,6 +99,11 @@ final class DelimitedTable {
         List<String> padded = new ArrayList<>(cells);
         padded.addAll(Collections.nCopies(width - cells.size(), ""));
         return new Grid.Line(number, padded, null);
+    }
+
+    /** A spool that went through a spreadsheet has empty cells behind its footer. */
+    private static boolean isChatter(List<String> cells) {
+        return Chatter.is(cells.get(0)) && isBlank(cells.subList(1, cells.size()));
     }
 
     private static boolean isBlank(List<String> cells) {

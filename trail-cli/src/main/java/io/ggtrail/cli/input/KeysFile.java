@@ -2,157 +2,80 @@ package io.ggtrail.cli.input;
 
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.scan.Key;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** A file of keys: {@code A=1|B=x} on each line, a table under its columns' names, or bare values. */
+/**
+ * A file of keys: {@code A=1|B=x} on each line, a table under its columns' names, or bare values. Each line is a key,
+ * a header or what a SQL client prints around a result; or else a note or an error names it.
+ */
 public final class KeysFile {
     private static final int MAX_KEYS = 5_000_000;
-
-    /** How many lines of title may stand above the keys. */
-    private static final int MAX_TITLE_LINES = 10;
-
-    private final TextFile file;
-    private final Columns known;
-    private final Consumer<String> notes;
 
     /** What the trail's definitions say of a name. Asking may read the trail. */
     public interface Columns {
         boolean isColumn(String name);
 
-        /** Whether a name that is no column is so near one that it may be a slip. */
+        /** Whether a heading that is no column is so near one that it may be a slip. */
         boolean isNearColumn(String name);
+
+        /** The same for a word that may as well be a value, and so has to be nearer. */
+        boolean isMisspeltColumn(String word);
+
+        /** The end of a message, with the columns nearest to the name. */
+        String nearest(String name);
     }
 
-    public KeysFile(TextFile file, Columns known, Consumer<String> notes) {
-        this.file = file;
-        this.known = known;
-        this.notes = notes;
+    private KeysFile() {}
+
+    public static List<Key> read(Path path, InputFiles files, Columns known) {
+        List<TextFile> sheets = files.read(path);
+        List<Key> keys = new ArrayList<>();
+        for (TextFile sheet : sheets) {
+            keys.addAll(read(sheet, sheets.size() > 1, known, files::note));
+        }
+        if (keys.isEmpty()) {
+            throw new TrailException(sheets.get(0).name() + " holds no keys");
+        }
+        return keys;
     }
 
-    public List<Key> read() {
+    private static List<Key> read(TextFile file, boolean oneOfSeveral, Columns known, Consumer<String> notes) {
         List<String> lines = file.lines();
         if (lines.size() > MAX_KEYS) {
             throw new TrailException(
                     file.name() + " has more than " + MAX_KEYS + " lines, the limit for a file of keys");
         }
-        List<String> top = new ArrayList<>();
-        for (int index = 0; index < lines.size() && top.size() <= MAX_TITLE_LINES; index++) {
-            if (!lines.get(index).isBlank()) {
-                top.add(TextFile.unquote(lines.get(index)));
-            }
+        KeyList keys = new KeyList(file);
+        KeyLines plain = new KeyLines(file, lines, known, notes);
+        Grid grid = plain.mayHaveHeader() ? KeyTable.find(file, known) : null;
+        if (grid != null) {
+            new KeyTable(file, grid, known, notes).addTo(keys);
+        } else if (oneOfSeveral && plain.isProse()) {
+            notes.accept(file.title() + " has no column's name above its text, and was not read");
+        } else {
+            plain.addTo(keys, oneOfSeveral);
         }
-        if (top.isEmpty()) {
-            throw new TrailException(file.name() + " holds no keys");
-        }
-        boolean pairs = isPair(top.get(top.size() - 1));
-        Grid grid = mayHaveHeader(top) ? Grid.find(file, this::isHeader) : null;
-        return grid != null ? fromTable(grid) : fromLines(lines, pairs);
+        noteRowCount(file, lines, keys.all().size(), notes);
+        return keys.all();
     }
 
-    private static boolean isPair(String line) {
-        Key key = Key.parse(line);
-        return !key.columns().isEmpty() && !line.endsWith("==");
-    }
-
-    /** Spares most files of bare values the search for a column of that name. */
-    private static boolean mayHaveHeader(List<String> top) {
-        for (String line : top) {
-            if (isLikeNames(line)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isLikeNames(String line) {
-        int digits = 0;
-        for (int at = 0; at < line.length() && digits < 4; at++) {
-            digits = Character.isDigit(line.charAt(at)) ? digits + 1 : 0;
-        }
-        return digits < 4 && line.indexOf('=') < 0 && !line.isEmpty() && !Character.isDigit(line.charAt(0));
-    }
-
-    private boolean isHeader(List<String> cells) {
-        List<String> names = names(cells);
-        names.removeIf(String::isEmpty);
-        return names.stream().allMatch(KeysFile::isLikeNames) && names.stream().anyMatch(known::isColumn);
-    }
-
-    private static List<String> names(List<String> header) {
-        List<String> names = new ArrayList<>(header);
-        names.replaceAll(name -> name.strip().replace(' ', '_'));
-        return names;
-    }
-
-    /** An empty cell leaves its column out of that key, so that one sheet can serve several tables. */
-    private List<Key> fromTable(Grid grid) {
-        List<String> header = names(grid.header());
-        header.replaceAll(this::unlessRemarks);
-        List<Key> keys = new ArrayList<>();
-        for (Grid.Line row : grid.rows()) {
-            if (row.flaw() != null) {
-                throw file.error(row.number(), row.flaw());
-            }
-            List<String> columns = new ArrayList<>(header.size());
-            List<@Nullable String> values = new ArrayList<>(header.size());
-            for (int index = 0; index < header.size(); index++) {
-                if (!row.cells().get(index).isEmpty() && !header.get(index).isEmpty()) {
-                    columns.add(header.get(index));
-                    values.add(Key.value(row.cells().get(index)));
-                }
-            }
-            if (!columns.isEmpty()) {
-                add(keys, new Key(columns, values, null), row.number());
-            }
-        }
-        if (keys.isEmpty()) {
-            throw new TrailException(file.name() + " holds a header and no keys");
-        }
-        return keys;
-    }
-
-    /** A sheet may have columns of its own. One that looks like a misspelt column stays, and is refused later. */
-    private String unlessRemarks(String name) {
-        if (name.isEmpty() || known.isColumn(name) || known.isNearColumn(name)) {
-            return name;
-        }
-        notes.accept(file.name() + ": no table has a column " + name + ", so it is not part of the keys");
-        return "";
-    }
-
-    private List<Key> fromLines(List<String> lines, boolean pairs) {
-        List<Key> keys = new ArrayList<>();
+    /** A NULL is an empty line in a spool, and a copy from a terminal may lack its first rows. */
+    private static void noteRowCount(TextFile file, List<String> lines, int keys, Consumer<String> notes) {
+        long stated = 0;
+        int last = -1;
         for (int index = 0; index < lines.size(); index++) {
-            String line = TextFile.unquote(lines.get(index));
-            if (line.isEmpty()) {
-                continue;
-            }
-            Key key = pairs ? Key.parse(line) : Key.bare(line);
-            if (!pairs && keys.isEmpty() && isLikeNames(line) && line.matches("[\\w\"$#]+([,;\t|][\\w\"$#]+)+")) {
-                throw file.error(index + 1L, "'" + line + "' looks like a header, and no table has those columns");
-            }
-            if (!pairs || !key.columns().isEmpty()) {
-                add(keys, key, index + 1L);
-            } else if (!keys.isEmpty()) {
-                throw file.error(index + 1L, "expected NAME=value as on the other lines, found '" + line + "'");
+            long count = Chatter.rowCount(lines.get(index));
+            if (count >= 0) {
+                stated += count;
+                last = index;
             }
         }
-        return keys;
-    }
-
-    private void add(List<Key> keys, Key key, long line) {
-        for (String value : key.values()) {
-            String ruined = value == null ? null : Spreadsheets.whyRuined(value);
-            if (ruined != null) {
-                throw file.error(line, ruined);
-            }
+        if (last >= 0 && stated != keys) {
+            notes.accept(
+                    file.message(last + 1L, "the footer counts " + stated + " rows, and the keys read are " + keys));
         }
-        // A million lines would each bring their own copy of the names.
-        List<String> previous =
-                keys.isEmpty() ? List.of() : keys.get(keys.size() - 1).columns();
-        keys.add(previous.equals(key.columns()) ? new Key(previous, key.values(), null) : key);
     }
 }

@@ -2,6 +2,7 @@ package io.ggtrail.cli.input;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.ggtrail.format.Csn;
 import java.math.BigDecimal;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -13,7 +14,17 @@ public final class Spreadsheets {
     private static final Set<String> NULL_WORDS =
             Set.of("", "(null)", "null", "NULL", "[NULL]", "<null>", "\\N", "N/A");
 
+    static final String NO_VALUE = "#VALUE!";
+
+    private static final Set<String> ERRORS = Set.of(NO_VALUE, "#N/A", "#REF!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!");
+
     private Spreadsheets() {}
+
+    /** The CSN in a cell. */
+    public static String csn(String cell) {
+        String digits = wholeNumber(cell);
+        return digits != null ? digits : Csn.parse(cell);
+    }
 
     /** Whether the cell is empty, or a tool's word for that. */
     public static boolean isNull(String cell) {
@@ -47,8 +58,11 @@ public final class Spreadsheets {
                 Pattern.compile("(\\d{1,18})(?:[.,]0{1,2})?|(\\d{1,3}(?:[,.'\\h]\\d{3}){1,5})(?:[.,]0{1,2})?");
     }
 
-    /** Why the value cannot be used, if it is a number whose digits were dropped, such as {@code 7.82E+09}. */
+    /** Why the value cannot be used, if it is a failed formula or a number whose digits were dropped, such as {@code 7.82E+09}. */
     public static @Nullable String whyRuined(String value) {
+        if (value.startsWith("#") && ERRORS.contains(value)) {
+            return "'" + value + "' is a spreadsheet's cell without a value; paste the values in place of formulas";
+        }
         return value.indexOf('+') > 0
                         && value.strip().matches("-?\\d([.,]\\d+)?[Ee]\\+\\d+")
                         && withEveryDigit(value.strip()) == null

@@ -1,57 +1,25 @@
 package io.ggtrail.cli.input;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.ggtrail.format.TrailException;
-import io.ggtrail.format.file.FileHeader;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The text of a file that someone saved or typed.
+ * The text of a file that someone saved or typed, or one sheet of a workbook as CSV.
  *
- * @param name what to call it in messages
- * @param text all of it
+ * @param name what to call the file in messages
+ * @param text all of it, with {@link Undecodable} marks for bytes that are not text
+ * @param sheet which sheet it is, or null for a text file
  */
-public record TextFile(String name, String text) {
-    private static final int MAX_BYTES = 256 << 20;
-
-    /** Reads UTF-8, or what a byte order mark announces. A path of {@code -} is standard input. */
-    public static TextFile read(Path path, InputStream standardInput) {
-        boolean piped = path.toString().equals("-");
-        String name = piped ? "standard input" : path.toString();
-        if (path.toFile().length() > MAX_BYTES) {
-            throw tooLarge(name);
-        }
-        try (BOMInputStream in = BOMInputStream.builder()
-                .setInputStream(piped ? standardInput : Files.newInputStream(path))
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()) {
-            Charset charset = Charset.forName(requireNonNullElse(in.getBOMCharsetName(), "UTF-8"));
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw tooLarge(name);
-            }
-            if (FileHeader.parse(bytes, 0, bytes.length) != null) {
-                throw new TrailException(name + " is a trail file, and text was expected; are the arguments swapped?");
-            }
-            return new TextFile(
-                    name, charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
-        } catch (IOException failure) {
-            throw new TrailException("cannot read " + name, failure);
-        }
-    }
-
-    private static TrailException tooLarge(String name) {
-        return new TrailException(name + " is larger than 256 MB, the limit for a text file");
-    }
+public record TextFile(String name, String text, @Nullable Sheet sheet) {
+    /**
+     * A sheet of a workbook.
+     *
+     * @param name its name
+     * @param width how many columns it uses
+     * @param rowOfLine the row's number for each line of the text; a cell may take several lines
+     */
+    public record Sheet(String name, int width, List<Integer> rowOfLine) {}
 
     /** A cell on a line of its own, without the quotes that a spreadsheet puts around one now and then. */
     public static String unquote(String cell) {
@@ -64,7 +32,21 @@ public record TextFile(String name, String text) {
         return text.lines().toList();
     }
 
+    /** The file's name, with the sheet's if it is one. */
+    public String title() {
+        return sheet == null ? name : name + ", sheet " + sheet.name;
+    }
+
+    /** A line of the text, from 1, as its author would look for it. */
+    public String place(long line) {
+        return sheet == null ? "line " + line : "sheet " + sheet.name + ", row " + sheet.rowOfLine.get((int) line - 1);
+    }
+
+    public String message(long line, String reason) {
+        return name + ", " + place(line) + ": " + reason;
+    }
+
     public TrailException error(long line, String reason) {
-        return new TrailException(name + ", line " + line + ": " + reason);
+        return new TrailException(message(line, reason));
     }
 }

@@ -23,6 +23,15 @@ public final class TypedTime {
 
     /** {@code zone} is the user's {@code --zone}, if there is one. */
     public static Instant parse(String text, @Nullable ZoneId zone) {
+        return parse(text, zone, false);
+    }
+
+    /** The same for the end of a span, where a bare date stands for the last instant of that day. */
+    public static Instant parseEnd(String text, @Nullable ZoneId zone) {
+        return parse(text, zone, true);
+    }
+
+    private static Instant parse(String text, @Nullable ZoneId zone, boolean end) {
         Matcher parts = SYNTAX.matcher(text.strip());
         if (!parts.matches()) {
             throw new TrailException("'" + text + "' is not a time, such as 2015-11-05T13:45:39-05:00");
@@ -33,6 +42,14 @@ public final class TypedTime {
                     "the time '" + text + "' needs a zone: add an offset such as Z or -05:00, or give --zone");
         }
         LocalDateTime local = local(parts, text);
+        if (parts.group(4) == null) {
+            // A day need not have 24 hours, nor start at midnight.
+            Instant start = local.toLocalDate()
+                    .plusDays(end ? 1 : 0)
+                    .atStartOfDay(stated)
+                    .toInstant();
+            return end ? start.minusNanos(1) : start;
+        }
         List<ZoneOffset> offsets = stated.getRules().getValidOffsets(local);
         if (offsets.size() != 1) {
             throw new TrailException("a clock change in " + stated

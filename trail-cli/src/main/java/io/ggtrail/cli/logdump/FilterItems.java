@@ -41,6 +41,7 @@ final class FilterItems {
 
     private static final Pattern SLASHED = Pattern.compile("/([^/]*)/");
     private static final Pattern BYTE_RANGE = Pattern.compile("\\[?(\\d{1,9}):(\\d{1,9})]?");
+    private static final Pattern SYMBOLS = Pattern.compile("[!^~]?[=<>][=<>!]*");
     private static final List<String> ITEMS = List.of(
             "FILENAME",
             "ANSINAME",
@@ -83,13 +84,13 @@ final class FilterItems {
             case "HEX" -> hex();
             case "INT16", "INT32", "INT64" -> integer(Integer.parseInt(item.substring(3)) / Byte.SIZE);
             case "STARTTIME", "ENDTIME" -> time(item.equals("STARTTIME"), clock.parse(words));
-            case "RBA" -> number(TrailRecord::rba);
-            case "AUDITRBA" -> number(TrailRecord::auditRba);
-            case "RECLEN" -> number(TrailRecord::dataLength);
-            case "TRANSIND" -> number(TrailRecord::transInd);
+            case "RBA" -> number(TrailRecord::rba, false);
+            case "AUDITRBA" -> number(TrailRecord::auditRba, false);
+            case "RECLEN" -> number(TrailRecord::dataLength, false);
+            case "TRANSIND" -> number(TrailRecord::transInd, true);
             case "CSN", "LOGCSN" -> csn();
             case "GGSTOKEN", "USERTOKEN" -> token(item.equals("USERTOKEN"));
-            case "KEY" -> key(new Keys(List.of(Key.parse(words.unquotedRemainder()))));
+            case "KEY" -> key(new Keys(List.of(Key.parseTyped(words.unquotedRemainder()))));
             default -> throw new TrailException("unknown filter item " + item + Suggestions.nearest(item, ITEMS));
         };
     }
@@ -174,10 +175,10 @@ final class FilterItems {
         return (record, file) -> start ? record.time() >= bound : record.time() <= bound;
     }
 
-    private Test number(ToLongFunction<TrailRecord> field) {
+    private Test number(ToLongFunction<TrailRecord> field, boolean hasNames) {
         IntPredicate before = operator();
         String word = words.next("a number");
-        int place = transInd(word);
+        int place = hasNames ? transInd(word) : -1;
         long value = place >= 0 ? place : Position.parseNumber(word);
         IntPredicate holds = orAfter(before);
         return (record, file) -> holds.test(Long.compare(field.applyAsLong(record), value));
@@ -206,8 +207,13 @@ final class FilterItems {
             throw new TrailException(
                     "unknown GGS token " + name + "; the known ones are ORAROWID, LOGCSN, TRANID, ORATAG and DDL");
         }
+        if (name.endsWith("^") || name.endsWith("~")) {
+            throw new TrailException("put a blank between the token's name and the operator");
+        }
         IntPredicate before = operator();
-        String wanted = words.isEmpty() ? null : words.unquoted("a value");
+        boolean isCsn = !user && id == GgsTokens.CSN;
+        String typed = words.isEmpty() && before == null ? null : words.unquoted("a value");
+        String wanted = isCsn && typed != null ? Csn.parse(typed) : typed;
         IntPredicate holds = orAfter(before);
         GgsTokens tokens = new GgsTokens();
         return (record, file) -> {
@@ -220,10 +226,7 @@ final class FilterItems {
                             .orElse(null);
             return value != null
                     && (wanted == null
-                            || holds.test(
-                                    !user && id == GgsTokens.CSN
-                                            ? Csn.compare(value, wanted)
-                                            : value.compareTo(wanted)));
+                            || holds.test(isCsn ? Csn.compareTyped(value, wanted) : value.compareTo(wanted)));
         };
     }
 
@@ -245,16 +248,21 @@ final class FilterItems {
     }
 
     private @Nullable IntPredicate operator() {
-        IntPredicate operator = switch (words.peek()) {
+        // Taken whole, or => would be read as = and leave > for the value.
+        MatchResult symbols = words.take(SYMBOLS);
+        IntPredicate operator = switch (symbols != null ? symbols.group() : words.peek()) {
             case "=", "==", "EQ" -> order -> order == 0;
             case "<", "LT" -> order -> order < 0;
             case "<=", "LE" -> order -> order <= 0;
             case ">", "GT" -> order -> order > 0;
             case ">=", "GE" -> order -> order >= 0;
-            case "<>", "!=", "NE" -> order -> order != 0;
+            case "<>", "!=", "^=", "~=", "NE" -> order -> order != 0;
             default -> null;
         };
-        if (operator != null) {
+        if (symbols != null && operator == null) {
+            throw new TrailException("unknown operator " + symbols.group() + "; use =, <>, <, <=, > or >=");
+        }
+        if (symbols == null && operator != null) {
             words.next("an operator");
         }
         return operator;

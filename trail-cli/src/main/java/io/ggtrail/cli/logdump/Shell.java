@@ -2,7 +2,9 @@ package io.ggtrail.cli.logdump;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.ggtrail.cli.input.InputFiles;
 import io.ggtrail.cli.input.TextFile;
+import io.ggtrail.cli.input.Undecodable;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.format.TrailException;
@@ -92,6 +94,9 @@ public final class Shell implements AutoCloseable {
                 text.startsWith("--") || text.startsWith("#") ? List.<String>of() : Words.commands(text)) {
             try {
                 if (!exited) {
+                    if (command.indexOf('\uFFFD') >= 0) {
+                        throw new TrailException("'" + command + "' has a byte that is not UTF-8; save it as UTF-8");
+                    }
                     Words words = new Words(command);
                     run(Verb.of(words.next("a command")), words);
                 }
@@ -230,7 +235,9 @@ public final class Shell implements AutoCloseable {
         }
         obeyDepth++;
         try {
-            TextFile.read(file, InputStream.nullInputStream()).lines().forEach(this::runCommands);
+            for (TextFile text : new InputFiles(InputStream.nullInputStream(), null, screen::line).read(file)) {
+                Undecodable.legible(text.text()).lines().forEach(this::runCommands);
+            }
         } finally {
             obeyDepth--;
         }

@@ -12,6 +12,7 @@ import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.Markers;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TextBuffer;
 import io.ggtrail.format.table.Value;
@@ -22,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows on one line, as {@code A=1|B=<null>}. For one thread. */
 public final class RowText {
-    public static final String NULL = "<null>";
-    public static final String MISSING = "<missing>";
-    public static final String POSSIBLY_LOB = "<possibly LOB>";
+    public static final String NULL = Markers.NULL;
+    public static final String MISSING = Markers.MISSING;
+    public static final String POSSIBLY_LOB = Markers.POSSIBLY_LOB;
 
     private static final int DATE_LENGTH = 10;
 
@@ -38,10 +39,10 @@ public final class RowText {
         this.shortfalls = shortfalls;
     }
 
-    /** A value, or the marker for why there is none. Not yet escaped. */
+    /** A value, or the marker for why there is none. Control characters are not yet escaped. */
     public static String of(Value value) {
         return switch (value.status()) {
-            case PRESENT -> requireNonNull(value.text());
+            case PRESENT -> Markers.escape(requireNonNull(value.text()));
             case NULL -> NULL;
             case MISSING -> MISSING;
             case POSSIBLY_LOB -> POSSIBLY_LOB;
@@ -151,7 +152,12 @@ public final class RowText {
         String reason = source.appendTo(value.clear(), column);
         shortfalls.addValue(change, column, reason);
         if (reason == null) {
-            line.append(value);
+            boolean mayBeMarker = value.length() > 0 && value.array()[value.length() - 1] == '>';
+            if (mayBeMarker) {
+                line.append(Markers.escape(value.toString()));
+            } else {
+                line.append(value);
+            }
         } else {
             line.append("<hex ").append(value).append('>');
         }

@@ -1,0 +1,150 @@
+package io.ggtrail.cli.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.cli.exceptions.ClaimedKey;
+import io.ggtrail.cli.exceptions.Claims;
+import io.ggtrail.format.Csn;
+import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Fingerprint;
+import io.ggtrail.format.table.Image;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Exceptions of one kind, under a hash of their identifiers and of the key values that can be compared. For any thread. */
+final class ClaimIndex {
+    /** A change that lacks a column is hashed by at most this many, which bounds the number of hash tables. */
+    private static final int MOST_OF_PART = 6;
+
+    /** Which of a change's identifiers the exceptions give. */
+    record Identifiers(boolean logPosition, boolean rowid, boolean csn, boolean xid) {
+        static Identifiers of(Claims claims) {
+            return claims.logPosition() != null
+                    ? new Identifiers(true, false, false, false)
+                    : new Identifiers(
+                            false,
+                            claims.rowid() != null,
+                            claims.csn() != null,
+                            claims.csn() == null && claims.xid() != null);
+        }
+
+        boolean any() {
+            return logPosition || rowid || csn || xid;
+        }
+
+        long hash(Claims claims) {
+            return hash(
+                    logPosition ? requireNonNull(claims.logPosition()) : 0,
+                    rowid ? claims.rowid() : null,
+                    csn ? claims.csn() : null,
+                    xid ? claims.xid() : null);
+        }
+
+        long hash(ChangeCursor change) {
+            return hash(
+                    logPosition ? change.auditPos() : 0,
+                    rowid ? change.rowid() : null,
+                    csn ? change.csn() : null,
+                    xid ? change.xid() : null);
+        }
+
+        private static long hash(long logPosition, @Nullable String rowid, @Nullable String csn, @Nullable String xid) {
+            return logPosition
+                    + Objects.hashCode(rowid)
+                    + (csn == null ? 0 : Csn.hash(csn))
+                    + (xid == null ? 0 : xid.toUpperCase(Locale.ROOT).hashCode());
+        }
+    }
+
+    private final Identifiers identifiers;
+    private final List<Claims> members;
+
+    /** For each compared value, its place in the exceptions' keys and a column of its type. */
+    private final List<Integer> places;
+
+    private final List<Column> types;
+    private final Map<Long, Queue<Claims>> byWholeKey;
+
+    /** By a bit for each value that a change has. */
+    private final Map<Integer, Map<Long, Queue<Claims>>> byPartOfKey = new ConcurrentHashMap<>();
+
+    ClaimIndex(Identifiers identifiers, List<Claims> members, List<Integer> places, List<Column> types) {
+        this.identifiers = identifiers;
+        this.members = members;
+        this.places = places;
+        this.types = types;
+        this.byWholeKey = file(0, true);
+    }
+
+    List<Integer> places() {
+        return places;
+    }
+
+    /** Whether nothing but the table and the operation ties these exceptions to a change. */
+    boolean isVague() {
+        return places.isEmpty() && !identifiers.any();
+    }
+
+    private Map<Long, Queue<Claims>> file(int part, boolean whole) {
+        Map<Long, Queue<Claims>> byHash = new HashMap<>();
+        for (Claims claims : members) {
+            long hash = identifiers.hash(claims);
+            for (int index = 0; index < places.size(); index++) {
+                if (whole || (index < MOST_OF_PART && (part >> index & 1) != 0)) {
+                    String typed = requireNonNull(claims.key()).values().get(places.get(index));
+                    hash = Fingerprint.combine(hash, ClaimedKey.hash(types.get(index), typed));
+                }
+            }
+            byHash.computeIfAbsent(hash, absent -> new ConcurrentLinkedQueue<>())
+                    .add(claims);
+        }
+        return byHash;
+    }
+
+    /** The exceptions that may fit the change by its old or its new values in {@code columns}, or null. */
+    @Nullable
+    Queue<Claims> find(ChangeCursor change, List<Column> columns, boolean old) {
+        boolean aimed = !columns.isEmpty() && change.aimAtImages();
+        long whole = identifiers.hash(change);
+        long partial = whole;
+        int part = 0;
+        int known = 0;
+        for (int index = 0; index < columns.size(); index++) {
+            long value = aimed ? fingerprint(change, columns.get(index), old) : Fingerprint.UNDECODABLE;
+            if (value != Fingerprint.UNDECODABLE) {
+                known++;
+                whole = Fingerprint.combine(whole, ClaimedKey.hash(value));
+                partial = index < MOST_OF_PART ? whole : partial;
+                part |= index < MOST_OF_PART ? 1 << index : 0;
+            }
+        }
+        if (known == columns.size()) {
+            return byWholeKey.get(whole);
+        }
+        // A change that shows none of the key would fit every exception, and is evidence for none.
+        return known == 0 && !identifiers.any()
+                ? null
+                : byPartOfKey.computeIfAbsent(part, bits -> file(bits, false)).get(partial);
+    }
+
+    private static long fingerprint(ChangeCursor change, Column column, boolean old) {
+        if (change.lobs() != null && change.mayBeLob(column)) {
+            return Fingerprint.UNDECODABLE;
+        }
+        Image source = old ? change.uncheckedBefore() : change.uncheckedAfter();
+        int handle = source == null ? -1 : source.find(column);
+        if (handle < 0) {
+            source = old ? change.uncheckedAfter() : change.uncheckedBefore();
+            handle = source == null ? -1 : source.find(column);
+        }
+        return source == null || handle < 0 ? Fingerprint.UNDECODABLE : source.fingerprint(column, handle);
+    }
+}

@@ -68,11 +68,12 @@ class WorkbookTest {
     @Test
     void keysKeepTheirDatesAndDigits() throws IOException {
         Path keys = book(book -> {
+            row(book.newWorksheet("About"), 0, "Sent on 2026-01-05 by the DBA team");
             Worksheet orders = row(book.newWorksheet("Orders"), 0, "ORDER_DATE", "ORDER_ID");
             row(orders, 1, LocalDateTime.parse("1993-11-03T07:51:35"), 600);
             row(orders, 2, LocalDateTime.parse("1999-01-02T00:00"), 999999999999999L);
             Worksheet codes = row(row(row(book.newWorksheet("Codes"), 0, "CUST_CODE"), 1, 42), 2, 0.1);
-            row(codes, 3, "a,b").style(1, 1).format("0000").set();
+            row(codes, 3, " a,b ").style(1, 1).format("0000").set();
         });
         assertThat(Cli.run("scan", Cli.real(), "--format json --keys", keys).each("/rba"))
                 .containsExactly("4120", "5272");

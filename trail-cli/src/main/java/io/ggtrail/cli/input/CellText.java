@@ -35,8 +35,9 @@ final class CellText {
         if (cell.getType() == CellType.FORMULA && cell.getValue() == null) {
             return Spreadsheets.NO_VALUE;
         }
+        // Blanks around a text can't be seen in a sheet, and are dropped as they are in CSV.
         return ESCAPED_CHARACTER
-                .matcher(cell.getText())
+                .matcher(cell.getText().strip())
                 .replaceAll(
                         found -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
     }

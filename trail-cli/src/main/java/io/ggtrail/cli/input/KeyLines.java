@@ -48,9 +48,11 @@ final class KeyLines {
 
     /** Whether it starts as a sheet of notes does, or the query that a SQL client saves beside its result. */
     boolean isProse() {
+        long phrases =
+                top.stream().map(this::content).filter(KeyLines::isPhrase).count();
         return !arePairs()
-                && top.stream().map(this::content).allMatch(KeyTable::isLikeNames)
-                && top.stream().map(this::content).anyMatch(KeyLines::isPhrase);
+                && 2 * phrases > top.size()
+                && !Character.isDigit(content(top.get(0)).charAt(0));
     }
 
     static boolean isPhrase(String text) {

@@ -10,13 +10,18 @@
   </parent>
 
   <artifactId>testdata</artifactId>
-  <description>Generates the lab trail and its exceptions</description>
+  <description>The generated lab, and a simulated replication that knows the truth</description>
 
   <dependencies>
     <dependency>
       <groupId>io.ggtrail</groupId>
       <artifactId>trail-format</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
     </dependency>
   </dependencies>
 </project>

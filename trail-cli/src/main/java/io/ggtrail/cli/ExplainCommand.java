@@ -116,7 +116,7 @@ final class ExplainCommand extends Subcommand {
                     appliedThrough == null ? null : Checkpoints.settle(trail, Position.parse(appliedThrough));
             List<ExceptionRow> rows = input.read(streams);
             Instantiation loaded =
-                    instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, streams.in());
+                    instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, input.files(streams));
             RowKeys keys = keyOptions.keys();
             Explainer explainer =
                     new Explainer(trail, keys, report, () -> Progress.scan(trail, Range.ALL, report, streams), zone());
@@ -137,11 +137,11 @@ final class ExplainCommand extends Subcommand {
                     streams);
 
             files.commit();
-            trail.checksumFailures().forEach(report);
+            
             if (rows.isEmpty()) {
                 streams.message("the input holds no exceptions");
             }
-            return report.finish(!rows.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
+            return report.finish(trail,!rows.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
         }
     }
 

@@ -1,9 +1,8 @@
 package io.ggtrail.cli.exceptions;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.format.Csn;
+import io.ggtrail.format.analysis.Failure;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.record.TransactionState;
@@ -11,7 +10,6 @@ import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
-import io.ggtrail.format.table.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param rowid the source's ROWID
  * @param logNumber the header's AuditRBA
  * @param logPosition the header's AuditPos
+ * @param commitTime the commit time
  * @param error the error, as 1403 or 1 for those and their synonyms; 0 if none is given
  */
 public record Claims(
@@ -41,9 +40,7 @@ public record Claims(
         @Nullable String rowid,
         @Nullable Long logNumber,
         @Nullable Long logPosition,
-        int error) {
-    public static final int NO_DATA_FOUND = 1403;
-    public static final int DUPLICATE = 1;
+        @Nullable CommitTime commitTime, int error) {
 
     /** Whether there is anything to search a trail by. */
     public boolean isSearchable() {
@@ -53,8 +50,8 @@ public record Claims(
     /** Whether the error, if it is one of the two, can come from such a change. */
     public boolean errorAllows(Operation actual) {
         return switch (error) {
-            case NO_DATA_FOUND -> actual == Operation.UPDATE || actual == Operation.DELETE;
-            case DUPLICATE -> actual == Operation.INSERT || actual == Operation.UPDATE || actual == Operation.UPSERT;
+            case Failure.NO_ROW -> actual == Operation.UPDATE || actual == Operation.DELETE;
+            case Failure.DUPLICATE -> actual == Operation.INSERT || actual == Operation.UPDATE || actual == Operation.UPSERT;
             default -> true;
         };
     }
@@ -91,7 +88,10 @@ public record Claims(
                     change.auditRba() + "/" + change.auditPos(),
                     (logNumber == null ? "" : logNumber + "/") + logPosition);
         }
-        // A message's key has the target's column names, which may differ; but then something else must name the table.
+        if (commitTime != null && !commitTime.fits(change.commitTime())) {
+    return "it was committed at " + change.commitTime() + ", which is " + commitTime + " in no zone";
+}
+// A message's key has the target's column names, which may differ; but then something else must name the table.
         if (key != null
                 && table == null
                 && change.table().isDefined()
@@ -100,7 +100,7 @@ public record Claims(
             return "its table " + change.table() + " has no column "
                     + key.columns().get(0);
         }
-        return key == null || hasKey(key, change, false) || hasKey(key, change, true)
+        return key == null || ClaimedKey.fits(key, change, false) || ClaimedKey.fits(key, change, true)
                 ? null
                 : differs("key", RowText.of(change.table().keyColumns(), change::value), key);
     }
@@ -112,31 +112,6 @@ public record Claims(
         }
         List<String> parts = TableName.parts(table);
         return TableName.agree(tableMayBeTarget ? '"' + parts.get(parts.size() - 1) + '"' : table, actual.name());
-    }
-
-    /** A value that the record lacks, or that is spelled in a way that cannot be read, contradicts nothing. */
-    private static boolean hasKey(Key claimed, ChangeView change, boolean old) {
-        List<@Nullable Column> columns = columnsOf(claimed, change.table());
-        boolean keyNamed = columns.stream().anyMatch(column -> column != null && column.isKey());
-        for (int index = 0; index < columns.size(); index++) {
-            Column column = columns.get(index);
-            String typed = claimed.values().get(index);
-            if (column == null || (keyNamed && !column.isKey()) || column.whyNotAValue(typed) != null) {
-                continue;
-            }
-            Value value = old ? change.lookupValue(column) : change.value(column);
-            if (value.isKnown() && !column.isEqual(typed, value.text()) && !isBlankPadded(typed, value.text())) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** Exports trim their cells, and a NULL key column comes out of {@code @STRCAT} as nothing. */
-    private static boolean isBlankPadded(@Nullable String typed, @Nullable String actual) {
-        return requireNonNullElse(typed, "")
-                .strip()
-                .equals(requireNonNullElse(actual, "").strip());
     }
 
     /** The table's column for each of a key's values, with null where it has none. */

@@ -1,6 +1,7 @@
 package io.ggtrail.cli.io;
 
 import io.ggtrail.format.Problem;
+import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.RecordType;
 import java.util.HashSet;
 import java.util.Set;
@@ -67,7 +68,13 @@ public final class Report implements Consumer<Problem> {
         recordsByType[ioType] += count;
     }
 
-    /** Says what is left to say, and returns the exit status. */
+    /** The same for a command that may have stopped short of a compressed file's checksum. */
+public int finish(Trail trail, boolean found) {
+    trail.checksumFailures().forEach(this);
+    return finish(found);
+}
+
+/** Says what is left to say, and returns the exit status. */
     public int finish(boolean found) {
         streams.eraseStatus();
         streams.flush();

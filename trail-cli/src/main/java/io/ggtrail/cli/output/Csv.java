@@ -3,6 +3,7 @@ package io.ggtrail.cli.output;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.Markers;
 import io.ggtrail.format.table.TextBuffer;
 import io.ggtrail.format.table.Value;
 import java.io.IOException;
@@ -62,12 +63,7 @@ public final class Csv {
         if (column.kind().isNumeric()) {
             return cell(text);
         }
-        boolean likeMarker = text.startsWith("<")
-                && (text.equals(RowText.NULL)
-                        || text.equals(RowText.MISSING)
-                        || text.equals(RowText.POSSIBLY_LOB)
-                        || text.startsWith("<hex "));
-        return text(likeMarker ? "'" + text : text);
+        return text(Markers.escape(text));
     }
 
     /** A column's value from the trail's bytes. False, with nothing written, if it is NULL, absent or undecodable. */

@@ -1,0 +1,54 @@
+package io.ggtrail.cli.exceptions;
+
+import io.ggtrail.cli.input.OracleTime;
+import io.ggtrail.cli.input.TypedTime;
+import io.ggtrail.format.TrailException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The commit time that an exception gives. It is in the Replicat's zone, which is not stated.
+ *
+ * @param local as it is written
+ * @param precision the seconds in its last unit: 1, 60, or those of a day
+ */
+public record CommitTime(LocalDateTime local, int precision) {
+    /** Every zone is a whole number of these from GMT. */
+    public static final int QUARTER_HOUR = 900;
+
+    private static final int WESTMOST = -12 * 3600;
+    private static final int EASTMOST = 14 * 3600;
+    private static final int DAY = 86_400;
+
+    /** Null for text that is not certainly a time, which then contradicts no record. */
+    static @Nullable CommitTime of(@Nullable String text) {
+        String iso = text == null ? "" : OracleTime.respelled(text);
+        try {
+            LocalDateTime local = TypedTime.ifLocal(iso);
+            int precision = !iso.contains(":") ? DAY : iso.matches("\\S+[ T:]+\\d\\d?:\\d\\d:\\d\\d.*") ? 1 : 60;
+            return local == null ? null : new CommitTime(local.withNano(0), precision);
+        } catch (TrailException impossibleDate) {
+            return null;
+        }
+    }
+
+    /** Whether a record committed then can show this time in some zone, with what lies beyond the precision cut or rounded. */
+    boolean fits(Instant committed) {
+        long ahead = epochSecond() - committed.getEpochSecond();
+        // The offset must lie between these two.
+        long least = Math.max(WESTMOST, ahead - (precision == DAY ? 0 : (precision + 1) / 2));
+        long most = Math.min(EASTMOST, ahead + precision - 1);
+        return Math.floorDiv(most, QUARTER_HOUR) * QUARTER_HOUR >= least;
+    }
+
+    public long epochSecond() {
+        return local.toEpochSecond(ZoneOffset.UTC);
+    }
+
+    @Override
+    public String toString() {
+        return (precision == DAY ? local.toLocalDate() : local).toString().replace('T', ' ');
+    }
+}

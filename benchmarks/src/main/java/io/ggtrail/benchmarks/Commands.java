@@ -85,7 +85,10 @@ final class Commands {
         if (!command.get(0).equals("rg")) {
             builder.redirectOutput(ProcessBuilder.Redirect.DISCARD);
         }
-        builder.environment().put("GGTRAIL_OPTS", command.contains("explain") ? "-Xmx1g" : "-Xmx128m");
+        builder.environment()
+                .put(
+                        "GGTRAIL_OPTS",
+                        command.contains("explain") || command.contains("--history") ? "-Xmx1g" : "-Xmx128m");
         long start = System.nanoTime();
         Process process = builder.start();
         process.getInputStream().transferTo(OutputStream.nullOutputStream());

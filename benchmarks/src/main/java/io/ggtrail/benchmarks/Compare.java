@@ -34,6 +34,9 @@ public final class Compare {
     }
 
     private void all() throws IOException, InterruptedException {
+        if (only.matcher("growth").find()) {
+            new Growth(data.resolve("growth")).run();
+        }
         Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrders.BIG, 4, FILE_BYTES);
         headline("big", big);
         headline(
@@ -165,14 +168,16 @@ public final class Compare {
             our = median(ourTimes);
             their = median(theirTimes);
         }
-        String label = yardstick.replaceAll(".* -n 1 | [A-Z].*", "");
+        print(name + ": " + work, our, "`" + yardstick.replaceAll(".* -n 1 | [A-Z].*", "") + "`", their);
+    }
+
+    static void print(String work, double our, String yardstick, double their) {
         System.out.printf(
                 Locale.ROOT,
-                "| %s: %s | %.3f | `%s` | %.3f | %.2f | %.2f |%n",
-                name,
+                "| %s | %.3f | %s | %.3f | %.2f | %.2f |%n",
                 work,
                 our,
-                label,
+                yardstick,
                 their,
                 our / their,
                 their / our);

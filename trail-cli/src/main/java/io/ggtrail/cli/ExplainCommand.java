@@ -137,11 +137,12 @@ final class ExplainCommand extends Subcommand {
                     streams);
 
             files.commit();
-            
+
             if (rows.isEmpty()) {
                 streams.message("the input holds no exceptions");
             }
-            return report.finish(trail,!rows.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
+            return report.finish(
+                    trail, !rows.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
         }
     }
 

@@ -115,7 +115,7 @@ final class LocateCommand extends TrailCommand {
                 report.note("the trail runs backwards, so " + places.size()
                         + " places qualify; the first skips nothing that qualifies");
             }
-            return report.finish(trail,!places.isEmpty());
+            return report.finish(trail, !places.isEmpty());
         }
     }
 

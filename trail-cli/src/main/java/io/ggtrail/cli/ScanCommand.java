@@ -109,7 +109,7 @@ final class ScanCommand extends TrailCommand {
             } else if (format.endsWith("sql")) {
                 boolean found = writeSql(scan, selection, names, output.stream(files, streams), streams, report);
                 files.commit();
-                return report.finish(trail,found);
+                return report.finish(trail, found);
             } else if (follow) {
                 Export export = export(files, streams);
                 scan.onProgress(bytes -> {}).follow(() -> batches.rendering(export), () -> pause(streams, names));
@@ -118,8 +118,8 @@ final class ScanCommand extends TrailCommand {
                 names.requireSense(scan.run(() -> batches.rendering(export)) && whole);
             }
             files.commit();
-            
-            return report.finish(trail,batches.delivered() > 0);
+
+            return report.finish(trail, batches.delivered() > 0);
         }
     }
 

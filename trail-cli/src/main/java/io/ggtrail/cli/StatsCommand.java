@@ -80,7 +80,7 @@ final class StatsCommand extends TrailCommand {
                     .requireSense(ended && choice.range().isAll());
             print(stats, out, output.csvStyle(streams));
             files.commit();
-            return report.finish(trail,stats.changes() > 0);
+            return report.finish(trail, stats.changes() > 0);
         }
     }
 

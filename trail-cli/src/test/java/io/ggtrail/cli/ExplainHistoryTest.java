@@ -11,14 +11,11 @@ import io.ggtrail.format.table.Table;
 import io.ggtrail.format.write.Edit;
 import io.ggtrail.format.write.TrailWriter;
 import io.ggtrail.testdata.Lab;
+import io.ggtrail.testdata.simulation.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -193,12 +190,10 @@ class ExplainHistoryTest {
         assertThat(explain("--repair-sql", file).err()).contains("--applied-through");
         explain("--repair-sql", file, "--applied-through", checkpoint);
         assertThat(file).content().contains("A is only last seen", "-- UPDATE \"T\".\"T\"", "reverse Extract");
-        try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:;MODE=Oracle");
-                Statement sql = connection.createStatement()) {
-            sql.execute("CREATE SCHEMA T; CREATE TABLE T.T (ID INT, A VARCHAR2(9), N INT);\n"
-                    + Files.readString(file).repeat(2));
-            ResultSet rows = sql.executeQuery("SELECT LISTAGG(CONCAT(ID, A, N)) FROM T.T");
-            assertThat(rows.next() ? rows.getString(1) : null).isEqualTo("1a3");
+        try (Target target = new Target()) {
+            target.runScript("CREATE SCHEMA T; CREATE TABLE T.T (ID INT, A VARCHAR2(9), N INT);\n"
+                    + Files.readString(file).repeat(2) + "COMMIT;");
+            assertThat(target.query("SELECT * FROM T.T")).hasToString("[[1, a, 3]]");
         }
     }
 

@@ -10,6 +10,7 @@ import io.ggtrail.format.table.ColumnDefinition;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.write.Edit;
 import io.ggtrail.format.write.TrailWriter;
+import io.ggtrail.testdata.simulation.Target;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,11 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -178,24 +175,22 @@ class ScanTest {
                     Edit.delete(table, "ID=2|Note=b|AT=<null>"),
                     Edit.update(table, "ID=4|Note=<null>|AT=<null>", "ID=4|Note=c"));
         }
-        try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:;MODE=Oracle");
-                Statement sql = connection.createStatement()) {
-            sql.execute(
-                    "CREATE SCHEMA S; CREATE TABLE S.T (ID INT PRIMARY KEY, \"Note\" VARCHAR2(4000), AT TIMESTAMP); INSERT INTO S.T VALUES (1, 'a', NULL), (2, 'b', NULL)");
+        try (Target sql = new Target()) {
+            sql.runScript(
+                    "CREATE SCHEMA S; CREATE TABLE S.T (ID INT PRIMARY KEY, \"Note\" VARCHAR2(4000), AT TIMESTAMP); INSERT INTO S.T VALUES (1, 'a', NULL), (2, 'b', NULL); COMMIT");
             String redo = Cli.run("scan", folder, "--format sql").out();
             assertThat(redo.lines()).allMatch(line -> line.length() < 2499 && !line.contains("&") && !line.equals("/"));
-            sql.execute(redo);
+            sql.runScript(redo);
             assertThat(contents(sql)).isEqualTo("3" + awkward + "2026-01-02 03:04:05,4c");
-            sql.execute(Cli.run("scan", folder, "--format undo-sql").out());
+            sql.runScript(Cli.run("scan", folder, "--format undo-sql").out());
             assertThat(contents(sql)).isEqualTo("1a,2b");
         }
     }
 
-    private static String contents(Statement sql) throws SQLException {
-        ResultSet result =
-                sql.executeQuery("SELECT LISTAGG(CONCAT(ID, \"Note\", AT), ',') WITHIN GROUP (ORDER BY ID) FROM S.T");
-        result.next();
-        return result.getString(1);
+    private static String contents(Target sql) throws SQLException {
+        return sql.query("SELECT LISTAGG(CONCAT(ID, \"Note\", AT), ',') WITHIN GROUP (ORDER BY ID) FROM S.T")
+                .get(0)
+                .get(0);
     }
 
     @Test
@@ -207,8 +202,12 @@ class ScanTest {
                 Cli.shared("trails/real/tc.def"));
         assertThat(cli.status()).isEqualTo(2);
         assertThat(cli.out())
-                .contains("-- cannot be undone: PRODUCT_PRICE is missing")
-                .doesNotContain("INSERT");
+                .contains(
+                        "-- cannot be undone: PRODUCT_PRICE is missing",
+                        "last seen at 0:",
+                        "-- INSERT INTO",
+                        "'PLANE', 600, 135000.00, 2, 200")
+                .doesNotContain("\nINSERT");
     }
 
     @Test

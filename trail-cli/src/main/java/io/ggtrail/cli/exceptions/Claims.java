@@ -40,7 +40,8 @@ public record Claims(
         @Nullable String rowid,
         @Nullable Long logNumber,
         @Nullable Long logPosition,
-        @Nullable CommitTime commitTime, int error) {
+        @Nullable CommitTime commitTime,
+        int error) {
 
     /** Whether there is anything to search a trail by. */
     public boolean isSearchable() {
@@ -51,7 +52,8 @@ public record Claims(
     public boolean errorAllows(Operation actual) {
         return switch (error) {
             case Failure.NO_ROW -> actual == Operation.UPDATE || actual == Operation.DELETE;
-            case Failure.DUPLICATE -> actual == Operation.INSERT || actual == Operation.UPDATE || actual == Operation.UPSERT;
+            case Failure.DUPLICATE ->
+                actual == Operation.INSERT || actual == Operation.UPDATE || actual == Operation.UPSERT;
             default -> true;
         };
     }
@@ -89,9 +91,9 @@ public record Claims(
                     (logNumber == null ? "" : logNumber + "/") + logPosition);
         }
         if (commitTime != null && !commitTime.fits(change.commitTime())) {
-    return "it was committed at " + change.commitTime() + ", which is " + commitTime + " in no zone";
-}
-// A message's key has the target's column names, which may differ; but then something else must name the table.
+            return "it was committed at " + change.commitTime() + ", which is " + commitTime + " in no zone";
+        }
+        // A message's key has the target's column names, which may differ; but then something else must name the table.
         if (key != null
                 && table == null
                 && change.table().isDefined()

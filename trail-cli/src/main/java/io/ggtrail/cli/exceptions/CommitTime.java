@@ -6,6 +6,7 @@ import io.ggtrail.format.TrailException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CommitTime(LocalDateTime local, int precision) {
     /** Every zone is a whole number of these from GMT. */
-    public static final int QUARTER_HOUR = 900;
+    private static final int QUARTER_HOUR = 900;
 
     private static final int WESTMOST = -12 * 3600;
     private static final int EASTMOST = 14 * 3600;
@@ -43,7 +44,19 @@ public record CommitTime(LocalDateTime local, int precision) {
         return Math.floorDiv(most, QUARTER_HOUR) * QUARTER_HOUR >= least;
     }
 
-    public long epochSecond() {
+    /** Sorts records by their second of the quarter hour, which no zone changes, and by two days, which one spans at most. */
+    public static long slot(long epochSecond) {
+        return Math.floorDiv(epochSecond, 2L * DAY) * QUARTER_HOUR + Math.floorMod(epochSecond, QUARTER_HOUR);
+    }
+
+    /** The slots of every record that {@link #fits} a time to the second. */
+    public LongStream slots() {
+        return LongStream.of(epochSecond() - EASTMOST, epochSecond() - WESTMOST)
+                .flatMap(second -> LongStream.of(slot(second), slot(second - 1)))
+                .distinct();
+    }
+
+    private long epochSecond() {
         return local.toEpochSecond(ZoneOffset.UTC);
     }
 

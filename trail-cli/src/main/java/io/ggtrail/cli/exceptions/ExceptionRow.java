@@ -72,7 +72,8 @@ public final class ExceptionRow {
                 text(Field.XID),
                 rowidIsCsn ? null : rowid,
                 number(Field.LOGRBA),
-                number(Field.LOGPOS), CommitTime.of(text(Field.COMMIT_TIME)),
+                number(Field.LOGPOS),
+                CommitTime.of(text(Field.COMMIT_TIME)),
                 error());
     }
 

@@ -26,34 +26,40 @@ final class ClaimIndex {
     private static final int MOST_OF_PART = 6;
 
     /**
- * Which of a change's identifiers the exceptions give. Without any, a commit time to the second still keeps the many
- * exceptions of one key apart.
- */
-record Identifiers(boolean logPosition, boolean rowid, boolean csn, boolean xid, boolean second) {
-    static Identifiers of(Claims claims) {
-        if (claims.logPosition() != null) {
-            return new Identifiers(true, false, false, false, false);
+     * Which of a change's identifiers the exceptions give. Without any, a commit time to the second still keeps the many
+     * exceptions of one key apart.
+     */
+    record Identifiers(boolean logPosition, boolean rowid, boolean csn, boolean xid, boolean second) {
+        static Identifiers of(Claims claims) {
+            if (claims.logPosition() != null) {
+                return new Identifiers(true, false, false, false, false);
+            }
+            boolean named = claims.csn() != null || claims.xid() != null;
+            return new Identifiers(
+                    false,
+                    claims.rowid() != null,
+                    claims.csn() != null,
+                    named && claims.csn() == null,
+                    !named && claims.commitTime() != null && claims.commitTime().precision() == 1);
         }
-        boolean named = claims.csn() != null || claims.xid() != null;
-        return new Identifiers(false, claims.rowid() != null, claims.csn() != null, named && claims.csn() == null,
-                !named && claims.commitTime() != null && claims.commitTime().precision() == 1);
-    }
 
-    boolean any() {
+        boolean any() {
             return logPosition || rowid || csn || xid;
         }
 
-        /** A time that was rounded up has two. */
-long[] hashes(Claims claims) {
-    long time = second ? requireNonNull(claims.commitTime()).epochSecond() : 0;
-    return second ? new long[] {hash(claims) + inAnyZone(time), hash(claims) + inAnyZone(time - 1)} : new long[] {hash(claims)};
-}
+        /** One for each slot that the record's time can be in. */
+        long[] hashes(Claims claims) {
+            return second
+                    ? requireNonNull(claims.commitTime())
+                            .slots()
+                            .map(slot -> hash(claims) + slot)
+                            .toArray()
+                    : new long[] {hash(claims)};
+        }
 
-private static long inAnyZone(long epochSecond) {
-    return Math.floorMod(epochSecond, CommitTime.QUARTER_HOUR);
-}
-
-private long hash(Claims claims) { return hash( logPosition ? requireNonNull(claims.logPosition()) : 0,
+        private long hash(Claims claims) {
+            return hash(
+                    logPosition ? requireNonNull(claims.logPosition()) : 0,
                     rowid ? claims.rowid() : null,
                     csn ? claims.csn() : null,
                     xid ? claims.xid() : null);
@@ -61,7 +67,9 @@ private long hash(Claims claims) { return hash( logPosition ? requireNonNull(cla
 
         long hash(ChangeCursor change) {
             return hash(
-                    logPosition ? change.auditPos() : second ? inAnyZone(change.commitTime().getEpochSecond()) : 0,
+                    logPosition
+                            ? change.auditPos()
+                            : second ? CommitTime.slot(change.commitTime().getEpochSecond()) : 0,
                     rowid ? change.rowid() : null,
                     csn ? change.csn() : null,
                     xid ? change.xid() : null);
@@ -104,19 +112,25 @@ private long hash(Claims claims) { return hash( logPosition ? requireNonNull(cla
         return places.isEmpty() && !identifiers.any();
     }
 
+    /** Whether they name one record, as a position in the source's log does. */
+    boolean isExact() {
+        return identifiers.logPosition;
+    }
+
     private Map<Long, Queue<Claims>> file(int part, boolean whole) {
         Map<Long, Queue<Claims>> byHash = new HashMap<>();
         for (Claims claims : members) {
             for (long seed : identifiers.hashes(claims)) {
-    long hash = seed;
-    for (int index = 0; index < places.size(); index++) {
-        if (whole || (index < MOST_OF_PART && (part >> index & 1) != 0)) {
-            String typed = requireNonNull(claims.key()).values().get(places.get(index));
-            hash = Fingerprint.combine(hash, ClaimedKey.hash(types.get(index), typed));
-        }
-    }
-    byHash.computeIfAbsent(hash, absent -> new ConcurrentLinkedQueue<>()).add(claims);
-}
+                long hash = seed;
+                for (int index = 0; index < places.size(); index++) {
+                    if (whole || (index < MOST_OF_PART && (part >> index & 1) != 0)) {
+                        String typed = requireNonNull(claims.key()).values().get(places.get(index));
+                        hash = Fingerprint.combine(hash, ClaimedKey.hash(types.get(index), typed));
+                    }
+                }
+                byHash.computeIfAbsent(hash, absent -> new ConcurrentLinkedQueue<>())
+                        .add(claims);
+            }
         }
         return byHash;
     }

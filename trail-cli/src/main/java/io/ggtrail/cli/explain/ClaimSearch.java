@@ -7,6 +7,7 @@ import io.ggtrail.cli.exceptions.Claims;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.scan.TrailScan;
@@ -183,7 +184,10 @@ final class ClaimSearch {
         addFitting(change, byOld == byNew ? null : byOld, fitting);
         if (!fitting.isEmpty()) {
             Change copy = Change.of(change);
-            fitting.forEach(candidates -> hits.add(new Hit(candidates, copy, lookup.index.isVague())));
+            // The part of its transaction that is lost may hold a change that fits as well.
+            boolean vague =
+                    lookup.index.isVague() || (!lookup.index.isExact() && copy.state() != TransactionState.COMMITTED);
+            fitting.forEach(candidates -> hits.add(new Hit(candidates, copy, vague)));
         }
     }
 

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The time from a change's commit to the logging of its failure. */
 final class Lag {
-    
 
     private Lag() {}
 

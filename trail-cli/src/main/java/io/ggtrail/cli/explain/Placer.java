@@ -27,6 +27,7 @@ final class Placer {
     private final Trail trail;
     private final Consumer<Problem> problems;
     private final Supplier<TrailScan> scans;
+    private boolean changesAreLost;
 
     Placer(Trail trail, Consumer<Problem> problems, Supplier<TrailScan> scans) {
         this.trail = trail;
@@ -45,7 +46,7 @@ final class Placer {
             results.add(bounds != null ? bounded.add(bounds, row.claims()) : check(row, atPositions, search));
         }
         bounded.run();
-        search.run(scans.get());
+        search.run(scans.get().alsoReportingTo(problem -> changesAreLost |= problem.breaksHistory()));
         return results.stream().map(Supplier::get).toList();
     }
 
@@ -71,13 +72,12 @@ final class Placer {
             return () -> Placement.notFound(why + "; it gives no CSN, XID, key, ROWID or log position to search by");
         }
         Candidates candidates = search.add(row.claims());
-        // With its own file gone, a row that names only a key fits any other change to that key as well.
-        boolean vague = position != null
-                && trail.file(position.seqno()) == null
-                && row.claims().csn() == null
+        // If its own record may be gone, a row that names no transaction fits any other change to its key as well.
+        boolean purged = position != null && trail.file(position.seqno()) == null;
+        boolean loose = row.claims().csn() == null
                 && row.claims().xid() == null
                 && row.claims().logPosition() == null;
-        return () -> candidates.placement(why, vague);
+        return () -> candidates.placement(why, loose && (purged || changesAreLost));
     }
 
     private static boolean isOneOf(Change change, Position position) {

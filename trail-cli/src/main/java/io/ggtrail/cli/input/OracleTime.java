@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 public final class OracleTime {
     private static final Pattern SYNTAX = Pattern.compile(
             "(?i)(\\d\\d)-([A-Z]{3})-(\\d\\d|\\d{4})(?: (\\d\\d)[.:](\\d\\d)[.:](\\d\\d)(?:[.,]\\d+)?(?: ([AP])M)?( .*)?)?");
-    private static final List<String> MONTHS = List.of("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC");
+    private static final List<String> MONTHS =
+            List.of("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC");
 
     private OracleTime() {}
 

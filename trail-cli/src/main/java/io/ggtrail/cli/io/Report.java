@@ -69,12 +69,12 @@ public final class Report implements Consumer<Problem> {
     }
 
     /** The same for a command that may have stopped short of a compressed file's checksum. */
-public int finish(Trail trail, boolean found) {
-    trail.checksumFailures().forEach(this);
-    return finish(found);
-}
+    public int finish(Trail trail, boolean found) {
+        trail.checksumFailures().forEach(this);
+        return finish(found);
+    }
 
-/** Says what is left to say, and returns the exit status. */
+    /** Says what is left to say, and returns the exit status. */
     public int finish(boolean found) {
         streams.eraseStatus();
         streams.flush();

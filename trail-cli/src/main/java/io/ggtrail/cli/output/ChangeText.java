@@ -66,7 +66,8 @@ public final class ChangeText {
             case ABANDONED ->
                 "abandoned (a restart or an abort cut its transaction off, so it was never applied) " + when;
             case OPEN -> "open (the trail ends inside its transaction) " + when;
-            case UNKNOWN -> "state unknown (the end of its transaction is not in the trail, or transactions interleave) " + when;
+            case UNKNOWN ->
+                "state unknown (the end of its transaction is not in the trail, or transactions interleave) " + when;
         };
         return line
                 + (change.csn() == null ? "" : "   CSN " + change.csn())

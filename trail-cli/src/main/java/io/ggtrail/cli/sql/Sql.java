@@ -44,11 +44,12 @@ public final class Sql {
 
     /** The target's key may not be enforced, and a table without one may hold equal rows: hence the ROWNUM. */
     public String update(List<Column> changed, Function<Column, Value> values, String condition) throws Unwritable {
-        return "UPDATE " + name + " SET " + assignments(changed, values) + " WHERE " + condition + " AND ROWNUM = 1;\n";
+        return "UPDATE " + name + " SET " + assignments(changed, values) + " WHERE " + condition
+                + " AND ROWNUM <= 1;\n";
     }
 
     public String delete(String condition) {
-        return "DELETE FROM " + name + " WHERE " + condition + " AND ROWNUM = 1;\n";
+        return "DELETE FROM " + name + " WHERE " + condition + " AND ROWNUM <= 1;\n";
     }
 
     String truncate() {

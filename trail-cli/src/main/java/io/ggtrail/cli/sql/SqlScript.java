@@ -159,15 +159,14 @@ public final class SqlScript implements Replay.Script {
         String text = Sql.commentedOut(new String(step.draft().text(), UTF_8));
         if (flaw != null) {
             shortfalls.add(Shortfall.NOT_EXPORTED, step.position(), step.table(), flaw);
-            text += Sql.comment((undo ? "cannot be undone: " : "cannot be written: ") + flaw)
-                    + fromHistory(step.position());
+            text += Sql.comment((undo ? "cannot be undone: " : "cannot be written: ") + flaw);
         }
         if (obstacle != null) {
             String reason = reason(step, obstacle);
             shortfalls.add(Shortfall.COMMENTED_OUT, step.position(), step.table(), reason);
             text += Sql.comment("not run: " + reason);
         }
-        print(text.getBytes(UTF_8));
+        print((text + fromHistory(step.position())).getBytes(UTF_8));
     }
 
     private String head() {

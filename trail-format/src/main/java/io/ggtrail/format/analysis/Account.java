@@ -161,7 +161,7 @@ final class Account {
             occupant.lineage.listPast(story, moves ? to.lineage() : null);
         }
         if (!firstCopies.isEmpty()) {
-            firstCopies.replace(Origin.of(change), null, row);
+            noteFirstCopy(row);
         }
         occupant.lineage.add(change);
         if (moves || change.operation() == Operation.DELETE) {
@@ -176,6 +176,13 @@ final class Account {
             story.occupant = occupant;
             occupant.lineage.tell(story);
         }
+    }
+
+    /** Two changes of a transaction can look alike and touch different rows, so a copy of either is not filled. */
+    private void noteFirstCopy(Row row) {
+        Origin origin = Origin.of(row.change());
+        Row alike = firstCopies.get(origin);
+        firstCopies.replace(origin, alike == null ? row : Row.of(alike.change()));
     }
 
     /** The row's values before this change, if nothing unseen can have changed them. Twins may differ in long columns. */

@@ -99,7 +99,7 @@ final class CopySearch {
                         + sent.transaction.start() + ", which is the limit; name fewer files");
             }
             Position start = sent.transaction.start();
-            long packed = (start.seqno() - firstSeqno) << RBA_BITS | start.rba();
+            long packed = ((start.seqno() - firstSeqno) << RBA_BITS) | start.rba();
             firstSent.put(name, packed);
             firstSent.put(Hashes.add(name, sent.digest), packed);
         }

@@ -65,7 +65,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     /** Starts at a bookmark, which should be at the start of a transaction: see {@link Seek#transactionStart}. */
     public ChangeCursor(Trail trail, Bookmark start, TrailListener listener) {
-        this(trail, start, new TransactionTracker(), listener);
+        this(trail, start, new TransactionTracker(start.file().seqno()), listener);
     }
 
     private ChangeCursor(Trail trail, Bookmark start, TransactionTracker transactions, TrailListener listener) {

@@ -41,8 +41,15 @@ final class TransactionTracker {
     private @Nullable Transaction transaction;
     private @Nullable Outcome outcome;
 
+    /** The file in which reading began, until something interrupts it. */
+    private long firstSeqno;
+
+    TransactionTracker(long firstSeqno) {
+        this.firstSeqno = firstSeqno;
+    }
+
     TransactionTracker copy() {
-        TransactionTracker copy = new TransactionTracker();
+        TransactionTracker copy = new TransactionTracker(firstSeqno);
         copy.tokens.copyFrom(tokens);
         copy.open = open;
         copy.onlyBegun = onlyBegun;
@@ -62,6 +69,7 @@ final class TransactionTracker {
     void interrupt(@Nullable String reason) {
         open = false;
         excuse = reason;
+        firstSeqno = Long.MAX_VALUE;
     }
 
     void accept(TrailRecord record, TrailListener listener) {
@@ -70,6 +78,8 @@ final class TransactionTracker {
             tokens.copyFrom(record);
             begin(record, null);
         } else if (!open) {
+            // A transaction that began before the first file has records in that file.
+            excuse = record.seqno() > firstSeqno ? null : excuse;
             if (excuse == null) {
                 report(
                         record,

@@ -19,6 +19,6 @@ public final class Hashes {
 
     public static long add(long hash, long number) {
         long product = (hash + number + 1) * MIX;
-        return product ^ product >>> Integer.SIZE;
+        return product ^ (product >>> Integer.SIZE);
     }
 }

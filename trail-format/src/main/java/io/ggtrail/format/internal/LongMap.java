@@ -40,7 +40,7 @@ public final class LongMap {
 
     private int slotOf(long key) {
         int mask = slots.length - 2;
-        int slot = (int) (key * MIX >>> Integer.SIZE) & mask;
+        int slot = (int) ((key * MIX) >>> Integer.SIZE) & mask;
         while (slots[slot + 1] != 0 && slots[slot] != key) {
             slot = (slot + 2) & mask;
         }

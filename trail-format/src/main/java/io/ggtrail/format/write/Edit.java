@@ -1,9 +1,13 @@
 package io.ggtrail.format.write;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.table.Table;
+import io.ggtrail.format.table.TableName;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +46,14 @@ public record Edit(
 
     public static Edit delete(Table table, String row) {
         return of(RecordType.DELETE, table, row, null);
+    }
+
+    /** DDL names its object's owner and name, and no container. */
+    public static Edit ddl(Table table, String statement) {
+        List<String> parts = TableName.parts(table.name());
+        String text = ",B3='" + parts.get(parts.size() - 2) + "',,B4='" + parts.get(parts.size() - 1) + "',,C1='"
+                + statement + "',";
+        return raw(RecordType.DDL, table, text.getBytes(UTF_8));
     }
 
     public static Edit raw(RecordType type, Table table, byte[] data) {

@@ -59,7 +59,7 @@ public class DecodingBenchmark {
                         50_000_000)
                 .generateIfAbsent();
         trail = Trail.open(generator.prefix());
-        keys = new Keys(Files.readAllLines(folder.resolve("keys.txt")).stream()
+        keys = new Keys(Files.readAllLines(folder.resolve("text-keys.txt")).stream()
                 .map(Key::parse)
                 .toList());
         last = Position.parse(generator.lastOfFirstFile());

@@ -10,12 +10,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -128,19 +131,25 @@ record Generator(Path folder, Workload.Shape shape, ByteOrders orders, int files
                         .toList());
     }
 
-    /** The same 10,000 keys twice: with their columns for ggtrail, and as plain patterns for ripgrep. */
+    /** Three kinds of 10,000 keys, each twice: with their columns for ggtrail, and as plain patterns for ripgrep. */
     private void writeKeys() throws IOException {
-        List<String> keys = new ArrayList<>();
-        List<String> patterns = new ArrayList<>();
-        for (int index = 0; index < KEY_COUNT; index++) {
-            int key = index * (Workload.KEYS / KEY_COUNT);
-            boolean text = shape != Workload.Shape.MIXED || index < KEY_COUNT / 2;
-            patterns.add(text ? shape.code(key) : Workload.id(key));
-            keys.add((text ? "CUST_CODE=" : "ORDER_ID=") + patterns.get(index));
-        }
-        Files.write(folder.resolve("keys.txt"), keys);
-        Files.write(folder.resolve("patterns.txt"), patterns);
-        Files.write(folder.resolve("text-keys.txt"), keys.subList(0, KEY_COUNT / 2));
-        Files.write(folder.resolve("text-patterns.txt"), patterns.subList(0, KEY_COUNT / 2));
+        writeKeys("integer", Workload::id, key -> "ORDER_ID=" + Workload.id(key));
+        writeKeys("text", shape::code, key -> "CUST_CODE=" + shape.code(key));
+        writeKeys(
+                "composite",
+                Workload::id,
+                key -> "ORDER_NO=" + Workload.id(key) + "|LINE_NO=" + Workload.lineNumber(key));
+    }
+
+    private void writeKeys(String kind, IntFunction<String> pattern, IntFunction<String> typed) throws IOException {
+        int[] keys = IntStream.range(0, KEY_COUNT)
+                .map(index -> index * (Workload.KEYS / KEY_COUNT))
+                .toArray();
+        Files.write(
+                folder.resolve(kind + "-keys.txt"),
+                Arrays.stream(keys).mapToObj(typed).toList());
+        Files.write(
+                folder.resolve(kind + "-patterns.txt"),
+                Arrays.stream(keys).mapToObj(pattern).toList());
     }
 }

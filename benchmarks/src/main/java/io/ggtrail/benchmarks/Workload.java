@@ -108,7 +108,11 @@ final class Workload {
 
     /** The value of an integer key. */
     static String id(int key) {
-        return Long.toString(100_000_000L + key * 811L);
+        return Long.toString(1_000_000_007L + key * 8999L);
+    }
+
+    static String lineNumber(int key) {
+        return Integer.toString(1 + key % 4);
     }
 
     /** Three in ten are inserts, six compact updates and one a delete. */
@@ -134,7 +138,7 @@ final class Workload {
         if (column.isKey()) {
             int key = random.nextInt(KEYS);
             return column.name().equals("LINE_NO")
-                    ? Integer.toString(1 + key % 4)
+                    ? lineNumber(key)
                     : column.kind() == Column.Kind.TEXT ? shape.code(key) : id(key);
         }
         if (random.nextInt(20) == 0) {

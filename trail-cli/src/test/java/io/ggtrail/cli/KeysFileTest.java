@@ -35,6 +35,10 @@ class KeysFileTest {
             strings = {
                 "CUST_CODE=ANN\nCUST_CODE=ZED\n\n2 rows selected.\n",
                 "ANN\nZED\n(2 rows)\n",
+                "'ANN',\n'ZED'\n",
+                "ANN,\nZED,\n",
+                "CUST_CODE\n'ANN'\n'ZED'\n",
+                "\uFEFFZED\n\uFEFFANN\n",
                 "SQL> select code from t;\nANN\nZED\n\n2 rows selected.\n",
                 "Rows to check\nCUST_CODE = ANN\nCUST_CODE = ZED\n",
                 "KEY_VALUES\nCUST_CODE=ANN\nCUST_CODE=ZED\n",
@@ -62,6 +66,7 @@ class KeysFileTest {
                 "ANN/CUST_CODE=BILL/CUST_CODE=DAVE@1",
                 "CUST_CODE=BILL/CUST_CODE=DAVE/ANN@3",
                 "CUST_CODE==ANN@1",
+                "CUST_CODE,CUST_CODE/ANN,BILL@1",
                 "CUST_CODE=BILL,ORDER_ID=765@1",
                 "CUST_CODE=BILL|ORDER_ID 765@1",
                 "CUST_CODE=ANN/CUST_CODE/BILL@1",

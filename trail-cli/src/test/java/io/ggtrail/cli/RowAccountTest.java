@@ -8,6 +8,7 @@ import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.table.ColumnDefinition;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.write.Edit;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +50,7 @@ class RowAccountTest {
                 "U|alter table u exchange partition p1 with table t|inconclusive|false",
                 "U|rename u to t|inconclusive|false",
                 "U|truncate table u cascade|inconclusive|false",
+                "U|alter table u truncate partition p1 cascade|inconclusive|false",
                 "U|drop user s cascade|inconclusive|false",
                 "T|alter table t add c number default 1|lost-on-target|false",
                 "T|comment on table t is 'never truncate a partition'|lost-on-target|true",
@@ -63,6 +65,77 @@ class RowAccountTest {
         Cli cli = trail.run("explain", "--format json");
         assertThat(cli.each("/finding")).containsExactly(finding);
         assertThat(cli.each("/change/row/A")).containsExactly(filled ? "a" : "");
+    }
+
+    @Test
+    void redoFromACheckpointLeavesOutCopiesOfWhatCameBeforeIt() {
+        trail.commit(Edit.insert(table, "ID=1|A=a|B=b"));
+        trail.csn--;
+        Position copy = trail.commit(Edit.insert(table, "ID=1|A=a|B=b"));
+        trail.commit(Edit.insert(table, "ID=2|A=a|B=b"));
+
+        Cli redo = trail.run("scan", "--format sql --from " + copy);
+
+        assertThat(redo.out()).contains("VALUES (2,").doesNotContain("VALUES (1,");
+        assertThat(redo.err()).contains("1 change left out as copies");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "alter table t rename column a to c,2",
+        "alter table t drop (a),2",
+        "alter table t drop constraint k,0",
+        "alter table t add c date,0"
+    })
+    void undoStopsAtDdlThatTakesAColumnsNameAway(String ddl, int status) {
+        trail.commit(Edit.delete(table, "ID=1|A=a|B=b"));
+        trail.commit(Edit.ddl(table.renamed("S.T"), ddl));
+
+        Cli undo = trail.run("scan", "--format undo-sql --op delete");
+
+        assertThat(undo.status()).isEqualTo(status);
+        assertThat(undo.out().contains("\nINSERT")).isEqualTo(status == 0);
+    }
+
+    @Test
+    void undoStopsAtADefinitionThatMovesAColumn() {
+        trail.commit(Edit.delete(table, "ID=1|A=a|B=b"));
+        trail.commit(Edit.insert(
+                trail.writer.table(table.name(), Cli.ID, Cli.text("OLD_A"), Cli.text("B"), Cli.text("A")), "ID=2"));
+
+        assertThat(trail.run("scan", "--format undo-sql --op delete").out())
+                .contains("-- INSERT")
+                .doesNotContain("\nINSERT");
+    }
+
+    @Test
+    void aRepairedRowFollowsTheYoungerParentThatAnUpdateGaveIt() throws IOException {
+        Table parents = trail.writer.table("PDB1.S.P", Cli.ID, Cli.text("A"));
+        trail.commit(Edit.insert(table, "ID=1|A=5|B=b"));
+        trail.commit(Edit.insert(parents, "ID=7|A=a"));
+        trail.fail(1403, Edit.update(table, "ID=1|A=5|B=b", "ID=1|A=7"));
+        trail.fail(1403, Edit.update(parents, "ID=7|A=a", "ID=7|A=b"));
+
+        assertThat(trail.repairSql(trail.writer.position()))
+                .containsSubsequence("INSERT INTO \"S\".\"P\"", "INSERT INTO \"S\".\"T\"");
+    }
+
+    @Test
+    void equalRowsOfATableWithOneColumnAreCounted() {
+        Table lone = trail.writer.table("S.L", Cli.ID);
+        trail.commit(Edit.insert(lone, "ID=1"), Edit.insert(lone, "ID=1"));
+        trail.commit(Edit.delete(lone, "ID=1"));
+        trail.fail(1403, Edit.delete(lone, "ID=1"));
+
+        assertThat(trail.findings()).containsExactly("lost-on-target");
+    }
+
+    @Test
+    void locateGivesTheWholeCopyOfATransactionThatWasCutShort() {
+        trail.writer.begin("101", "x101", trail.time).write(Edit.insert(table, "ID=1"), true, false);
+        Position whole = trail.commit(Edit.insert(table, "ID=1"), Edit.insert(table, "ID=2"));
+
+        assertThat(trail.run("locate", "--csn 101 --format json").each("/rba")).containsExactly("" + whole.rba());
     }
 
     @Test

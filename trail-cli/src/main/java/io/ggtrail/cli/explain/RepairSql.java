@@ -79,7 +79,7 @@ public final class RepairSql {
                 "give --repair-sql the exceptions of one at a time");
         explanations.forEach(this::add);
         out.write((HEAD.formatted(checkpoint) + session.head()).getBytes(UTF_8));
-        for (Repair.Put row : repairs.inOrderOfMaking(missingRows)) {
+        for (Repair.Put row : repairs.parentsFirst(missingRows)) {
             out.write(requireNonNull(inserts.get(row)).getBytes(UTF_8));
         }
         out.write((rest + "\n-- Check the rows, then COMMIT or ROLLBACK.\n").getBytes(UTF_8));

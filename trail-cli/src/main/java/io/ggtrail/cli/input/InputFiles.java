@@ -90,7 +90,8 @@ public final class InputFiles {
         if (name.endsWith(".xls") && text.stripLeading().startsWith("<")) {
             throw new TrailException(name + " is HTML or XML under the name .xls; save it as .xlsx or as CSV");
         }
-        return new TextFile(name, text, null);
+        // Files that were joined keep their marks.
+        return new TextFile(name, text.replace("\n\uFEFF", "\n"), null);
     }
 
     static TrailException tooLarge(String name) {

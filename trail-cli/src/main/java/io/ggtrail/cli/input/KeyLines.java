@@ -32,8 +32,12 @@ final class KeyLines {
         }
     }
 
+    /** A comma at the end is that of a list in SQL, or of an empty cell beside the key. */
     private String content(int index) {
-        return Chatter.is(lines.get(index)) ? "" : TextFile.unquote(lines.get(index));
+        String line = lines.get(index).strip();
+        return Chatter.is(line)
+                ? ""
+                : TextFile.unquote(line.endsWith(",") ? line.substring(0, line.length() - 1) : line);
     }
 
     /** Spares most files of bare values the search for a column of that name. */

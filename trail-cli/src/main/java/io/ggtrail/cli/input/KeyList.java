@@ -32,6 +32,9 @@ final class KeyList {
         if (flaw != null) {
             throw file.error(line, flaw);
         }
+        if (cell.length() > 1 && cell.startsWith("'") && cell.endsWith("'")) {
+            return cell.substring(1, cell.length() - 1).replace("''", "'");
+        }
         try {
             return Key.value(cell);
         } catch (TrailException marker) {

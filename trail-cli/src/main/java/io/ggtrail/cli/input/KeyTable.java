@@ -52,6 +52,12 @@ final class KeyTable {
         passTitle();
         List<String> header = names(grid.header().cells());
         header.replaceAll(this::unlessRemarks);
+        for (String name : header) {
+            if (!name.isEmpty() && header.indexOf(name) != header.lastIndexOf(name)) {
+                throw file.error(
+                        grid.header().number(), "the header has " + name + " twice; put all its keys in one column");
+            }
+        }
         for (Grid.Line row : rows()) {
             if (row.flaw() != null) {
                 throw file.error(row.number(), row.flaw());

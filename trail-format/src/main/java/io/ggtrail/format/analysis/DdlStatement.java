@@ -53,6 +53,8 @@ final class DdlStatement {
     private static final Set<String> CHANGING_COLUMNS =
             Set.of("ADD", "DROP", "MODIFY", "RENAME", "UNUSED", "CHANGE", "COLUMN");
 
+    private static final Set<String> NOT_COLUMNS = Set.of("CONSTRAINT", "PRIMARY", "UNIQUE", "SUPPLEMENTAL");
+
     /** In upper case. */
     private final List<String> words = new ArrayList<>();
 
@@ -97,7 +99,14 @@ final class DdlStatement {
     boolean reachesUnnamedTables() {
         return words.isEmpty()
                 || HOLDING_TABLES.contains(word(1))
-                || (word(0).equals("TRUNCATE") && words.contains("CASCADE"));
+                || (words.contains("CASCADE") && (words.contains("TRUNCATE") || words.contains("EXCHANGE")));
+    }
+
+    /** Whether a column's name may afterwards mean another column, or none. */
+    boolean takesColumnNamesAway() {
+        boolean dropsOrRenames = (words.contains("DROP") || words.contains("RENAME"))
+                && (words.contains("COLUMN") || Collections.disjoint(words, NOT_COLUMNS));
+        return dropsOrRenames || words.contains("UNUSED") || words.contains("CHANGE");
     }
 
     boolean truncates() {

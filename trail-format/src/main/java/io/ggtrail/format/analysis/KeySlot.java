@@ -21,7 +21,7 @@ final class KeySlot {
 
     int emptyingsSeen;
 
-    private final boolean unique;
+    private boolean unique;
 
     /** Oldest first. */
     private final List<Occupant> occupants = new ArrayList<>(1);
@@ -195,6 +195,10 @@ final class KeySlot {
     /** Puts a row on this key, by an insert or a key change. */
     void arrive(Occupant occupant, Change change, @Nullable Story story) {
         boolean inserted = change.operation() != Operation.UPDATE;
+        // GoldenGate also flags the lone column of a table without a key, and there a second insert makes a twin.
+        unique &= !(change.operation() == Operation.INSERT
+                && !occupants.isEmpty()
+                && change.table().columns().size() == 1);
         mayBeShared = unique && (occupants.isEmpty() ? !unoccupied.isVacant() : inserted);
         if (!unique && !occupants.isEmpty()) {
             twins++;

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,14 @@ public final class Locator {
     public record Place(Transaction transaction, long time, Effect effect) {
         public Position position() {
             return transaction.start();
+        }
+
+        private boolean isCutShortCopyOf(Place whole) {
+            return effect == Effect.HALF
+                    && whole.effect == Effect.APPLIED
+                    && transaction.xid() != null
+                    && transaction.xid().equals(whole.transaction.xid())
+                    && Objects.equals(transaction.csn(), whole.transaction.csn());
         }
     }
 
@@ -160,7 +169,9 @@ public final class Locator {
                 return;
             }
             // The target itself is a place even behind higher ones.
-            if ((next >= 0 && order < 0) || (next == 0 && order > 0)) {
+            if (places.removeIf(half -> half.isCutShortCopyOf(place))
+                    || (next >= 0 && order < 0)
+                    || (next == 0 && order > 0)) {
                 places.add(place);
             }
             order = next;
@@ -197,7 +208,8 @@ public final class Locator {
                 if (counts || (place.effect == Effect.ABANDONED && compared >= 0)) {
                     turns.add(() -> accept(place, compared));
                 }
-                last = counts ? Integer.valueOf(compared) : last;
+                // Behind half a transaction, the next may be its whole copy.
+                last = place.effect == Effect.HALF ? null : counts ? Integer.valueOf(compared) : last;
             }
 
             @Override

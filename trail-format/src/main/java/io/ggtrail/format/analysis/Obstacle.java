@@ -19,7 +19,7 @@ public record Obstacle(Kind kind, Position position) {
         KEY_CHANGE_LEFT_OUT,
         /** A later change to the row is not undone. */
         LATER_CHANGE,
-        /** A later truncate, DDL or unreadable change may concern any row of the table. */
+        /** A later truncate, DDL, new definition or unreadable change may concern any row of the table. */
         LATER_TABLE_CHANGE
     }
 }

@@ -15,6 +15,9 @@ import java.util.Map;
 
 /** Reads repairs off the stories of a {@link History} that was given a checkpoint. */
 public final class Repairs {
+    /** The last column of a composite key, such as a line number, can have one value in any number of rows. */
+    private static final int MAX_HOLDERS = 100;
+
     private final RowKeys keys;
     private final Position checkpoint;
 
@@ -59,36 +62,42 @@ public final class Repairs {
     }
 
     /**
-     * The rows in the order in which the source made them, so that parents come first. Rows older than the trail come
-     * before the rest; among those, a row follows any whose key it holds in a column named after that key.
+     * The rows with parents first. They go in the order in which the source made them, with those older than the trail
+     * before the rest; but a row waits for any that it may refer to, since an update can give it a younger parent.
      */
-    public List<Repair.Put> inOrderOfMaking(Collection<Repair.Put> rows) {
-        List<Repair.Put> older = rows.stream().filter(row -> row.made() == null).toList();
+    public List<Repair.Put> parentsFirst(Collection<Repair.Put> rows) {
+        List<Repair.Put> asMade =
+                rows.stream().sorted(comparing(Repairs::madeAt)).toList();
         Map<String, List<Repair.Put>> byKeyValue = new HashMap<>();
-        for (Repair.Put row : older) {
+        for (Repair.Put row : asMade) {
             List<Column> key = keys.columns(row.table());
             byKeyValue
                     .computeIfAbsent(text(row, key.get(key.size() - 1)), absent -> new ArrayList<>(1))
                     .add(row);
         }
-        List<Repair.Put> ordered = new ArrayList<>(
-                Dependencies.order(older, row -> likelyParents(row, byKeyValue)).everything());
-        rows.stream()
-                .filter(row -> row.made() != null)
-                .sorted(comparing(row -> requireNonNull(row.made()).position()))
-                .forEach(ordered::add);
-        return ordered;
+        return Dependencies.order(asMade, row -> likelyParents(row, byKeyValue)).everything();
     }
 
+    private static Position madeAt(Repair.Put row) {
+        return row.made() == null ? Position.START : row.made().position();
+    }
+
+    /** A row with a value of the child as its key: in a column named after that key, or made before the value was set. */
     private List<Repair.Put> likelyParents(Repair.Put child, Map<String, List<Repair.Put>> byKeyValue) {
         List<Repair.Put> parents = new ArrayList<>();
         List<Column> ownKey = keys.columns(child.table());
         for (Column column : child.table().columns()) {
-            boolean mayRefer = !ownKey.equals(List.of(column));
-            for (Repair.Put other :
-                    mayRefer ? byKeyValue.getOrDefault(text(child, column), List.of()) : List.<Repair.Put>of()) {
+            List<Repair.Put> holders = ownKey.equals(List.of(column))
+                    ? List.of()
+                    : byKeyValue.getOrDefault(text(child, column), List.of());
+            for (Repair.Put other : holders.subList(0, Math.min(holders.size(), MAX_HOLDERS))) {
                 List<Column> key = keys.columns(other.table());
-                if (key.size() == 1 && column.name().endsWith(key.get(0).name()) && !other.equals(child)) {
+                boolean named =
+                        key.size() == 1 && column.name().endsWith(key.get(0).name());
+                boolean inTime = other.made() != null
+                        && madeAt(other)
+                                .isBefore(key.size() == 1 ? child.source().position() : madeAt(child));
+                if ((named || inTime) && !other.equals(child)) {
                     parents.add(other);
                 }
             }

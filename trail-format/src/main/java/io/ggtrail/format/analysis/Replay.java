@@ -13,7 +13,9 @@ import io.ggtrail.format.scan.Verdict;
 import io.ggtrail.format.table.Table;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ public final class Replay {
     private final RowKeys keys;
     private final Script script;
     private final Tally unjudged = new Tally();
+    private final Map<String, Table> definitions = new HashMap<>();
     private long selected;
 
     public Replay(Scope scope, RowKeys keys, Script script) {
@@ -141,6 +144,7 @@ public final class Replay {
             RowKey newKey = moves ? keys.newKey(change) : oldKey;
             if (oldKey != null && newKey != null) {
                 Step step = add(change, table.name(), Step.Reach.ITS_KEYS, chosen);
+                step.definition = undo ? table : null;
                 step.oldKey = oldKey.hash();
                 step.newKey = moves ? newKey.hash() : step.oldKey;
                 step.move = moves ? Change.of(change) : null;
@@ -171,7 +175,8 @@ public final class Replay {
             }
             if (undo) {
                 scope.events.of(Change.of(change)).forEach((table, impact) -> {
-                    if (impact != DdlStatement.Impact.RESHAPES) {
+                    if (impact != DdlStatement.Impact.RESHAPES
+                            || new DdlStatement(change.ddl()).takesColumnNamesAway()) {
                         add(change, table, Step.Reach.ANY_ROW, false);
                     }
                 });
@@ -201,9 +206,27 @@ public final class Replay {
                 if (step.draft != null && selected++ >= scope.limit) {
                     step.draft = null;
                 }
+                if (step.definition != null && step.effect != Effect.COPY && movesColumns(step.definition)) {
+                    next.accept(new Step(
+                            step.position(), step.transaction(), step.table(), Effect.APPLIED, Step.Reach.ANY_ROW));
+                }
                 next.accept(step);
             }
             return undo || selected < scope.limit;
+        }
+
+        /** Whether a definition does more than add columns to the previous one, so that an older name may mislead. */
+        private boolean movesColumns(Table table) {
+            Table earlier = definitions.put(table.name(), table);
+            return earlier != null
+                    && !earlier.hasSameShape(table)
+                    && earlier.columns().stream()
+                            .anyMatch(
+                                    column -> column.index() >= table.columns().size()
+                                            || !table.columns()
+                                                    .get(column.index())
+                                                    .name()
+                                                    .equals(column.name()));
         }
     }
 }

@@ -41,15 +41,16 @@ public final class Scope {
      * @param scan its range is that of the selection
      * @param selection which changes the script is for
      * @param limit how many of them at most
-     * @param forUndo whether changes outside the range matter
+     * @param forUndo whether changes behind the range matter
      */
     public Scope(TrailScan scan, Selection selection, long limit, boolean forUndo) {
         this.selection = selection;
         this.range = scan.range();
         this.limit = limit;
-        this.overlaps =
-                Overlaps.during(scan.silently().within(forUndo ? Range.ALL : range), () -> new Stretch(forUndo));
-        if (!truncatedByDdl.isEmpty() && !forUndo && (!range.isAll() || selected >= limit)) {
+        // The first copy of a selected transaction may lie anywhere before the range.
+        Range read = forUndo ? Range.ALL : new Range(Position.START, range.to());
+        this.overlaps = Overlaps.during(scan.silently().within(read), () -> new Stretch(forUndo));
+        if (!truncatedByDdl.isEmpty() && !forUndo && (!read.isAll() || selected >= limit)) {
             scan.silently().within(Range.ALL).run(() -> Batch.NOTHING);
         }
         this.events = new TableEvents(Set.copyOf(tables), TableEvents.tablesOf(scan.trail()));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.format.Position;
 import io.ggtrail.format.change.Change;
+import io.ggtrail.format.table.Table;
 import org.jspecify.annotations.Nullable;
 
 /** A change on its way into a script, or one that the script must allow for. */
@@ -31,6 +32,10 @@ public final class Step {
     /** The change itself, if it changes its row's key. */
     @Nullable
     Change move;
+
+    /** For undo, the definition that a row's change was made under. */
+    @Nullable
+    Table definition;
 
     /** The key change that frees its new key, if that one is not selected. */
     @Nullable

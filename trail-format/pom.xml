@@ -12,10 +12,7 @@
   <artifactId>trail-format</artifactId>
   <description>Reads and writes Oracle GoldenGate trail files</description>
 
-  <properties>
-    <!-- These tests read through mappings, as the launcher does; trail-cli's read the other way. -->
-    <argLine>-Dggtrail.map=true -XX:+UnlockDiagnosticVMOptions -XX:DisableIntrinsic=_copyMemory</argLine>
-  </properties>
+  
 
   <dependencies>
     <dependency>

@@ -10,6 +10,7 @@ import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.scan.Keys;
+import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.Verdict;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
@@ -45,7 +46,7 @@ public class DecodingBenchmark {
     public String order;
 
     private Trail trail;
-    private Keys keys;
+    private Selection keys;
     private Position last;
 
     @Setup
@@ -59,9 +60,10 @@ public class DecodingBenchmark {
                         50_000_000)
                 .generateIfAbsent();
         trail = Trail.open(generator.prefix());
-        keys = new Keys(Files.readAllLines(folder.resolve("text-keys.txt")).stream()
-                .map(Key::parse)
-                .toList());
+        keys = new Selection()
+                .keys(new Keys(Files.readAllLines(folder.resolve("text-keys.txt")).stream()
+                        .map(Key::parse)
+                        .toList()));
         last = Position.parse(generator.lastOfFirstFile());
     }
 

@@ -5,6 +5,7 @@ import io.ggtrail.cli.input.Misspelling;
 import io.ggtrail.cli.io.Suggestions;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.TrailListener;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Batch;
@@ -146,6 +147,11 @@ final class KnownNames implements KeysFile.Columns {
         }
         allRead = !enough.getAsBoolean()
                 && new TrailScan(trail, problem -> {}).run(() -> new Batch() {
+                    @Override
+                    public boolean skim(PlainChange change) {
+                        return true;
+                    }
+
                     @Override
                     public void add(ChangeCursor change) {
                         change.definition();

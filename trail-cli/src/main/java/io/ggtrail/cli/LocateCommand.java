@@ -13,10 +13,8 @@ import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.StoryText;
 import io.ggtrail.cli.output.TextTable;
 import io.ggtrail.cli.output.Times;
-import io.ggtrail.format.Csn;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
-import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.analysis.Effect;
 import io.ggtrail.format.analysis.Locator;
 import io.ggtrail.format.analysis.Overlap;
@@ -165,13 +163,9 @@ final class LocateCommand extends TrailCommand {
     }
 
     private Locator.Target target() {
-        if (csn != null) {
-            String wanted = Csn.parse(csn);
-            return (actual, committed) -> actual == null ? null : Csn.compareTyped(actual, wanted);
-        }
-        long wanted = TrailTime.of(TypedTime.parse(requireNonNull(time), statedZone()));
-        // Many transactions share a second, and none of them is the target more than the others.
-        return (actual, committed) -> committed >= wanted ? 1 : -1;
+        return csn != null
+                ? Locator.Target.ofCsn(csn)
+                : Locator.Target.ofTime(TypedTime.parse(requireNonNull(time), statedZone()));
     }
 
     private static Map<String, Long> counts(Locator.Skip skip) {

@@ -1,7 +1,6 @@
 package io.ggtrail.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.cli.export.Batches;
 import io.ggtrail.cli.export.CsvExport;
@@ -98,9 +97,9 @@ final class ScanCommand extends TrailCommand {
             boolean whole = choice.range().isAll();
             if (count || unmatched) {
                 OutputStream out = output.stream(files, streams);
-                requireKeysIfUnmatched();
+                requireKeysIfUnmatched(selection);
                 names.requireSense(scan.run(batches::counting) && whole);
-                printTotals(batches, out);
+                printTotals(selection, batches, out);
             } else if (format.equals("trail")) {
                 try (SliceWriter slice = slice(trail, files)) {
                     names.requireSense(scan.run(() -> batches.copying(slice)) && whole);
@@ -148,14 +147,14 @@ final class ScanCommand extends TrailCommand {
         return !script.isEmpty();
     }
 
-    private void requireKeysIfUnmatched() {
-        if (unmatched && (choice.keys() == null || choice.limit() != Long.MAX_VALUE)) {
+    private void requireKeysIfUnmatched(Selection selection) {
+        if (unmatched && (!selection.hasKeys() || choice.limit() != Long.MAX_VALUE)) {
             throw new TrailException("--unmatched needs --key or --keys, and cannot go with --limit");
         }
     }
 
-    private void printTotals(Batches batches, OutputStream out) throws IOException {
-        List<Key> keys = unmatched ? requireNonNull(choice.keys()).unmatched() : List.of();
+    private void printTotals(Selection selection, Batches batches, OutputStream out) throws IOException {
+        List<Key> keys = unmatched ? selection.unmatchedKeys() : List.of();
         if (count) {
             out.write(((unmatched ? keys.size() : batches.delivered()) + "\n").getBytes(UTF_8));
             return;

@@ -122,8 +122,6 @@ final class SelectionOptions {
     @Option(names = "--limit", paramLabel = "N", order = 25, description = "Stop after this many changes.")
     private @Nullable String limit;
 
-    private @Nullable Keys keys;
-
     Selection selection(Trail trail, Streams streams, @Nullable ZoneId zone) {
         Selection selection = new Selection();
         tables.forEach(selection::table);
@@ -158,8 +156,7 @@ final class SelectionOptions {
                 all.addAll(KeysFile.read(file, files, names));
             }
         }
-        keys = all.isEmpty() ? null : new Keys(all);
-        return keys == null ? selection : selection.keys(keys);
+        return all.isEmpty() ? selection : selection.keys(new Keys(all));
     }
 
     private static Operation operation(String name) {
@@ -169,12 +166,6 @@ final class SelectionOptions {
             throw new TrailException(
                     "unknown operation '" + name + "'; --op takes insert, update, delete, upsert, truncate or ddl");
         }
-    }
-
-    /** The keys of the last {@link #selection}, if it has any. */
-    @Nullable
-    Keys keys() {
-        return keys;
     }
 
     Range range() {

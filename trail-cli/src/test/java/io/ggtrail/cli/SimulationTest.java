@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -48,12 +49,19 @@ class SimulationTest {
     private static final Set<Staged> OBSTACLES = EnumSet.of(
             Staged.PARTITIONS, Staged.SECOND_CONTAINER, Staged.KEY_SWAPS, Staged.NO_ROWIDS, Staged.TRUNCATES);
 
+    /** Seeds that stage something rare enough to have shown a fault. */
+    private static final int[] ONCE_WRONG = {262, 361, 2337, 4367};
+
     private Path folder;
     private Simulation simulation;
 
     @Provide
     Arbitrary<Integer> seeds() {
-        return Arbitraries.integers().between(1, Integer.getInteger("ggtrail.seeds", 150));
+        return Arbitraries.of(IntStream.concat(
+                        IntStream.rangeClosed(1, Integer.getInteger("ggtrail.seeds", 150)), IntStream.of(ONCE_WRONG))
+                .distinct()
+                .boxed()
+                .toList());
     }
 
     @BeforeTry

@@ -2,6 +2,7 @@ package io.ggtrail.format;
 
 import java.math.BigInteger;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The order of commit sequence numbers. Every source writes one or more numbers with separators between them: Oracle
@@ -48,6 +49,17 @@ public final class Csn {
         return separator == typed.charAt(partEnd(typed, 0)) && !(mySql && isHex(typed) && !isHex(csn));
     }
 
+    /** The value of a CSN in Oracle's form, of up to 18 digits and no leading zero; -1 for any other, or none. */
+    public static long number(@Nullable String csn) {
+        boolean plain = csn != null && !csn.isEmpty() && csn.length() <= 18 && csn.charAt(0) != '0';
+        long number = plain ? 0 : -1;
+        for (int at = 0; csn != null && number >= 0 && at < csn.length(); at++) {
+            char digit = csn.charAt(at);
+            number = digit >= '0' && digit <= '9' ? 10 * number + (digit - '0') : -1;
+        }
+        return number;
+    }
+
     public static int compare(String left, String right) {
         return hasHexPrefix(left) || hasHexPrefix(right)
                 ? compareDigits(inDecimal(left), inDecimal(right))
@@ -75,14 +87,14 @@ public final class Csn {
         return Boolean.compare(l < left.length(), r < right.length());
     }
 
-    /** A hash that is the same for CSNs that compare as equal. */
+    /** A hash that is the same for CSNs that compare as equal. Of one that has a {@link #number}, it is that. */
     public static long hash(String anyBase) {
         String csn = inDecimal(anyBase);
         long hash = 0;
         for (int at = 0; at < csn.length(); at++) {
             at = skipZeros(csn, at);
             for (int end = partEnd(csn, at); at < end; at++) {
-                hash = hash * 31 + Character.toUpperCase(csn.charAt(at));
+                hash = hash * 10 + (Character.toUpperCase(csn.charAt(at)) - '0');
             }
         }
         return hash;

@@ -39,6 +39,15 @@ public final class Token {
         return tokens;
     }
 
+    /** Whether tokens fill the range exactly. */
+    public static boolean tile(byte[] bytes, int from, int to, boolean little) {
+        int at = from;
+        while (at >= 0 && at < to) {
+            at = end(bytes, at, to, little);
+        }
+        return at == to;
+    }
+
     /** Where the token at {@code at} ends, or -1 if that is past {@code limit}. */
     public static int end(byte[] bytes, int at, int limit, boolean little) {
         if (limit - at < 4) {

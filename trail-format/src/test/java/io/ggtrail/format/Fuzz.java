@@ -13,6 +13,7 @@ import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.scan.Keys;
+import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.table.DefinitionsFile;
 import io.ggtrail.format.table.Encodings;
 import io.ggtrail.format.table.Tables;
@@ -62,7 +63,7 @@ public final class Fuzz {
     }
 
     private static void readEverything(Path file) {
-        Keys keys = new Keys(List.of(Key.parse("CUST_CODE=ANN"), Key.bare("41")));
+        Selection keys = new Selection().keys(new Keys(List.of(Key.parse("CUST_CODE=ANN"), Key.bare("41"))));
         try (Trail trail = Trail.open(file);
                 ChangeCursor changes = new ChangeCursor(trail, new TrailListener() {
                     @Override

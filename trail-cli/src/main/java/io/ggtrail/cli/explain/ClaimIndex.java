@@ -6,10 +6,14 @@ import io.ggtrail.cli.exceptions.ClaimedKey;
 import io.ggtrail.cli.exceptions.Claims;
 import io.ggtrail.cli.exceptions.CommitTime;
 import io.ggtrail.format.Csn;
+import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.Outline;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
-import io.ggtrail.format.table.Image;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -65,14 +69,25 @@ final class ClaimIndex {
                     xid ? claims.xid() : null);
         }
 
-        long hash(ChangeCursor change) {
+        /** Whether a change's outline tells all that {@link #hash(Outline)} needs. */
+        boolean areInOutline(PlainChange change) {
+            return !logPosition && !rowid && !xid && (!csn || change.csnNumber() >= 0);
+        }
+
+        long hash(Outline outline) {
+            if (outline instanceof PlainChange plain) {
+                return (second ? slot(plain) : 0) + (csn ? plain.csnNumber() : 0);
+            }
+            ChangeCursor change = (ChangeCursor) outline;
             return hash(
-                    logPosition
-                            ? change.auditPos()
-                            : second ? CommitTime.slot(change.commitTime().getEpochSecond()) : 0,
+                    logPosition ? change.auditPos() : second ? slot(change) : 0,
                     rowid ? change.rowid() : null,
                     csn ? change.csn() : null,
                     xid ? change.xid() : null);
+        }
+
+        private static long slot(Outline change) {
+            return CommitTime.slot(TrailTime.toInstant(change.time()).getEpochSecond());
         }
 
         private static long hash(long logPosition, @Nullable String rowid, @Nullable String csn, @Nullable String xid) {
@@ -135,16 +150,25 @@ final class ClaimIndex {
         return byHash;
     }
 
-    /** The exceptions that may fit the change by its old or its new values in {@code columns}, or null. */
+    /** Whether no exception can fit the change, as far as that shows without decoding it. */
+    boolean rulesOut(PlainChange change, List<Column> columns) {
+        return identifiers.areInOutline(change)
+                && find(change, columns, false, true) == null
+                && (change.operation() != Operation.UPDATE || find(change, columns, true, true) == null);
+    }
+
+    /**
+     * The exceptions that may fit the change by its old or its new values in {@code columns}, or null. With {@code
+     * wholeKey}, a change that doesn't show every value gets an empty queue, which rules nothing out.
+     */
     @Nullable
-    Queue<Claims> find(ChangeCursor change, List<Column> columns, boolean old) {
-        boolean aimed = !columns.isEmpty() && change.aimAtImages();
+    Queue<Claims> find(Outline change, List<Column> columns, boolean old, boolean wholeKey) {
         long whole = identifiers.hash(change);
         long partial = whole;
         int part = 0;
         int known = 0;
         for (int index = 0; index < columns.size(); index++) {
-            long value = aimed ? fingerprint(change, columns.get(index), old) : Fingerprint.UNDECODABLE;
+            long value = change.fingerprint(columns.get(index), old);
             if (value != Fingerprint.UNDECODABLE) {
                 known++;
                 whole = Fingerprint.combine(whole, ClaimedKey.hash(value));
@@ -154,23 +178,12 @@ final class ClaimIndex {
         }
         if (known == columns.size()) {
             return byWholeKey.get(whole);
+        } else if (wholeKey) {
+            return new ArrayDeque<>();
         }
         // A change that shows none of the key would fit every exception, and is evidence for none.
         return known == 0 && !identifiers.any()
                 ? null
                 : byPartOfKey.computeIfAbsent(part, bits -> file(bits, false)).get(partial);
-    }
-
-    private static long fingerprint(ChangeCursor change, Column column, boolean old) {
-        if (change.lobs() != null && change.mayBeLob(column)) {
-            return Fingerprint.UNDECODABLE;
-        }
-        Image source = old ? change.uncheckedBefore() : change.uncheckedAfter();
-        int handle = source == null ? -1 : source.find(column);
-        if (handle < 0) {
-            source = old ? change.uncheckedAfter() : change.uncheckedBefore();
-            handle = source == null ? -1 : source.find(column);
-        }
-        return source == null || handle < 0 ? Fingerprint.UNDECODABLE : source.fingerprint(column, handle);
     }
 }

@@ -7,6 +7,7 @@ import io.ggtrail.cli.exceptions.Claims;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Key;
@@ -86,6 +87,17 @@ final class ClaimSearch {
         PerTable<List<Lookup>> lookups = new PerTable<>(this::lookupsFor);
         scan.run(() -> new Batch() {
             private final List<Hit> hits = new ArrayList<>();
+
+            @Override
+            public boolean skim(PlainChange change) {
+                for (Lookup lookup : lookups.get(change.definition())) {
+                    if (lookup.operations.contains(change.operation())
+                            && !lookup.index.rulesOut(change, lookup.columns)) {
+                        return false;
+                    }
+                }
+                return true;
+            }
 
             @Override
             public void add(ChangeCursor change) {
@@ -171,9 +183,9 @@ final class ClaimSearch {
         if (!lookup.operations.contains(change.operation())) {
             return;
         }
-        Queue<Claims> byNew = lookup.index.find(change, lookup.columns, false);
+        Queue<Claims> byNew = lookup.index.find(change, lookup.columns, false, false);
         Queue<Claims> byOld = change.operation() == Operation.UPDATE && !lookup.columns.isEmpty()
-                ? lookup.index.find(change, lookup.columns, true)
+                ? lookup.index.find(change, lookup.columns, true, false)
                 : null;
         if (byNew == null && byOld == null) {
             return;

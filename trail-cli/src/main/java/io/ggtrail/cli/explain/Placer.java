@@ -4,25 +4,18 @@ import io.ggtrail.cli.exceptions.ExceptionRow;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.change.Change;
-import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Lobs;
 import io.ggtrail.format.file.Trail;
-import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.TrailScan;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Finds every exception's record: a pass each for those with a position, those with bounds, and the rest. */
 final class Placer {
-    private static final int FILTER_BITS = 1 << 22;
 
     private final Trail trail;
     private final Consumer<Problem> problems;
@@ -92,35 +85,14 @@ final class Placer {
         return "file " + seqno + " is not there; the files on disk are " + trail.seqnoRanges();
     }
 
-    /** By their first positions, the changes that cover a position of some row. */
     private NavigableMap<Position, Change> changesAt(List<ExceptionRow> rows) {
-        NavigableSet<Position> wanted = new TreeSet<>();
-        BitSet filter = new BitSet(FILTER_BITS);
+        List<Position> wanted = new ArrayList<>();
         for (ExceptionRow row : rows) {
             Position position = row.position();
             if (position != null && trail.file(position.seqno()) != null) {
                 wanted.add(position);
-                filter.set(bit(position.seqno(), position.rba()));
             }
         }
-        NavigableMap<Position, Change> changes = new TreeMap<>();
-        if (!wanted.isEmpty()) {
-            scans.get()
-                    .within(new Range(wanted.first(), wanted.last()))
-                    .collect(
-                            change -> (!change.isSingleRecord() || filter.get(bit(change.seqno(), change.rba())))
-                                    && covers(change, wanted),
-                            change -> changes.put(change.firstPosition(), change));
-        }
-        return changes;
-    }
-
-    private static boolean covers(ChangeCursor change, NavigableSet<Position> wanted) {
-        Position next = wanted.ceiling(change.firstPosition());
-        return next != null && !next.isAfter(change.lastPosition());
-    }
-
-    private static int bit(long seqno, long rba) {
-        return (int) ((rba + seqno * 0x9E3779B9L) & (FILTER_BITS - 1));
+        return scans.get().changesAt(wanted);
     }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Shortfall;
-import io.ggtrail.format.Position;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Selection;
@@ -46,14 +46,20 @@ public final class Batches {
             }
 
             @Override
+            protected boolean take(PlainChange change) {
+                count++;
+                return true;
+            }
+
+            @Override
             public long weight() {
                 return 0;
             }
 
             @Override
-            protected @Nullable Position handOver() {
+            protected Flow handOver() {
                 delivered = Math.min(limit, delivered + count);
-                return delivered == limit ? Position.START : null;
+                return delivered == limit ? Flow.STOP : Flow.CONTINUE;
             }
         };
     }
@@ -78,14 +84,14 @@ public final class Batches {
             }
 
             @Override
-            protected @Nullable Position handOver() throws IOException {
+            protected Flow handOver() throws IOException {
                 for (SliceWriter.Span span : spans) {
                     slice.copy(span);
                     if (++delivered == limit) {
-                        return span.last();
+                        return new Flow(span.last());
                     }
                 }
-                return null;
+                return Flow.CONTINUE;
             }
         };
     }
@@ -126,14 +132,14 @@ public final class Batches {
         }
 
         @Override
-        protected @Nullable Position handOver() throws IOException {
+        protected Flow handOver() throws IOException {
             int count = (int) Math.min(buffer.changes(), limit - delivered);
             export.write(buffer, count);
             delivered += count;
-            Position last = delivered == limit ? buffer.position(count - 1) : null;
+            Flow flow = delivered == limit ? new Flow(buffer.position(count - 1)) : Flow.CONTINUE;
             buffer.clear();
             spareBuffers.add(buffer);
-            return last;
+            return flow;
         }
     }
 }

@@ -1,11 +1,10 @@
 package io.ggtrail.cli.export;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Selection;
@@ -14,10 +13,21 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** A batch that takes the changes of a selection, and reports those it could not judge and records it doesn't know. */
 abstract class SelectingBatch implements Batch {
+    /**
+     * Whether the scan goes on.
+     *
+     * @param lastWanted what falls short behind this position is no part of the answer
+     */
+    record Flow(Position lastWanted) {
+        static final Flow CONTINUE = new Flow(Position.END);
+
+        /** For a count that has reached its limit, which nothing can add to. */
+        static final Flow STOP = new Flow(Position.START);
+    }
+
     protected final Shortfalls shortfalls = new Shortfalls();
 
     private final Selection selection;
@@ -31,8 +41,19 @@ abstract class SelectingBatch implements Batch {
 
     protected abstract void take(ChangeCursor change) throws IOException;
 
-    /** Hands over what was taken. Returns the position of the last change wanted, or null to go on. */
-    protected abstract @Nullable Position handOver() throws IOException;
+    /** Takes a selected change without decoding it, if that will do. */
+    protected boolean take(PlainChange change) {
+        return false;
+    }
+
+    /** Hands over what was taken. */
+    protected abstract Flow handOver() throws IOException;
+
+    @Override
+    public final boolean skim(PlainChange change) {
+        Verdict verdict = selection.screen(change);
+        return verdict == Verdict.NO || (verdict == Verdict.YES && take(change));
+    }
 
     @Override
     public final void add(ChangeCursor change) {
@@ -56,10 +77,10 @@ abstract class SelectingBatch implements Batch {
     @Override
     public final boolean deliver() {
         try {
-            Position last = handOver();
-            report.shortfalls().addAll(shortfalls, requireNonNullElse(last, Position.END));
+            Flow flow = handOver();
+            report.shortfalls().addAll(shortfalls, flow.lastWanted);
             otherRecords.forEach(report::passedOver);
-            return last == null;
+            return flow.lastWanted.equals(Position.END);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

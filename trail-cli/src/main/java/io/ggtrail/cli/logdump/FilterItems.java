@@ -90,7 +90,7 @@ final class FilterItems {
             case "TRANSIND" -> number(TrailRecord::transInd, true);
             case "CSN", "LOGCSN" -> csn();
             case "GGSTOKEN", "USERTOKEN" -> token(item.equals("USERTOKEN"));
-            case "KEY" -> key(new Keys(List.of(Key.parseTyped(words.unquotedRemainder()))));
+            case "KEY" -> key(new Selection().keys(new Keys(List.of(Key.parseTyped(words.unquotedRemainder())))));
             default -> throw new TrailException("unknown filter item " + item + Suggestions.nearest(item, ITEMS));
         };
     }
@@ -230,7 +230,7 @@ final class FilterItems {
         };
     }
 
-    private Test key(Keys keys) {
+    private Test key(Selection keys) {
         return (record, file) -> {
             ChangeCursor change = file.changeOf(record);
             Verdict verdict = change == null ? Verdict.NO : keys.test(change);

@@ -3,7 +3,6 @@ package io.ggtrail.cli.logdump;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Seek;
@@ -44,7 +43,7 @@ final class OpenFile implements AutoCloseable {
     private long nextBoundary;
     private long lastSyncPoint = -1;
     private @Nullable ChangeCursor changes;
-    private boolean onChange;
+
     private long askedRba;
 
     OpenFile(Trail trail, TrailFile file, Screen screen) {
@@ -139,14 +138,9 @@ final class OpenFile implements AutoCloseable {
                     trail,
                     syncPoint >= 0 ? start.at(syncPoint) : new Seek(trail).transactionStart(start.position()),
                     TrailListener.SILENT);
-            onChange = changes.next();
         }
         askedRba = rba;
-        Position position = member.position();
-        while (onChange && changes.lastPosition().isBefore(position)) {
-            onChange = changes.next();
-        }
-        return onChange && !changes.firstPosition().isAfter(position) ? changes : null;
+        return changes.advanceTo(member.position()) ? changes : null;
     }
 
     private long syncPointBefore(long rba) {

@@ -109,10 +109,13 @@ final class CopySearch {
     /** A lower CSN with a later commit time is new work of a source that was restored or replaced. */
     private boolean isLate(Sent sent) {
         String csn = sent.transaction.csn();
-        return csn != null
-                && newest != null
-                && Csn.compare(csn, requireNonNull(newest.transaction.csn())) < 0
-                && sent.time <= newest.time;
+        if (csn == null || newest == null) {
+            return false;
+        }
+        int order = Csn.compare(csn, requireNonNull(newest.transaction.csn()));
+        // One that shares the newest CSN may be the copy of a transaction that was lost just before it.
+        return (order < 0 && sent.time <= newest.time)
+                || (order == 0 && sent.passedTwice && watch.isFirstBehindLoss(csn));
     }
 
     private void addToRun(Transaction transaction, @Nullable Position firstCopy, boolean mayRepeatUnseen) {

@@ -7,13 +7,16 @@ import io.ggtrail.format.Csn;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +35,22 @@ final class CsnWatch {
     private Position lastInSpan = Position.START;
     private Position firstLoss = Position.END;
 
+    /** The first CSN behind each loss. A transaction that was lost there may share it. */
+    private final Set<String> behindLosses = new HashSet<>();
+
+    private boolean lossPending;
+
+    /** {@code purged} says whether files before the first one may have existed. */
+    CsnWatch(boolean purged) {
+        this.lossPending = purged;
+    }
+
     Batch watching(Batch inner) {
         return new Stretch(inner);
     }
 
     void note(Problem problem) {
+        lossPending |= problem.breaksHistory();
         if (problem.breaksHistory() && problem.from().isBefore(firstLoss)) {
             firstLoss = problem.from();
         }
@@ -53,7 +67,9 @@ final class CsnWatch {
 
     /** The start of a transaction that no CSN of a span, and no higher one, comes before. */
     Position firstConcerned() {
-        return requireNonNull(stretches.ceilingEntry(spans.firstKey())).getValue();
+        // The stretch before the one that is known to get there may end in transactions that were skimmed.
+        return requireNonNullElse(stretches.lowerEntry(spans.firstKey()), stretches.firstEntry())
+                .getValue();
     }
 
     Position lastConcerned() {
@@ -65,6 +81,10 @@ final class CsnWatch {
         return !firstLoss.isAfter(transaction.start()) || Csn.compare(csn(transaction), requireNonNull(firstCsn)) <= 0;
     }
 
+    boolean isFirstBehindLoss(String csn) {
+        return behindLosses.contains(csn);
+    }
+
     /** The transactions that a stretch left out between this one and the previous ascend from that one to this. */
     private void accept(Transaction transaction) {
         Transaction before = previous;
@@ -74,22 +94,26 @@ final class CsnWatch {
         String csn = csn(transaction);
         String highest = requireNonNullElse(highWater.csn(), csn);
         if (before != null && previousWentBack && Csn.compare(csn(before), csn) < 0) {
-            addSpan(csn(before), Csn.compare(csn, highest) < 0 ? csn : highest, transaction);
+            addSpan(csn(before), Csn.compare(csn, highest) < 0 ? csn : highest, transaction.start());
         }
         previousWentBack = !highWater.advance(transaction);
         if (previousWentBack) {
-            addSpan(csn, csn, transaction);
+            addSpan(csn, csn, transaction.start());
+        }
+        if (lossPending) {
+            lossPending = false;
+            behindLosses.add(csn);
         }
         previous = transaction;
         firstCsn = requireNonNullElse(firstCsn, csn);
     }
 
-    private void addSpan(String low, String high, Transaction reached) {
+    private void addSpan(String low, String high, Position reached) {
         String from = isPassedTwice(low) ? spans.floorKey(low) : low;
         String to = isPassedTwice(high) ? requireNonNull(spans.floorEntry(high)).getValue() : high;
         spans.subMap(from, true, to, true).clear();
         spans.put(from, to);
-        lastInSpan = reached.start();
+        lastInSpan = reached;
     }
 
     private static String csn(Transaction transaction) {
@@ -101,16 +125,31 @@ final class CsnWatch {
         private final Batch inner;
         private final List<Transaction> kept = new ArrayList<>();
         private long transaction = -1;
+
         private boolean ascending;
+        private boolean endsSkimmed;
 
         Stretch(Batch inner) {
             this.inner = inner;
         }
 
         @Override
+        public boolean skim(PlainChange change) {
+            boolean starts = change.startsTransaction();
+            if ((starts ? kept.isEmpty() || change.startsRemarkableTransaction() : transaction < 0)
+                    || !inner.skim(change)) {
+                return false;
+            }
+            endsSkimmed |= starts;
+            transaction = change.transactionId();
+            return true;
+        }
+
+        @Override
         public void add(ChangeCursor change) {
             if (change.transactionId() != transaction) {
                 transaction = change.transactionId();
+                endsSkimmed = false;
                 keep(change.transaction());
             }
             inner.add(change);
@@ -140,7 +179,12 @@ final class CsnWatch {
 
         @Override
         public boolean deliver() {
+
             kept.forEach(CsnWatch.this::accept);
+            if (endsSkimmed && previousWentBack) {
+                // The scan may end here, without showing how far the CSNs climbed again.
+                addSpan(csn(requireNonNull(previous)), requireNonNull(highWater.csn()), Position.END);
+            }
             if (!kept.isEmpty()) {
                 stretches.putIfAbsent(
                         requireNonNull(highWater.csn()), kept.get(0).start());

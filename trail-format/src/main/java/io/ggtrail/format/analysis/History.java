@@ -5,9 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.Outline;
+import io.ggtrail.format.change.PlainChange;
+import io.ggtrail.format.internal.KeyPrints;
 import io.ggtrail.format.internal.LongMap;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
@@ -15,6 +21,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +52,11 @@ public final class History {
     /** The story of each change, by its position. The scan should start where the trail does. */
     public Map<Position, Story> trace(TrailScan scan, Collection<Change> changes) {
         LongMap wanted = new LongMap();
-        KeyPrints prints = new KeyPrints(keys);
         for (Change change : changes) {
-            if (change.operation().hasRow() && prints.read(change)) {
-                wanted.put(prints.oldKey, 0);
-                wanted.put(prints.newKey, 0);
+            if (keys.newKey(change) != null) {
+                List<Column> columns = keys.columns(change.table());
+                wanted.put(inTable(change.table(), KeyPrints.of(change, columns, true)), 0);
+                wanted.put(inTable(change.table(), KeyPrints.of(change, columns, false)), 0);
             }
         }
         Pass first = new Pass(changes, wanted, Overlaps.NONE, Set.of(), new KeyLinks());
@@ -66,6 +73,10 @@ public final class History {
         return second.account.finish();
     }
 
+    private static long inTable(Table table, long key) {
+        return key + table.name().hashCode();
+    }
+
     private final class Pass {
         final Account account;
         final @Nullable KeyLinks links;
@@ -75,7 +86,8 @@ public final class History {
 
         private final LongMap wanted;
         private final TableEvents events;
-        private final PerTable<Boolean> concerned;
+        /** The key's columns; none for a table that is of no concern. */
+        private final PerTable<Optional<List<Column>>> concerned;
 
         Pass(
                 Collection<Change> changes,
@@ -88,23 +100,61 @@ public final class History {
             this.links = links;
             Set<String> tables = account.tables();
             this.events = new TableEvents(tables, allTables);
-            this.concerned =
-                    new PerTable<>(table -> !table.hasName() || table.isDdlObject() || tables.contains(table.name()));
+            this.concerned = new PerTable<>(table -> !table.hasName() || tables.contains(table.name())
+                    ? Optional.of(keys.columns(table))
+                    : Optional.empty());
         }
 
         /** Workers choose and copy; the work that depends on order waits for delivery. */
         private final class Stretch implements Batch {
             private final List<Runnable> steps = new ArrayList<>();
             private final Map<String, Table> definitions = new HashMap<>();
-            private final KeyPrints prints = new KeyPrints(keys);
+
             private long weight;
+
+            @Override
+            public boolean skim(PlainChange change) {
+                Table table = change.definition();
+                List<Column> columns = concerned.get(table).orElse(null);
+                // Only the decoder can tell whether to trust a NULL in the key of an update without a before image.
+                return columns == null
+                        || (table.equals(definitions.get(table.name()))
+                                && !mayLackKey(change, columns)
+                                && !isWanted(change, columns));
+            }
+
+            private boolean mayLackKey(PlainChange change, List<Column> columns) {
+                boolean bare = change.operation() == Operation.UPDATE && !change.hasBeforeImage();
+                for (int index = 0; bare && index < columns.size(); index++) {
+                    if (change.fingerprint(columns.get(index), false) == Fingerprint.OF_NULL) {
+                        return true;
+                    }
+                }
+                return false;
+            }
+
+            /** Whether it may touch a wanted key. Notes a key change either way, which does no harm if it is noted twice. */
+            private boolean isWanted(Outline change, List<Column> columns) {
+                long to = KeyPrints.of(change, columns, false);
+                long from = KeyPrints.mayDiffer(change, columns) ? KeyPrints.of(change, columns, true) : to;
+                if (to == Fingerprint.UNDECODABLE || from == Fingerprint.UNDECODABLE) {
+                    return true;
+                }
+                long oldKey = inTable(change.definition(), from);
+                long newKey = inTable(change.definition(), to);
+                if (links != null && from != to) {
+                    steps.add(() -> links.add(oldKey, newKey));
+                    weight += 48;
+                }
+                return wanted.contains(newKey) || (from != to && wanted.contains(oldKey));
+            }
 
             @Override
             public void add(ChangeCursor cursor) {
                 Table table = cursor.definition();
                 if (!cursor.operation().hasRow()) {
                     addTableEvent(copy(cursor));
-                } else if (concerned.get(table)) {
+                } else if (concerned.get(table).isPresent()) {
                     if (table.isDefined() && !table.equals(definitions.put(table.name(), table))) {
                         Change first = copy(cursor);
                         steps.add(() -> account.define(first));
@@ -124,14 +174,8 @@ public final class History {
             }
 
             private void addRow(ChangeCursor cursor) {
-                boolean carriesKey = prints.read(cursor);
-                long from = prints.oldKey;
-                long to = prints.newKey;
-                if (links != null && carriesKey && from != to) {
-                    steps.add(() -> links.add(from, to));
-                    weight += 48;
-                }
-                if (!carriesKey || wanted.contains(from) || (from != to && wanted.contains(to))) {
+                Table table = cursor.definition();
+                if (!table.isDefined() || keys.distrustsKeyOf(cursor) || isWanted(cursor, keys.columns(table))) {
                     Change change = copy(cursor);
                     steps.add(() -> account.accept(change));
                 }

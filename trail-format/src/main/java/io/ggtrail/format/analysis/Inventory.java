@@ -4,6 +4,7 @@ import io.ggtrail.format.Csn;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
@@ -102,6 +103,18 @@ public final class Inventory {
         private Span span = new Span();
         private long seqno = -1;
         private long transaction = -1;
+
+        @Override
+        public boolean skim(PlainChange change) {
+            if (change.seqno() != seqno
+                    || change.startsRemarkableTransaction()
+                    || !seen.contains(change.definition())) {
+                return false;
+            }
+            span.add(1, change.time(), change.time());
+            transaction = change.transactionId();
+            return true;
+        }
 
         @Override
         public void add(ChangeCursor change) {

@@ -7,7 +7,7 @@ import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /**
- * Which keys were changed into which, as pairs of {@link KeyPrints}: sixteen bytes a key change. A collision only makes
+ * Which keys were changed into which, as pairs of fingerprints: sixteen bytes a key change. A collision only makes
  * the next pass look at a row that it need not.
  */
 final class KeyLinks {

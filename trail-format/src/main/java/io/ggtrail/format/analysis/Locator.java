@@ -2,16 +2,21 @@ package io.ggtrail.format.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.ggtrail.format.Csn;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
+import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.change.TrailListener;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.TrailScan;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -77,10 +82,45 @@ public final class Locator {
     }
 
     /** A CSN or a time. */
-    public interface Target {
-        /** Negative if the transaction is below the target, zero if it is the target; null if it doesn't tell. */
-        @Nullable
-        Integer compare(@Nullable String csn, long time);
+    public static final class Target {
+        private final @Nullable String csn;
+
+        /** The CSN as a number, or -1; or the time. */
+        private final long number;
+
+        private Target(@Nullable String csn, long number) {
+            this.csn = csn;
+            this.number = number;
+        }
+
+        public static Target ofCsn(String typed) {
+            String csn = Csn.parse(typed);
+            return new Target(csn, Csn.number(csn));
+        }
+
+        public static Target ofTime(Instant time) {
+            return new Target(null, TrailTime.of(time));
+        }
+
+        /** -1 if the transaction is below the target, 0 if it is the target and 1 beyond; null if it doesn't tell. */
+        private @Nullable Integer compare(ChangeView change) {
+            String actual = change.csn();
+            if (csn == null) {
+                return compareTime(change.time());
+            }
+            return actual == null ? null : Integer.signum(Csn.compareTyped(actual, csn));
+        }
+
+        private boolean comparesAs(PlainChange change, int order) {
+            return csn == null
+                    ? compareTime(change.time()) == order
+                    : (number | change.csnNumber()) >= 0 && Long.signum(change.csnNumber() - number) == order;
+        }
+
+        /** Many transactions share a second, and none of them is the target more than the others. */
+        private int compareTime(long time) {
+            return time >= number ? 1 : -1;
+        }
     }
 
     private Locator() {}
@@ -185,6 +225,15 @@ public final class Locator {
             private @Nullable Integer last;
 
             @Override
+            public boolean skim(PlainChange change) {
+                if (change.startsTransaction() ? last == null || !target.comparesAs(change, last) : transaction < 0) {
+                    return false;
+                }
+                transaction = change.transactionId();
+                return true;
+            }
+
+            @Override
             public void add(ChangeCursor change) {
                 if (change.transactionId() == transaction) {
                     return;
@@ -193,13 +242,11 @@ public final class Locator {
                 if (!change.transaction().startSeen()) {
                     return;
                 }
-                Integer compared = target.compare(change.csn(), change.time());
+                Integer compared = target.compare(change);
                 if (compared == null) {
                     ownUnjudged.add(change);
-                } else if (last == null || last != Integer.signum(compared)) {
-                    turn(
-                            new Place(change.transaction(), change.time(), overlaps.effectOf(change)),
-                            Integer.signum(compared));
+                } else if (last == null || !last.equals(compared)) {
+                    turn(new Place(change.transaction(), change.time(), overlaps.effectOf(change)), compared);
                 }
             }
 

@@ -29,7 +29,7 @@ public final class Overlaps {
 
     /** Runs the scan with these batches, and watches it. Only a trail whose CSNs go back is read again, in part. */
     public static Overlaps during(TrailScan scan, Supplier<? extends Batch> batches) {
-        CsnWatch watch = new CsnWatch();
+        CsnWatch watch = new CsnWatch(scan.trail().firstFile().seqno() > 0);
         scan.alsoReportingTo(watch::note).run(() -> watch.watching(batches.get()));
         return watch.sawCsnsGoBack() ? new CopySearch(watch).run(scan.trail()) : NONE;
     }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
-import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.Outline;
+import io.ggtrail.format.change.PlainChange;
+import io.ggtrail.format.internal.KeyPrints;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.TrailScan;
@@ -107,13 +109,18 @@ public final class Replay {
         private final Function<ChangeCursor, Step.Draft> drafter = script.drafter();
         private final List<Step> steps = new ArrayList<>();
         private final Tally ownUnjudged = new Tally();
-        private final KeyPrints prints = new KeyPrints(keys);
+
         private long weight;
 
         Stretch(Consumer<Step> next, boolean undo, @Nullable LiveOrder order) {
             this.next = next;
             this.undo = undo;
             this.order = order;
+        }
+
+        @Override
+        public boolean skim(PlainChange change) {
+            return scope.rulesOut(change) && !matters(change, change.definition());
         }
 
         @Override
@@ -158,14 +165,11 @@ public final class Replay {
         }
 
         /** Undo must know every later change to its tables, and redo the other key changes of a statement. */
-        private boolean matters(ChangeCursor change, Table table) {
+        private boolean matters(Outline change, Table table) {
             if (!scope.tables().contains(table.name())) {
                 return undo && !table.hasName();
             }
-            return undo
-                    || (change.operation() == Operation.UPDATE
-                            && prints.read(change)
-                            && prints.oldKey != prints.newKey);
+            return undo || (table.isDefined() && KeyPrints.mayDiffer(change, keys.columns(table)));
         }
 
         private void addTableEvent(ChangeCursor change, boolean chosen) {

@@ -6,6 +6,7 @@ import io.ggtrail.format.Position;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Range;
@@ -93,6 +94,10 @@ public final class Scope {
                 : Verdict.NO;
     }
 
+    boolean rulesOut(PlainChange change) {
+        return range.startsAfter(change) || range.endsBefore(change) || selection.screen(change) == Verdict.NO;
+    }
+
     private final class Stretch implements Batch {
         /** A selected change, with how many came before it in this stretch. */
         private record Sighting(long index, Position position, String table, boolean ddl) {}
@@ -104,6 +109,11 @@ public final class Scope {
 
         Stretch(boolean readsOn) {
             this.readsOn = readsOn;
+        }
+
+        @Override
+        public boolean skim(PlainChange change) {
+            return (limit == Long.MAX_VALUE && seen.contains(change.definition())) || rulesOut(change);
         }
 
         @Override

@@ -2,6 +2,8 @@ package io.ggtrail.format.analysis;
 
 import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Outline;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
@@ -135,6 +137,20 @@ public final class Stats {
         }
 
         @Override
+        public boolean skim(PlainChange change) {
+            Verdict verdict = limit == Long.MAX_VALUE ? selection.screen(change) : Verdict.UNKNOWN;
+            if (verdict != Verdict.YES) {
+                return verdict == Verdict.NO;
+            }
+            TableStats.Part table = byTable.get(change.definition());
+            if (table == null || sizes.mustDescribe(change) || !table.skim(change)) {
+                return false;
+            }
+            count(change, table);
+            return true;
+        }
+
+        @Override
         public void add(ChangeCursor change) {
             Verdict verdict = limit != Long.MAX_VALUE && changes + taken == limit ? Verdict.NO : selection.test(change);
             if (verdict == Verdict.YES) {
@@ -145,15 +161,25 @@ public final class Stats {
         }
 
         private void take(ChangeCursor change) {
-            taken++;
-            takenBytes += change.size();
+
             TableStats.Part table = byTable.get(change.definition());
             if (table == null) {
                 table = new TableStats.Part(change.definition());
                 byTable.put(table.table, table);
                 inOrder.add(table);
             }
-            table.add(change, ownUnreadable);
+            table.examine(change, ownUnreadable);
+            boolean describes = sizes.mustDescribe(change);
+            count(change, table);
+            if (describes) {
+                sizes.describe(change);
+            }
+        }
+
+        private void count(Outline change, TableStats.Part table) {
+            taken++;
+            takenBytes += change.size();
+            table.count(change);
             sizes.add(change, table);
             noteTime(change.time());
         }

@@ -2,6 +2,10 @@ package io.ggtrail.format.analysis;
 
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.Outline;
+import io.ggtrail.format.change.PlainChange;
+import io.ggtrail.format.internal.KeyPrints;
+import io.ggtrail.format.internal.LongMap;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
@@ -94,14 +98,50 @@ public final class TableStats {
         private long updatesWithoutBefore;
         private @Nullable Gaps gaps;
 
+        /** The patterns of absent columns that the decoder was given. */
+        private @Nullable LongMap patterns;
+
         Part(Table table) {
             this.table = table;
         }
 
-        void add(ChangeCursor change, Tally unreadable) {
+        void count(Outline change) {
+            changes[change.operation().ordinal()]++;
+            bytes[change.operation().ordinal()] += change.size();
+        }
+
+        /** Does what {@link #examine} would, unless the change may change its key or lack columns in a new way. */
+        boolean skim(PlainChange change) {
             Operation operation = change.operation();
-            changes[operation.ordinal()]++;
-            bytes[operation.ordinal()] += change.size();
+            if (operation != Operation.UPDATE && operation != Operation.DELETE) {
+                return true;
+            }
+            long pattern = change.columnPattern();
+            if (pattern == 0
+                    || KeyPrints.mayDiffer(change, table.keyColumns())
+                    || (pattern != PlainChange.WHOLE_BEFORE_IMAGE && isNew(pattern))) {
+                return false;
+            }
+            boolean bare = !change.hasBeforeImage();
+            // An empty before image is not the same as none, and only the decoder tells them apart.
+            if (bare && (operation == Operation.DELETE || change.firstRba() != change.rba())) {
+                return false;
+            }
+            updatesWithoutBefore += bare ? 1 : 0;
+            return true;
+        }
+
+        private boolean isNew(long pattern) {
+            if (patterns == null) {
+                patterns = new LongMap();
+            }
+            boolean known = patterns.contains(pattern);
+            patterns.put(pattern, 0);
+            return !known;
+        }
+
+        void examine(ChangeCursor change, Tally unreadable) {
+            Operation operation = change.operation();
             if (operation != Operation.UPDATE && operation != Operation.DELETE) {
                 return;
             }

@@ -2,7 +2,8 @@ package io.ggtrail.format.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.ChangeView;
+import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.change.Transaction;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -75,14 +76,26 @@ final class TransactionSizes {
     final class Part {
         private final List<Size> described = new ArrayList<>();
         private final List<TableStats.Part> tables = new ArrayList<>();
-        private final @Nullable Size toBeat = threshold;
+        private @Nullable Size toBeat = threshold;
         private @Nullable Size current;
         private long id = -1;
         private long changes;
         private long bytes;
         private long transactions;
 
-        void add(ChangeCursor change, TableStats.Part table) {
+        /** Whether this change makes its transaction one that needs {@link #describe}. Ask before adding it. */
+        boolean mustDescribe(Outline change) {
+            boolean goesOn = change.transactionId() == id;
+            return transactions == 0
+                    || (!(goesOn && current != null)
+                            && beats(goesOn ? changes + 1 : 1, (goesOn ? bytes : 0) + change.size(), toBeat));
+        }
+
+        void describe(ChangeView change) {
+            current = new Size(id, change.transaction(), change.time());
+        }
+
+        void add(Outline change, TableStats.Part table) {
             if (change.transactionId() != id) {
                 close();
                 id = change.transactionId();
@@ -94,15 +107,22 @@ final class TransactionSizes {
                 table.lastTransaction = id;
                 tables.add(table);
             }
-            if (current == null && (transactions == 1 || beats(changes, bytes, toBeat))) {
-                current = new Size(id, change.transaction(), change.time());
-            }
         }
 
         private void close() {
             if (current != null) {
                 fill(current);
                 described.add(current);
+            }
+            if (described.size() > 2 * TOP) {
+                // The first may go on from an earlier stretch, so it stays.
+                described
+                        .subList(1, described.size())
+                        .sort((left, right) -> beats(left.changes, left.bytes, right)
+                                ? -1
+                                : beats(right.changes, right.bytes, left) ? 1 : 0);
+                described.subList(1 + TOP, described.size()).clear();
+                toBeat = described.get(TOP);
             }
             current = null;
             changes = 0;

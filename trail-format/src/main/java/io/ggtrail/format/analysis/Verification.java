@@ -6,6 +6,7 @@ import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Fault;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
@@ -95,9 +96,25 @@ public final class Verification {
         private long changeCount;
         private long otherCount;
         private long lastTransaction = -1;
+        private long seqno = -1;
+
+        @Override
+        public boolean skim(PlainChange change) {
+            // The first change of a stretch tells of a transaction that began before it.
+            if (changeCount == 0
+                    || change.seqno() != seqno
+                    || change.startsRemarkableTransaction()
+                    || !change.isSound()) {
+                return false;
+            }
+            changeCount++;
+            lastTransaction = change.transactionId();
+            return true;
+        }
 
         @Override
         public void add(ChangeCursor change) {
+            seqno = change.seqno();
             changeCount++;
             Fault fault = change.fault() != null ? change.fault() : change.tokenFault();
             String reason = fault != null ? fault.reason() : change.layoutFault();

@@ -2,6 +2,7 @@ package io.ggtrail.format.change;
 
 import io.ggtrail.format.Position;
 import io.ggtrail.format.record.TransactionState;
+import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
 import java.util.Map;
@@ -60,6 +61,11 @@ public record Change(
                 view.ddl(),
                 view.fault(),
                 view.tokenFault());
+    }
+
+    /** See {@link Outline#fingerprint}. */
+    public long fingerprint(Column column, boolean old) {
+        return Images.fingerprint(this, before, after, column, old);
     }
 
     /** About how much heap it takes. */

@@ -3,60 +3,45 @@ package io.ggtrail.format.change;
 import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.format.Position;
-import io.ggtrail.format.Problem;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.internal.Splitter;
 import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.GgsTokens;
 import io.ggtrail.format.record.Interleaving;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.RecordType;
-import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Walks the changes of a trail: joins pairs, continuations and LOB fragments, and carries each transaction's CSN along.
- * Moving reads only headers and allocates nothing; columns are decoded when asked for. What it returns is valid until
- * the next move, and {@link Change#of} makes a copy that lasts. For one thread.
+ * Moving reads only headers and allocates nothing; columns are decoded when asked for. What it returns is valid until the
+ * next move, and {@link Change#of} makes a copy that lasts. For one thread.
  */
-public final class ChangeCursor implements ChangeView, AutoCloseable {
+public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
+    private final ChangeWalk walk;
     private final RecordCursor records;
-    private final TrailRecord record;
-    private final TrailRecord firstHeld;
-    private final TrailRecord secondHeld;
+    private final TransactionTracker transactions;
+    private final RecordJoiner joined;
     private final Images images = new Images();
     private final GgsTokens tokens = new GgsTokens();
     private final GgsTokens beforeTokens = new GgsTokens();
-    private final TransactionTracker transactions;
-    private TrailListener listener;
-    private long interruptions;
     private long enteredSeqno = -1;
-    private long lastOwnSeqno = Long.MAX_VALUE;
-    private long changesLeft = Long.MAX_VALUE;
 
-    // The current change. Everything below `joined` is set only for a change of several records.
-    private boolean starts;
+    // What has been worked out of the current change.
+    private boolean onChange;
     private boolean decoded;
     private boolean tokensCopied;
     private @Nullable Table table;
     private @Nullable Fault fault;
     private @Nullable Ddl ddl;
-    private boolean joined;
-    private TrailRecord main;
-    private @Nullable TrailRecord beforeRecord;
-    private @Nullable String joinFault;
-    private @Nullable Lobs lobs;
-    private long lastSeqno;
-    private long lastRba;
-    private long joinedBytes;
 
     /** Stands before the first change of the trail. */
     public ChangeCursor(Trail trail, TrailListener listener) {
@@ -65,49 +50,31 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     /** Starts at a bookmark, which should be at the start of a transaction: see {@link Seek#transactionStart}. */
     public ChangeCursor(Trail trail, Bookmark start, TrailListener listener) {
-        this(trail, start, new TransactionTracker(start.file().seqno()), listener);
+        this(new ChangeWalk(trail, start, new TransactionTracker(start.file().seqno()), listener));
     }
 
-    private ChangeCursor(Trail trail, Bookmark start, TransactionTracker transactions, TrailListener listener) {
-        this.listener = listener;
-        this.records = new RecordCursor(trail, start, problem -> this.listener.problem(problem));
-        this.transactions = transactions;
-        this.record = records.record();
-        this.main = record;
-        this.firstHeld = record.copy();
-        this.secondHeld = record.copy();
+    ChangeCursor(ChangeWalk walk) {
+        this.walk = walk;
+        this.records = walk.records;
+        this.transactions = walk.transactions;
+        this.joined = walk.change;
     }
 
     /**
-     * The changes of the transactions that begin in one file, wherever they end. A cursor for each file gives every
-     * change once, so files can be read in parallel.
+     * The changes of the transactions that begin in one file, wherever they end. A cursor for each file gives every change
+     * once, so files can be read in parallel.
      */
     public static ChangeCursor ofFile(Trail trail, TrailFile file, TrailListener listener) {
-        ChangeCursor cursor =
-                new ChangeCursor(trail, Bookmark.startOf(trail, file), TrailListener.SILENT).endingWith(file.seqno());
+        ChangeCursor cursor = new ChangeCursor(trail, Bookmark.startOf(trail, file), listener).endingWith(file.seqno());
         if (file.seqno() > trail.firstFile().seqno()) {
-            cursor.skipToFirstTransaction(file.seqno());
+            cursor.walk.skipToFirstTransaction();
         }
-        cursor.listener = listener;
         return cursor;
-    }
-
-    private void skipToFirstTransaction(long seqno) {
-        boolean inFile;
-        do {
-            inFile = records.next() && record.seqno() == seqno;
-        } while (inFile && !record.isSyncPoint());
-        if (inFile) {
-            records.unread();
-        } else {
-            changesLeft = 0;
-        }
-        interruptions = records.interruptions();
     }
 
     /** Stops at the first transaction that begins after that file. */
     public ChangeCursor endingWith(long seqno) {
-        lastOwnSeqno = seqno;
+        walk.lastOwnSeqno = seqno;
         return this;
     }
 
@@ -117,222 +84,38 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
         return this;
     }
 
-    /** Passes about {@code bytes} of trail, and returns a cursor over what was passed, for another thread to read. */
-    public ChangeCursor split(long bytes, TrailListener splitListener) {
-        noteInterruptions();
-        ChangeCursor split = new ChangeCursor(records.trail(), records.bookmark(), transactions.copy(), splitListener)
-                .endingWith(lastOwnSeqno);
-        if (isExhausted()) {
-            split.changesLeft = 0;
-            return split;
-        }
-        TrailListener own = listener;
-        listener = TrailListener.SILENT;
-        long count = 0;
-        boolean more = true;
-        for (long passed = 0; more && passed < bytes; count++) {
-            more = next();
-            passed += size();
-        }
-        listener = own;
-        // At the end, the split must run into it too, to report what lies behind the last change.
-        split.changesLeft = more ? count : Long.MAX_VALUE;
-        return split;
-    }
-
-    /** Whether {@link #next} is known to return false. */
-    public boolean isExhausted() {
-        return changesLeft == 0;
+    /** For the library's own use: a way to share the rest of the file among threads, or null if there is none yet. */
+    @SuppressWarnings("exports")
+    public @Nullable Splitter splitter(Position last) {
+        return FileSplitter.of(walk, last);
     }
 
     /** Moves to the next change. */
     public boolean next() {
-        while (changesLeft > 0 && records.next()) {
-            noteInterruptions();
-            if (!record.type().isChange()) {
-                passOtherRecord();
-            } else if (record.seqno() > lastOwnSeqno && record.startsTransaction()) {
-                transactions.requireClosed(record, listener);
-                break;
-            } else if (assemble()) {
-                changesLeft--;
-                return true;
-            }
-        }
-        changesLeft = 0;
-        return false;
-    }
-
-    private void noteInterruptions() {
-        if (isInterrupted()) {
-            interruptions = records.interruptions();
-            transactions.interrupt("the first record of its transaction may be lost in damage or a missing file");
-        }
-    }
-
-    private boolean isInterrupted() {
-        return interruptions != records.interruptions();
-    }
-
-    private void passOtherRecord() {
-        if (record.takesPartInTransaction(transactions.isOpen())) {
-            transactions.accept(record, listener);
-        } else if (record.type().isRestartMarker()) {
-            transactions.interrupt(null);
-        }
-        if (record.type().isInterleavingMarker()) {
-            transactions.mark(record);
-            Problem late = records.interleaving().seenTooLate(record);
-            if (late != null) {
-                listener.problem(late);
-            }
-        }
-        listener.otherRecord(record);
-    }
-
-    private boolean assemble() {
-        transactions.accept(record, listener);
-        starts = record.startsTransaction();
         decoded = false;
         tokensCopied = false;
         table = null;
-        if (joined) {
-            joined = false;
-            main = record;
-            beforeRecord = null;
-            joinFault = null;
-            lobs = null;
+        onChange = walk.next();
+        return onChange;
+    }
+
+    /**
+     * Passes plain changes up to {@code last} without decoding them, for as long as the sieve returns true, and returns
+     * their size. It may stop at any change, so call it before each {@link #next}.
+     */
+    public long skim(Predicate<PlainChange> sieve, Position last) {
+        onChange = false;
+        return walk.skim(sieve, last);
+    }
+
+    /** Moves on until the current change does not end before that position, and returns whether it has a record there. */
+    public boolean advanceTo(Position position) {
+        boolean more = true;
+        while (more && (!onChange || lastPosition().isBefore(position))) {
+            walk.skimTowards(position);
+            more = next();
         }
-        return (!record.isContinued() && !isBeforeRecord(record) && !mayPrecedeLob()) || join();
-    }
-
-    private static boolean isBeforeRecord(TrailRecord candidate) {
-        return candidate.type().isSingleImageUpdate() && candidate.isBeforeImage();
-    }
-
-    private boolean mayPrecedeLob() {
-        RecordType next = records.peekType();
-
-        return (next == null || next == RecordType.LOB_FRAGMENT || next == RecordType.METADATA)
-                && transactions.isOpen();
-    }
-
-    /** False for half a change at the end of a trail that is still being written. */
-    private boolean join() {
-        joined = true;
-        joinedBytes = 0;
-        main = hold(firstHeld);
-        if (isBeforeRecord(main) && peekInTransaction()) {
-            if (isAfterRecordOf(main)) {
-                transactions.accept(record, listener);
-                beforeRecord = main;
-                main = hold(secondHeld);
-            } else {
-                records.unread();
-            }
-        }
-        if (Operation.of(main).hasRow()) {
-            attachLobs();
-        }
-        if ((joinFault != null || (isBeforeRecord(main) && transactions.isOpen()))
-                && records.hasEnded()
-                && !isInterrupted()) {
-            listener.problem(new Problem(
-                    Problem.Kind.TORN_TAIL,
-                    firstPosition(),
-                    lastPosition(),
-                    main.file() + " at RBA " + main.rba()
-                            + ": the trail ends inside this change, which is normal while it is being written"));
-            return false;
-        }
-        return true;
-    }
-
-    /** Copies the current record, and joins its continuations to the copy. */
-    private TrailRecord hold(TrailRecord held) {
-        held.copyFrom(record);
-        take();
-        for (boolean continued = held.isContinued(); continued; continued = record.isContinued()) {
-            if (!peek()) {
-                joinFault = "it is continued, and the rest of it is not there";
-                break;
-            }
-            if (record.ioType() != held.ioType()
-                    || record.isBeforeImage() != held.isBeforeImage()
-                    || !sameTable(held)
-                    || (record.startsTransaction() && (record.seqno() != held.seqno() || !held.startsTransaction()))) {
-                records.unread();
-                joinFault = "it is marked as continued, and the next record does not continue it";
-                break;
-            }
-            transactions.acceptContinuation(record);
-            take();
-            if (!held.join(record)) {
-                joinFault = "its continued records join to more than " + (TrailRecord.MAX_JOINED_BYTES >> 20)
-                        + " MB, which is the limit";
-            }
-        }
-        return held;
-    }
-
-    private boolean isAfterRecordOf(TrailRecord before) {
-        RecordType type = record.type();
-        return (type.isSingleImageUpdate() || type == RecordType.KEY_UPDATE || type == RecordType.KEY_UPDATE_32)
-                && record.isAfterImage()
-                && !record.startsTransaction()
-                && record.table().hasSameShape(before.table());
-    }
-
-    /** A continuation's data doesn't tile alone, so behind damage only its index can be compared. */
-    private boolean sameTable(TrailRecord held) {
-        return record.table().name().equals(held.table().name())
-                || (record.seqno() == held.seqno()
-                        && record.tableIndex() >= 0
-                        && record.tableIndex() == held.tableIndex());
-    }
-
-    private void attachLobs() {
-        List<Position> positions = null;
-        long count = 0;
-        long bytes = 0;
-        while (peekInTransaction()) {
-            if (record.type() != RecordType.LOB_FRAGMENT || record.startsTransaction()) {
-                records.unread();
-                break;
-            }
-            transactions.accept(record, listener);
-            take();
-            positions = positions == null ? new ArrayList<>() : positions;
-            if (count++ < Lobs.MAX_POSITIONS) {
-                positions.add(record.position());
-            }
-            bytes += record.dataLength();
-        }
-        lobs = positions == null ? null : new Lobs(count, bytes, List.copyOf(positions));
-    }
-
-    private boolean peekInTransaction() {
-        return transactions.isOpen() && peek();
-    }
-
-    /** Moves to the next record that is not a definition, unless records were lost on the way. */
-    private boolean peek() {
-        while (!isInterrupted() && records.next()) {
-            if (isInterrupted()) {
-                records.unread();
-            } else if (record.type() == RecordType.METADATA && !record.takesPartInTransaction(true)) {
-                listener.otherRecord(record);
-            } else {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private void take() {
-        lastSeqno = record.seqno();
-        lastRba = record.rba();
-        joinedBytes += record.length();
+        return more && !firstPosition().isAfter(position);
     }
 
     /** Small enough to be inlined into every getter. */
@@ -345,7 +128,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
     private void indexImages() {
         decoded = true;
         Table defined = definition();
-        String reason = joinFault != null ? joinFault : images.aim(main, beforeRecord);
+        String reason = joined.joinFault != null ? joined.joinFault : images.aim(joined.main, joined.beforeRecord);
         if (reason == null) {
             reason = images.index(defined.isDefined() ? defined.columns().size() : Table.MAX_COLUMNS);
         }
@@ -354,7 +137,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
                 && requireNonNull(ddl).statement() == null) {
             reason = "its text holds no statement; the trail may be encrypted";
         }
-        fault = reason == null ? null : Fault.of(reason, main);
+        fault = reason == null ? null : Fault.of(reason, joined.main);
         if (fault != null) {
             images.before = null;
             images.after = null;
@@ -363,53 +146,45 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
         }
     }
 
-    /** The table as it is defined, at the cost of a header: unlike {@link #table}, it never decodes. */
+    /** Unlike {@link #table}, it never decodes. */
+    @Override
     public Table definition() {
         if (table == null) {
-            table = main.type() == RecordType.DDL ? ddlObject() : main.table();
+            table = joined.main.type() == RecordType.DDL ? ddlObject() : joined.main.table();
         }
         return table;
     }
 
     private Table ddlObject() {
-        ddl = Ddl.of(main);
-        return ddl.object().isEmpty() ? main.table() : records.trail().tables().ddlObject(ddl.object());
+        ddl = Ddl.of(joined.main);
+        return ddl.object().isEmpty()
+                ? joined.main.table()
+                : records.trail().tables().ddlObject(ddl.object());
     }
 
-    /**
-     * Aims {@link #uncheckedBefore} and {@link #uncheckedAfter} without walking the columns, for {@link Image#find}.
-     * False if the images cannot be found.
-     */
-    public boolean aimAtImages() {
-        return decoded ? fault == null : joinFault == null && images.aim(main, beforeRecord) == null;
+    /** Aims at the images without walking their columns. False if they cannot be found. */
+    private boolean aimAtImages() {
+        return decoded
+                ? fault == null
+                : joined.joinFault == null && images.aim(joined.main, joined.beforeRecord) == null;
     }
 
-    public @Nullable Image uncheckedBefore() {
-        return images.before;
+    @Override
+    public long fingerprint(Column column, boolean old) {
+        return aimAtImages()
+                ? Images.fingerprint(this, images.before, images.after, column, old)
+                : Fingerprint.UNDECODABLE;
     }
 
-    public @Nullable Image uncheckedAfter() {
-        return images.after;
-    }
-
-    /** After {@link #aimAtImages}: {@code seed} with the {@link Fingerprint} of each column's new or old value folded in. */
-    public long keyFingerprint(long seed, List<Column> columns, boolean old) {
-        Image first = old ? images.before : images.after;
-        Image second = old ? images.after : images.before;
-        long hash = seed;
-        for (int index = 0; index < columns.size(); index++) {
-            Column column = columns.get(index);
-            Image source = first != null && first.find(column) >= 0 ? first : second;
-            int handle = source == null ? -1 : source.find(column);
-            hash = Fingerprint.combine(
-                    hash, source == null || handle < 0 ? Fingerprint.UNDECODABLE : source.fingerprint(column, handle));
-        }
-        return hash;
+    @Override
+    public boolean mayAlter(Column column) {
+        return !aimAtImages() || images.mayAlter(column);
     }
 
     /** Whether the data of its records holds these bytes anywhere. */
     public boolean dataContains(byte[] wanted) {
-        return main.dataContains(wanted) || (beforeRecord != null && beforeRecord.dataContains(wanted));
+        return joined.main.dataContains(wanted)
+                || (joined.beforeRecord != null && joined.beforeRecord.dataContains(wanted));
     }
 
     /** Why a value's length doesn't fit its type, or null. This checks structure only, and decodes no text. */
@@ -420,39 +195,34 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
         return fault != null || after == null ? fault : after.layoutFault(table());
     }
 
-    /** A number that changes when the transaction does; unlike {@link #transaction}, it allocates nothing. */
+    @Override
     public long transactionId() {
         return transactions.id();
     }
 
-    /** The bytes that its records take in the trail. */
+    @Override
     public long size() {
-        return joined ? joinedBytes : record.length();
-    }
-
-    /** Whether it has one record only. */
-    public boolean isSingleRecord() {
-        return !joined || joinedBytes == main.length();
+        return joined.size();
     }
 
     @Override
     public long seqno() {
-        return main.seqno();
+        return joined.main.seqno();
     }
 
     @Override
     public long rba() {
-        return main.rba();
+        return joined.main.rba();
     }
 
     @Override
     public @Nullable Position beforePosition() {
-        return beforeRecord == null ? null : beforeRecord.position();
+        return joined.beforeRecord == null ? null : joined.beforeRecord.position();
     }
 
     @Override
     public Position lastPosition() {
-        return joined ? new Position(lastSeqno, lastRba) : position();
+        return joined.lastPosition();
     }
 
     @Override
@@ -465,32 +235,32 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     @Override
     public Operation operation() {
-        return Operation.of(main);
+        return Operation.of(joined.main);
     }
 
     @Override
     public int ioType() {
-        return main.ioType();
+        return joined.main.ioType();
     }
 
     @Override
     public long time() {
-        return main.time();
+        return joined.main.time();
     }
 
     @Override
     public long auditPos() {
-        return main.auditPos();
+        return joined.main.auditPos();
     }
 
     @Override
     public long auditRba() {
-        return main.auditRba();
+        return joined.main.auditRba();
     }
 
     @Override
     public Transaction transaction() {
-        if (!starts && interleaving().mixesAt(seqno(), rba())) {
+        if (!walk.starts && interleaving().mixesAt(seqno(), rba())) {
             return new Transaction(
                     firstPosition(), false, null, null, "transactions interleave here, and it does not name its own");
         }
@@ -500,8 +270,9 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
     @Override
     public TransactionState state() {
         // First, since looking ahead may come upon the trail's first marker.
-        TransactionState byTransInd =
-                isInterrupted() && transactions.isOpen() ? TransactionState.UNKNOWN : transactions.state(records);
+        TransactionState byTransInd = transactions.isBehind(records) && transactions.isOpen()
+                ? TransactionState.UNKNOWN
+                : transactions.state(records);
         TransactionState byMarkers = interleaving().stateAt(seqno(), rba());
         return byMarkers != null ? byMarkers : byTransInd;
     }
@@ -516,7 +287,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     @Override
     public boolean startsTransaction() {
-        return starts;
+        return walk.starts;
     }
 
     @Override
@@ -527,23 +298,23 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
     @Override
     public @Nullable String rowid() {
         String rowid = tokens().text(GgsTokens.ROWID);
-        return rowid != null || beforeRecord == null
+        return rowid != null || joined.beforeRecord == null
                 ? rowid
-                : beforeTokens.copyFrom(beforeRecord).text(GgsTokens.ROWID);
+                : beforeTokens.copyFrom(joined.beforeRecord).text(GgsTokens.ROWID);
     }
 
     private GgsTokens tokens() {
         if (!tokensCopied) {
             tokensCopied = true;
-            tokens.copyFrom(main);
+            tokens.copyFrom(joined.main);
         }
         return tokens;
     }
 
     @Override
     public Map<String, String> userTokens() {
-        Map<String, String> own = main.userTokens();
-        return own.isEmpty() && beforeRecord != null ? beforeRecord.userTokens() : own;
+        Map<String, String> own = joined.main.userTokens();
+        return own.isEmpty() && joined.beforeRecord != null ? joined.beforeRecord.userTokens() : own;
     }
 
     @Override
@@ -560,7 +331,7 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     @Override
     public @Nullable Lobs lobs() {
-        return lobs;
+        return joined.lobs;
     }
 
     @Override
@@ -577,12 +348,13 @@ public final class ChangeCursor implements ChangeView, AutoCloseable {
 
     @Override
     public @Nullable Fault tokenFault() {
-        GgsTokens last = tokens().tile() && beforeRecord != null ? beforeTokens.copyFrom(beforeRecord) : tokens;
+        GgsTokens last =
+                tokens().tile() && joined.beforeRecord != null ? beforeTokens.copyFrom(joined.beforeRecord) : tokens;
         return last.tile() ? null : new Fault("its GGS tokens do not tile", last.hex());
     }
 
     @Override
     public void close() {
-        records.close();
+        walk.close();
     }
 }

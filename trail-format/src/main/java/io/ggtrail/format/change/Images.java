@@ -3,6 +3,8 @@ package io.ggtrail.format.change;
 import io.ggtrail.format.record.RecordHeader;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Image;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,34 @@ final class Images {
     String index(int columnLimit) {
         String fault = before == null ? null : beforePointer.index(columnLimit);
         return fault != null || after == null ? fault : afterPointer.index(columnLimit);
+    }
+
+    /** See {@link Outline#fingerprint}. It walks the images only as far as the column, unless that is absent from one. */
+    static long fingerprint(
+            ChangeView change, @Nullable Image before, @Nullable Image after, Column column, boolean old) {
+        int inBefore = before == null ? -1 : before.find(column);
+        int inAfter = after == null ? -1 : after.find(column);
+        Image source = (old && inBefore >= 0) || inAfter < 0 ? before : after;
+        int handle = (old && inBefore >= 0) || inAfter < 0 ? inBefore : inAfter;
+        // A column is only proven absent from an image that tiles.
+        boolean absent = (before != null && inBefore < 0) || (after != null && inAfter < 0);
+        if (source == null
+                || handle < 0
+                || (absent && change.fault() != null)
+                || (change.lobs() != null && (change.fault() != null || change.mayBeLob(column)))) {
+            return Fingerprint.UNDECODABLE;
+        }
+        return source.fingerprint(column, handle);
+    }
+
+    boolean mayAlter(Column column) {
+        int inBefore = before == null ? -1 : before.find(column);
+        int inAfter = after == null ? -1 : after.find(column);
+        return before != null
+                && after != null
+                && inBefore >= 0
+                && inAfter >= 0
+                && !after.sameBytes(inAfter, before, inBefore);
     }
 
     int columnCount() {

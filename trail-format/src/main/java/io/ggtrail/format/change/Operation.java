@@ -26,7 +26,11 @@ public enum Operation {
 
     /** The operation of a record for which {@link RecordType#isChange} holds. */
     public static Operation of(TrailRecord record) {
-        return BY_IO_TYPE[record.ioType()];
+        return of(record.ioType());
+    }
+
+    static Operation of(int ioType) {
+        return BY_IO_TYPE[ioType];
     }
 
     /** Whether it concerns one row, and so has images. */

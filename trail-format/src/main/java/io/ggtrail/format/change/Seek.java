@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,12 +130,9 @@ public final class Seek {
         if (changes == null || !onChange || !walk.isReachedSoonestFrom(changes.position())) {
             closeChanges();
             changes = new ChangeCursor(trail, walk.transactionStart(), TrailListener.SILENT);
-            onChange = changes.next();
         }
-        while (onChange && changes.lastPosition().isBefore(position)) {
-            onChange = changes.next();
-        }
-        return onChange && !changes.firstPosition().isAfter(position) ? Change.of(changes) : null;
+        onChange = changes.advanceTo(position);
+        return onChange ? Change.of(changes) : null;
     }
 
     private void closeChanges() {
@@ -188,6 +186,7 @@ public final class Seek {
         private final Trail trail;
         private final Bookmark start;
         private final Deque<Problem> problems = new ArrayDeque<>();
+        private final Predicate<PlainChange> sieve = this::pass;
         private @Nullable RecordCursor open;
         private @Nullable FileHeader header;
         private long end;
@@ -229,9 +228,11 @@ public final class Seek {
                 open.unread();
             }
             reached = null;
-            boolean more = true;
-            while (more) {
-                more = step(open);
+            try (Skimmer skimmer = new Skimmer(open)) {
+                boolean more = true;
+                while (more) {
+                    more = step(open, skimmer);
+                }
             }
             end = open.nextRba();
             return this;
@@ -246,7 +247,17 @@ public final class Seek {
         }
 
         /** A call for each record, so that the compiler has it ready early and not only by replacing a running loop. */
-        private boolean step(RecordCursor records) {
+        private boolean step(RecordCursor records, Skimmer skimmer) {
+            if (!continued
+                    && Math.min(
+                                            target,
+                                            start.file().isRandomAccess()
+                                                    ? start.file().storedSize()
+                                                    : target)
+                                    - records.nextRba()
+                            > ChangeWalk.SHORT_WAY) {
+                skimmer.skim(sieve, target);
+            }
             if (!records.next()) {
                 return false;
             }
@@ -261,6 +272,15 @@ public final class Seek {
             }
             previous = record.rba();
             continued = record.isContinued();
+            return true;
+        }
+
+        private boolean pass(PlainChange change) {
+            if (change.rba() >= target) {
+                return false;
+            }
+            lastSyncPoint = change.startsTransaction() ? change.firstRba() : lastSyncPoint;
+            previous = change.rba();
             return true;
         }
 

@@ -44,6 +44,9 @@ final class TransactionTracker {
     /** The file in which reading began, until something interrupts it. */
     private long firstSeqno;
 
+    /** How many of its cursor's interruptions it has taken in. */
+    private long interruptions;
+
     TransactionTracker(long firstSeqno) {
         this.firstSeqno = firstSeqno;
     }
@@ -63,6 +66,29 @@ final class TransactionTracker {
 
     boolean isOpen() {
         return open;
+    }
+
+    /** Whether records were lost since the last call of {@link #catchUp}. */
+    boolean isBehind(RecordCursor records) {
+        return interruptions != records.interruptions();
+    }
+
+    void catchUp(RecordCursor records) {
+        if (isBehind(records)) {
+            interruptions = records.interruptions();
+            interrupt("the first record of its transaction may be lost in damage or a missing file");
+        }
+    }
+
+    /** For a cursor that starts behind what it has lost, and leaves that to another. */
+    void disregardLosses(RecordCursor records) {
+        interruptions = records.interruptions();
+    }
+
+    /** A transaction ended as it should, in records that were skimmed. */
+    void close() {
+        open = false;
+        excuse = null;
     }
 
     /** Nothing is carried past lost records or a restart marker. */
@@ -134,7 +160,11 @@ final class TransactionTracker {
     }
 
     long id() {
-        return startSeqno << 40 | startRba;
+        return id(startSeqno, startRba);
+    }
+
+    static long id(long seqno, long rba) {
+        return seqno << 40 | rba;
     }
 
     Transaction current() {

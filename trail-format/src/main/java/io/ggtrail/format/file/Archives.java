@@ -1,6 +1,7 @@
 package io.ggtrail.format.file;
 
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.internal.View;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -23,8 +24,8 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarFile;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.apache.commons.compress.utils.BoundedSeekableByteChannelInputStream;
 import org.apache.commons.io.input.ChecksumInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the members of zip and tar archives as trail files. A member's name is never used as a path. */
 final class Archives {
@@ -123,19 +124,14 @@ final class Archives {
     private static TrailFile region(Path archive, TarArchiveEntry entry, FileChannel channel, long start) {
         String name = archive + "!/" + entry.getName();
         long size = entry.getRealSize();
-        if (Compression.of(name) != null) {
-            return TrailFile.streamed(
-                    name, archive, size, () -> new BoundedSeekableByteChannelInputStream(start, size, channel) {
-                        @Override
-                        protected int read(long position, ByteBuffer into) throws IOException {
-                            return channel.read(into, position);
-                        }
-                    });
-        }
-        return TrailFile.randomAccess(name, archive, size, () -> new Region(channel, start, size));
+        Region region = new Region(name, channel, start, size);
+        return Compression.of(name) != null
+                ? TrailFile.streamed(name, archive, size, () -> StoredBytes.stream(region))
+                : TrailFile.mappable(name, archive, size, () -> region);
     }
 
-    private record Region(FileChannel channel, long start, long size) implements ByteSource {
+    /** The channel belongs to the trail, and threads may share it. */
+    private record Region(String name, FileChannel channel, long start, long size) implements ByteSource, View.Source {
         @Override
         public int read(long offset, byte[] into, int at, int length) throws IOException {
             if (offset >= size) {
@@ -148,8 +144,9 @@ final class Archives {
             return count;
         }
 
-        /** The channel belongs to the trail. */
         @Override
-        public void close() {}
+        public @Nullable View view(long offset, int length) {
+            return Mapping.of(channel, start + offset, Math.min(length, size - offset), name);
+        }
     }
 }

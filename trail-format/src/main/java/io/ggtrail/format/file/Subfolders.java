@@ -1,6 +1,7 @@
 package io.ggtrail.format.file;
 
 import java.io.File;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,6 +21,9 @@ final class Subfolders {
 
     /** A sentence to add to a message, with each trail's prefix; empty if there is none. */
     static String hint(Path top) {
+        if (!top.getFileSystem().equals(FileSystems.getDefault())) {
+            return "";
+        }
         Set<String> trails = new TreeSet<>();
         Deque<Folder> waiting = new ArrayDeque<>();
         waiting.add(new Folder(top.toFile(), 0));

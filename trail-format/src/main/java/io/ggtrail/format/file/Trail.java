@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,20 +25,23 @@ import org.jspecify.annotations.Nullable;
  * share it; closing it releases archives.
  */
 public final class Trail implements AutoCloseable {
-    private final List<Path> sources;
+    /** Lists the files as they are by then; null if they cannot change. */
+    private final @Nullable UnaryOperator<Trail> refresher;
+
     private final List<TrailFile> files;
     private final List<Closeable> resources;
     private final Tables tables;
     private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
 
-    private Trail(List<Path> sources, List<TrailFile> files, List<Closeable> resources, Tables tables) {
-        this.sources = sources;
+    private Trail(
+            @Nullable UnaryOperator<Trail> refresher, List<TrailFile> files, List<Closeable> resources, Tables tables) {
+        this.refresher = refresher;
         this.files = files;
         this.resources = resources;
         this.tables = tables;
     }
 
-    /** Opens a prefix such as {@code dirdat/ea}, a folder, a file or an archive. */
+    /** Opens a prefix such as {@code dirdat/ea}, a folder, a file or an archive, on any file system. */
     public static Trail open(Path source) {
         return open(List.of(source), new Tables());
     }
@@ -47,10 +51,22 @@ public final class Trail implements AutoCloseable {
         return open(sources, tables, true);
     }
 
+    /** Opens the files of a store, which may be compressed. */
+    public static Trail open(TrailStore store, Tables tables) {
+        return open(store, tables, true);
+    }
+
+    private static Trail open(TrailStore store, Tables tables, boolean whole) {
+        return new Trail(
+                old -> open(store, tables, false), new TrailFinder(List.of()).find(store, whole), List.of(), tables);
+    }
+
     private static Trail open(List<Path> sources, Tables tables, boolean whole) {
         List<Closeable> resources = new ArrayList<>();
         try {
-            return new Trail(List.copyOf(sources), new TrailFinder(resources).find(sources, whole), resources, tables);
+            List<Path> named = List.copyOf(sources);
+            List<TrailFile> files = new TrailFinder(resources).find(named, whole);
+            return new Trail(resources.isEmpty() ? old -> old.reopen(named) : null, files, resources, tables);
         } catch (RuntimeException failure) {
             closeAll(resources);
             throw failure;
@@ -59,18 +75,22 @@ public final class Trail implements AutoCloseable {
 
     /** Whether a file starts like a trail's, whatever its name. */
     public static boolean isTrailFile(Path path) {
-        return TrailFinder.numberedByHeader(TrailFile.onDisk(path)) != null;
+        return TrailFinder.numberedByHeader(TrailFile.at(path)) != null;
     }
 
     /** This trail as it is on disk now, with the files that follow a named one. An archive doesn't change. */
     public Trail refreshed() {
-        if (!resources.isEmpty()) {
-            return new Trail(sources, files, List.of(), tables);
-        }
+        return refresher == null ? new Trail(null, files, List.of(), tables) : refresher.apply(this);
+    }
+
+    private Trail reopen(List<Path> sources) {
         TrailFile newest = lastFile();
         String prefix = TrailFinder.prefixOf(newest);
         // An unknown suffix may by now be that of a file on its way in; if that never arrives, it leaves a gap.
-        return open(prefix == null ? sources : List.of(newest.path().resolveSibling(prefix)), tables, false);
+        return open(
+                prefix == null ? sources : List.of(requireNonNull(newest.path()).resolveSibling(prefix)),
+                tables,
+                false);
     }
 
     /**
@@ -105,13 +125,16 @@ public final class Trail implements AutoCloseable {
     public boolean owns(Path path) throws IOException {
         String prefix = TrailFinder.prefixOf(firstFile());
         Path folder = path.toAbsolutePath().getParent();
+        Path first = firstFile().path();
+        if (first == null) {
+            return false;
+        }
         if (prefix != null
                 && folder != null
-                && prefix.equals(TrailFinder.prefixOf(TrailFile.onDisk(path)))
+                && prefix.equals(TrailFinder.prefixOf(TrailFile.at(path)))
                 && Files.exists(folder)
                 && Files.isSameFile(
-                        folder,
-                        requireNonNull(firstFile().path().toAbsolutePath().getParent()))) {
+                        folder, requireNonNull(first.toAbsolutePath().getParent()))) {
             return true;
         }
         if (!Files.exists(path)) {
@@ -119,7 +142,8 @@ public final class Trail implements AutoCloseable {
         }
         for (TrailFile file :
                 Stream.concat(files.stream(), refreshed().files.stream()).toList()) {
-            if (Files.exists(file.path()) && Files.isSameFile(file.path(), path)) {
+            Path own = requireNonNull(file.path());
+            if (Files.exists(own) && Files.isSameFile(own, path)) {
                 return true;
             }
         }

@@ -1,24 +1,34 @@
 package io.ggtrail.format.file;
 
+import io.ggtrail.format.TrailException;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a trail, wherever it is stored. Any number of threads may share it. */
 public final class TrailFile {
-    /** Opens the stored bytes, which may be compressed. */
-    interface Store {
+    interface Opener {
         ByteSource open() throws IOException;
     }
 
+    /** How its bytes can be reached. */
+    private enum Access {
+        MAPPED,
+        REMOTE,
+        STREAMED
+    }
+
+    private static final int SHORTEST_REMOTE_READ = 512 << 10;
+
     private final long seqno;
     private final String name;
-    private final Path path;
+    private final @Nullable Path path;
     private final long storedSize;
-    private final boolean randomAccess;
-    private final Store store;
+    private final Access access;
+    private final Opener opener;
     private final Checks checks;
 
     /** What stands between the stored bytes and trusting them; null where there is nothing to check. */
@@ -30,37 +40,72 @@ public final class TrailFile {
     }
 
     private TrailFile(
-            long seqno, String name, Path path, long storedSize, boolean randomAccess, Store store, Checks checks) {
+            long seqno,
+            String name,
+            @Nullable Path path,
+            long storedSize,
+            Access access,
+            Opener opener,
+            Checks checks) {
         this.seqno = seqno;
         this.name = name;
         this.path = path;
         this.storedSize = storedSize;
-        this.randomAccess = randomAccess;
-        this.store = store;
+        this.access = access;
+        this.opener = opener;
         this.checks = checks;
     }
 
-    static TrailFile onDisk(Path path) {
-        long size = path.toFile().length();
+    static TrailFile at(Path path) {
         String name = path.toString();
-        return Compression.of(name) == null
-                ? randomAccess(name, path, size, () -> new PlainSource(path, size))
-                : streamed(name, path, size, () -> Files.newInputStream(path));
+        long size = sizeOf(path);
+        if (Compression.of(name) != null) {
+            return streamed(name, path, size, () -> Files.newInputStream(path));
+        }
+        return path.getFileSystem().equals(FileSystems.getDefault())
+                ? mappable(name, path, size, () -> new PlainSource(path, size))
+                : stored(name, path, size, () -> StoredBytes.of(path));
     }
 
-    static TrailFile streamed(String name, Path path, long size, StreamSource.Opener stored) {
+    /** A file that is gone says so when it is opened. */
+    private static long sizeOf(Path path) {
+        try {
+            return Files.size(path);
+        } catch (IOException gone) {
+            return 0;
+        }
+    }
+
+    static TrailFile stored(String name, @Nullable Path path, long size, Opener stored) {
+        Opener listed = () -> new StoredBytes(stored.open(), size);
+        return Compression.of(name) != null
+                ? streamed(
+                        name,
+                        path,
+                        size,
+                        () -> StoredBytes.stream(new BufferedSource(listed.open(), SHORTEST_REMOTE_READ)))
+                : new TrailFile(0, name, path, size, Access.REMOTE, listed, Checks.NONE);
+    }
+
+    static TrailFile streamed(String name, @Nullable Path path, long size, StreamSource.Opener stored) {
         Compression compression = Compression.of(name);
         StreamSource.Opener plain = compression == null ? stored : () -> compression.decompress(stored.open());
         return new TrailFile(
-                0, name, path, size, false, () -> new StreamSource(plain), new Checks(new Checksum(plain), null, null));
+                0,
+                name,
+                path,
+                size,
+                Access.STREAMED,
+                () -> new StreamSource(plain),
+                new Checks(new Checksum(plain), null, null));
     }
 
-    static TrailFile randomAccess(String name, Path path, long size, Store store) {
-        return new TrailFile(0, name, path, size, true, store, Checks.NONE);
+    static TrailFile mappable(String name, Path path, long size, Opener opener) {
+        return new TrailFile(0, name, path, size, Access.MAPPED, opener, Checks.NONE);
     }
 
     TrailFile numbered(long number) {
-        return new TrailFile(number, name, path, storedSize, randomAccess, store, checks);
+        return new TrailFile(number, name, path, storedSize, access, opener, checks);
     }
 
     TrailFile withCopies(Copies copies) {
@@ -77,12 +122,12 @@ public final class TrailFile {
     }
 
     private TrailFile with(Checks other) {
-        return new TrailFile(seqno, name, path, storedSize, randomAccess, store, other);
+        return new TrailFile(seqno, name, path, storedSize, access, opener, other);
     }
 
     /** Whether it is inside an archive. */
     boolean isMember() {
-        return !name.equals(path.toString());
+        return path != null && !name.equals(path.toString());
     }
 
     /** The name without folders and without a compressor's suffix. */
@@ -100,8 +145,8 @@ public final class TrailFile {
         return name;
     }
 
-    /** The file on disk: this one, or the archive that holds it. */
-    public Path path() {
+    /** This file, or the archive that holds it; null for a file in a {@link TrailStore}. */
+    public @Nullable Path path() {
         return path;
     }
 
@@ -112,7 +157,12 @@ public final class TrailFile {
 
     /** Whether any offset can be read at once; if so, {@link #storedSize} is the real size. */
     public boolean isRandomAccess() {
-        return randomAccess;
+        return access != Access.STREAMED;
+    }
+
+    /** Whether it is plain and on this machine, so that several threads gain by reading parts of it. */
+    public boolean isMappable() {
+        return access == Access.MAPPED;
     }
 
     /** The most heap that one open reader's decompressor takes. */
@@ -120,12 +170,13 @@ public final class TrailFile {
         return Compression.of(name) == Compression.XZ ? Compression.MEMORY_LIMIT_KB * 1024L : 0;
     }
 
-    /** Throws a {@link io.ggtrail.format.TrailException} if another file has this number and other bytes. */
+    /** Its uncompressed bytes. Throws a {@link TrailException} if another file has this number and other bytes. */
     public ByteSource open() throws IOException {
         if (checks.copies != null) {
             checks.copies.requireEqual();
         }
-        return checks.checksum == null ? store.open() : checks.checksum.watch(store.open());
+        ByteSource source = checks.checksum == null ? opener.open() : checks.checksum.watch(opener.open());
+        return isMappable() ? source : new BufferedSource(source, access == Access.REMOTE ? SHORTEST_REMOTE_READ : 0);
     }
 
     /** Throws a {@link io.ggtrail.format.TrailException} if this file's header claims the same number as another's. */

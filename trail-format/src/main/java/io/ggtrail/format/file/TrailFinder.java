@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.TrailException;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +15,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a user names (a prefix, a folder, files, an archive) into the files of one trail, in order. */
@@ -37,6 +37,22 @@ final class TrailFinder {
         for (Path source : sources) {
             files.addAll(filesOf(source));
         }
+        return inOrder(files, whole);
+    }
+
+    List<TrailFile> find(TrailStore store, boolean whole) {
+        List<TrailFile> candidates = new ArrayList<>();
+        try {
+            for (TrailStore.Entry entry : store.list()) {
+                candidates.add(TrailFile.stored(entry.name(), null, entry.size(), () -> store.open(entry.name())));
+            }
+        } catch (IOException failure) {
+            throw new TrailException("cannot list the store", failure);
+        }
+        return inOrder(trailAmong(candidates, "the store", () -> ""), whole);
+    }
+
+    private List<TrailFile> inOrder(List<TrailFile> files, boolean whole) {
         requireOneTrail(files, "these files");
         if (whole) {
             suffixed.requireCoveredBy(files);
@@ -56,7 +72,7 @@ final class TrailFinder {
 
     private List<TrailFile> filesOf(Path source) {
         if (Files.isDirectory(source)) {
-            return trailAmong(list(source, ""), source);
+            return trailAmong(list(source, ""), source.toString(), () -> Subfolders.hint(source));
         }
         if (!Files.exists(source)) {
             return withPrefix(source);
@@ -67,9 +83,9 @@ final class TrailFinder {
         }
         String plainName = Compression.plainName(source.toString()).toLowerCase(Locale.ROOT);
         if (plainName.endsWith(".tar") || plainName.endsWith(".zip")) {
-            return trailAmong(Archives.members(source, resources), source);
+            return trailAmong(Archives.members(source, resources), source.toString(), () -> "");
         }
-        TrailFile file = TrailFile.onDisk(source);
+        TrailFile file = TrailFile.at(source);
         TrailFile numbered = prefixOf(file) != null ? numberedByName(file) : numberedByHeader(file);
         if (numbered == null) {
             throw new TrailException(
@@ -80,7 +96,8 @@ final class TrailFinder {
     }
 
     private List<TrailFile> withPrefix(Path source) {
-        Path folder = requireNonNullElse(source.getParent(), Path.of(""));
+        Path folder =
+                requireNonNullElse(source.getParent(), source.getFileSystem().getPath(""));
         String prefix = String.valueOf(source.getFileName());
         if (!Files.isDirectory(folder)) {
             throw new TrailException("no trail at " + source + ": there is no folder " + folder);
@@ -107,25 +124,21 @@ final class TrailFinder {
     }
 
     private static List<TrailFile> list(Path folder, String prefix) {
-        String[] names = folder.toAbsolutePath().toFile().list();
-        if (names == null) {
-            throw new TrailException("cannot list the folder " + folder + ": check its permissions");
-        }
         List<TrailFile> files = new ArrayList<>();
-        for (String name : names) {
-            if (name.startsWith(prefix) && !new File(folder.toAbsolutePath().toFile(), name).isDirectory()) {
-                try {
-                    files.add(TrailFile.onDisk(folder.resolve(name)));
-                } catch (InvalidPathException strayFile) {
-                    // A name that this locale cannot spell is not a trail's.
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+            for (Path entry : entries) {
+                if (String.valueOf(entry.getFileName()).startsWith(prefix) && !Files.isDirectory(entry)) {
+                    files.add(TrailFile.at(entry));
                 }
             }
+        } catch (IOException failure) {
+            throw new TrailException("cannot list the folder " + folder, failure);
         }
         return files;
     }
 
     /** Files named like a trail's; failing those, files that hold one. The rest are strays. */
-    private List<TrailFile> trailAmong(List<TrailFile> candidates, Path place) {
+    private List<TrailFile> trailAmong(List<TrailFile> candidates, String place, Supplier<String> hint) {
         List<TrailFile> files = new ArrayList<>();
         for (TrailFile file : candidates) {
             if (prefixOf(file) != null) {
@@ -145,14 +158,14 @@ final class TrailFinder {
                     .forEach(files::add);
         }
         if (files.isEmpty()) {
-            String below = Subfolders.hint(place);
+            String below = hint.get();
             if (below.isEmpty()) {
                 noteSuffixed(candidates, candidates);
                 suffixed.requireCoveredBy(files);
             }
             throw new TrailException(place + " holds no trail files" + below);
         }
-        requireOneTrail(files, place.toString());
+        requireOneTrail(files, place);
         noteSuffixed(candidates, files);
         return files;
     }
@@ -235,7 +248,8 @@ final class TrailFinder {
 
     /** As much as a header can take, or as can be read. */
     static byte[] startOf(TrailFile file) {
-        if (!Files.isRegularFile(file.path())) {
+        Path path = file.path();
+        if (path != null && !Files.isRegularFile(path)) {
             return new byte[0];
         }
         byte[] start = new byte[1 << 16];

@@ -5,6 +5,7 @@ import io.ggtrail.format.Problem;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.internal.View;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,11 @@ final class FrameReader implements AutoCloseable {
         return window.base + next;
     }
 
+    @Nullable
+    View view(int length) {
+        return window.view(rba(), length);
+    }
+
     void moveTo(long rba) {
         next = window.slideTo(rba);
         failed = false;
@@ -43,7 +49,9 @@ final class FrameReader implements AutoCloseable {
 
     /** Points {@code record} at the next sound frame. False at the end of the file, or at a torn record there. */
     boolean next(TrailRecord record) {
-        if ((next >= Window.SPAN || Flaw.check(window.bytes, next, window.limit, catalog.dialect, record) != Flaw.NONE)
+        if ((next >= Window.SPAN
+                        || FrameCheck.check(window.bytes, next, window.limit, catalog.dialect, record)
+                                != FrameCheck.NONE)
                 && !reachSoundFrame(record)) {
             return false;
         }
@@ -55,7 +63,7 @@ final class FrameReader implements AutoCloseable {
     @SuppressWarnings("ReferenceEquality")
     private void aim(TrailRecord record, int at) {
         record.rba = window.base + at;
-        record.little = catalog.dialect.fields.little;
+        record.little = catalog.dialect.fields.isLittle();
         // Storing a reference costs a write barrier, and these two rarely change.
         if (record.catalog != catalog || record.bytes != window.bytes) {
             record.catalog = catalog;
@@ -76,15 +84,15 @@ final class FrameReader implements AutoCloseable {
 
     /** Points {@code record} at the frame {@code ahead} bytes on without moving. False if that takes more than a look. */
     boolean peek(int ahead, TrailRecord record) {
-        boolean sound = check(next + ahead, record) == Flaw.NONE;
+        boolean sound = check(next + ahead, record) == FrameCheck.NONE;
         aim(record, next + ahead);
         return sound;
     }
 
-    private Flaw check(int at, TrailRecord record) {
-        Flaw flaw = Flaw.check(window.bytes, at, window.limit, catalog.dialect, record);
-        while (flaw == Flaw.CUT_OFF && window.extend()) {
-            flaw = Flaw.check(window.bytes, at, window.limit, catalog.dialect, record);
+    private FrameCheck check(int at, TrailRecord record) {
+        FrameCheck flaw = FrameCheck.check(window.bytes, at, window.limit, catalog.dialect, record);
+        while (flaw == FrameCheck.CUT_OFF && window.extend()) {
+            flaw = FrameCheck.check(window.bytes, at, window.limit, catalog.dialect, record);
         }
         return flaw;
     }
@@ -95,15 +103,15 @@ final class FrameReader implements AutoCloseable {
             if (rba() == 0) {
                 readHeader();
             }
-            Flaw flaw = check(next, record);
-            if (flaw == Flaw.NONE) {
+            FrameCheck flaw = check(next, record);
+            if (flaw == FrameCheck.NONE) {
                 return true;
             }
             IOException failure = window.failure();
-            if (failure != null && (flaw == Flaw.CUT_OFF || rba() == 0)) {
+            if (failure != null && (flaw == FrameCheck.CUT_OFF || rba() == 0)) {
                 failed = true;
                 report(Long.MAX_VALUE, "cannot be read from here on: " + TrailException.reason(failure));
-            } else if (flaw == Flaw.CUT_OFF && next == window.limit) {
+            } else if (flaw == FrameCheck.CUT_OFF && next == window.limit) {
                 return false;
             } else if (!skipDamage(flaw)) {
                 return false;
@@ -114,7 +122,7 @@ final class FrameReader implements AutoCloseable {
 
     /** Reads the file header, if the file starts with a sound one, and stands behind it. */
     void readHeader() {
-        window.extendTo(Flaw.SMALLEST_FRAME);
+        window.extendTo(FrameCheck.SMALLEST_FRAME);
         if (window.limit >= 4 && window.bytes[0] == 'F') {
             window.extendTo(FileHeader.statedLength(window.bytes, window.limit));
             FileHeader header = FileHeader.parse(window.bytes, 0, window.limit);
@@ -126,11 +134,11 @@ final class FrameReader implements AutoCloseable {
         }
     }
 
-    private boolean skipDamage(Flaw flaw) {
+    private boolean skipDamage(FrameCheck flaw) {
         long from = rba();
         Resync resync = new Resync(window, catalog, from);
         boolean header = from == 0 && window.bytes[0] == 'F';
-        if (!header && flaw == Flaw.CUT_OFF && resync.isTorn()) {
+        if (!header && flaw == FrameCheck.CUT_OFF && resync.isTorn()) {
             return false;
         }
         String cause = header

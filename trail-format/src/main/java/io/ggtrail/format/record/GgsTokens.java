@@ -21,8 +21,7 @@ public final class GgsTokens {
 
     private byte[] bytes = new byte[128];
     private int length;
-    private boolean knownToTile;
-    private Dialect.Order order = new Dialect.Order();
+    private boolean little;
 
     /** Starts with no tokens. */
     public GgsTokens() {}
@@ -40,45 +39,35 @@ public final class GgsTokens {
     }
 
     public GgsTokens copyFrom(TrailRecord record) {
-        // A slice's boundary may be written before its file's order is known, so it must not settle that.
-        Dialect.Order shared = record.catalog.dialect.tokens;
+        Dialect.Order order = record.catalog.dialect.tokens;
+        // A slice's boundary may be written before its file's order is known.
+        boolean inOwnOrder = !order.isSettled() || record.type() == RecordType.METADATA;
         return copy(
                 record.bytes,
                 record.ggs,
                 record.ggsLength,
-                record.type() == RecordType.METADATA ? new Dialect.Order() : shared);
+                inOwnOrder
+                        ? !Token.tile(record.bytes, record.ggs, record.ggs + record.ggsLength, false)
+                        : order.isLittle());
     }
 
     public GgsTokens copyFrom(GgsTokens other) {
-        return copy(other.bytes, 0, other.length, other.order);
+        return copy(other.bytes, 0, other.length, other.little);
     }
 
-    private GgsTokens copy(byte[] source, int from, int count, Dialect.Order sourceOrder) {
+    private GgsTokens copy(byte[] source, int from, int count, boolean sourceIsLittle) {
         if (count > bytes.length) {
             bytes = new byte[count];
         }
         System.arraycopy(source, from, bytes, 0, count);
         length = count;
-        knownToTile = false;
-        order = sourceOrder;
+        little = sourceIsLittle;
         return this;
     }
 
     /** Whether the tokens tile their area. If not, none of them is given. */
     public boolean tile() {
-        if (!order.settled) {
-            return order.settle(tiles(false), tiles(true));
-        }
-        knownToTile = knownToTile || tiles(order.little);
-        return knownToTile;
-    }
-
-    private boolean tiles(boolean little) {
-        int at = 0;
-        while (at >= 0 && at < length) {
-            at = Token.end(bytes, at, length, little);
-        }
-        return at == length;
+        return Token.tile(bytes, 0, length, little);
     }
 
     /** The text of a token, up to its first NUL; null if it is absent or empty. */
@@ -87,7 +76,7 @@ public final class GgsTokens {
             return null;
         }
         for (int at = 0; at < length; ) {
-            int end = Token.end(bytes, at, length, order.little);
+            int end = Token.end(bytes, at, length, little);
             if (bytes[at] == id && bytes[at + 1] != (byte) Token.UNSET) {
                 int start = Token.payloadStart(bytes, at);
                 int stop = start;
@@ -102,7 +91,7 @@ public final class GgsTokens {
     }
 
     public List<Token> list() {
-        return tile() ? requireNonNull(Token.split(bytes, 0, length, order.little)) : List.of();
+        return tile() ? requireNonNull(Token.split(bytes, 0, length, little)) : List.of();
     }
 
     public String hex() {

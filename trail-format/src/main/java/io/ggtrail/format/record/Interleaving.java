@@ -48,6 +48,11 @@ public final class Interleaving {
         }
     }
 
+    /** Whether any reader has come upon a marker so far. */
+    public boolean isMarked() {
+        return marked;
+    }
+
     /** Looks for markers near a file. A reader calls this before it asks about that file's rows. */
     public synchronized void enter(long seqno) {
         if (!marked && probe.findsMarkerNear(seqno)) {

@@ -5,6 +5,8 @@ import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.internal.View;
+import io.ggtrail.format.table.Table;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ public final class RecordCursor implements AutoCloseable {
     private @Nullable RecordCursor scout;
     private boolean learning = true;
     private boolean ended;
+    private boolean afterContinued;
     private long interruptions;
 
     /** Stands before the first record of the trail. */
@@ -65,15 +68,20 @@ public final class RecordCursor implements AutoCloseable {
                 return false;
             }
         }
+        frames.catalog.dialect.learnFrom(record, afterContinued || record.isContinued());
+        afterContinued = record.isContinued();
         if (!record.type().isChange()) {
             learn();
+        }
+        if (learning) {
+            frames.catalog.lookup.learnFrom(record);
         }
         return true;
     }
 
     private void learn() {
         if (record.type() == RecordType.METADATA && learning) {
-            frames.catalog.learn(record);
+            frames.catalog.definitions.learn(record);
         } else if (record.type().isInterleavingMarker()) {
             interleaving.markerSeen();
         }
@@ -117,6 +125,35 @@ public final class RecordCursor implements AutoCloseable {
     /** The RBA of {@link #bookmark}. */
     public long nextRba() {
         return frames.rba();
+    }
+
+    /** The file that the next record is expected in. */
+    public TrailFile file() {
+        return file;
+    }
+
+    /** Goes to another record boundary in this file. Every metadata record before it must have been read. */
+    public void moveTo(long rba) {
+        frames.moveTo(rba);
+    }
+
+    /** The file's byte orders, if rows can be judged by their own frames from here on; else null. */
+    public @Nullable ByteOrders settledOrders() {
+        Dialect dialect = frames.catalog.dialect;
+        return ended || !dialect.fields.isSettled() || !dialect.tableIndex.isSettled() || interleaving.isMarked()
+                ? null
+                : dialect.snapshot();
+    }
+
+    /** The table that a row at that RBA of this file means by an index, if that is beyond doubt. */
+    public @Nullable Table certainTable(int index, long rba) {
+        return frames.catalog.lookup.certainTable(index, rba);
+    }
+
+    /** For the library's own use: about that many bytes ahead, where they lie. */
+    @SuppressWarnings("exports")
+    public @Nullable View view(int length) {
+        return frames.view(length);
     }
 
     /** Goes to a bookmark, keeping the open file if it is the same one. */

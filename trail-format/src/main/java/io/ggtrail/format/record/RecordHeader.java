@@ -1,5 +1,7 @@
 package io.ggtrail.format.record;
 
+import io.ggtrail.format.internal.Bytes;
+
 /**
  * The fixed fields of a record's header.
  *
@@ -53,6 +55,24 @@ public record RecordHeader(
             long auditRba,
             int transInd) {
         return new RecordHeader(partition, 0, before, ioType, origNode, time, auditPos, auditRba, transInd, 'R', 0, 1);
+    }
+
+    static RecordHeader of(TrailRecord record) {
+        byte[] bytes = record.bytes;
+        int at = record.start + TrailRecord.HEADER;
+        return new RecordHeader(
+                record.partition(),
+                bytes[at + 2] & 0xff,
+                record.isBeforeImage(),
+                record.ioType(),
+                record.origNode(),
+                record.time(),
+                record.auditPos(),
+                record.auditRba(),
+                record.transInd(),
+                bytes[at + 29] & 0xff,
+                Bytes.i32(bytes, at + 30, false) >>> 8,
+                bytes[at + 33] & 0xff);
     }
 
     public RecordHeader withPlace(int newTransInd, int newContinuation) {

@@ -4,28 +4,42 @@ import java.util.Arrays;
 
 /** What a record's IOType says that it is. */
 public enum RecordType {
-    DELETE(3, "Delete"),
-    INSERT(5, "Insert"),
-    UPDATE(10, "Update"),
-    UPDATE_COMPRESSED(11, "UpdateComp"),
-    FIELD_COMPRESSED(15, "FieldComp"),
-    TRUNCATE(100, "GGSPurgedata"),
-    KEY_UPDATE(115, "GGSPKUpdate"),
-    KEY_UPDATE_32(117, "GGSPKUpdate32"),
-    UNIFIED_UPDATE(134, "GGSUnifiedUpdate"),
-    UNIFIED_KEY_UPDATE(135, "GGSUnifiedPKUpdate"),
-    UPSERT(140, "GGSUpsert"),
-    DDL(160, "DDLOP"),
-    LOB_FRAGMENT(116, "LargeObject"),
-    SEQUENCE(161, "Sequence"),
-    RESTART_ABEND(150, "RestartAbend"),
-    RESTART_OK(151, "RestartOK"),
-    RECOVERY_END(152, "RecoveryEnd"),
-    BEGIN(8, "Begin"),
-    PREPARED(6, "Prepared"),
-    ABORT(1, "Abort"),
-    METADATA(170, "Metadata"),
-    UNKNOWN(-1, "Unknown");
+    DELETE(3, "Delete", Layout.ONE_PART),
+    INSERT(5, "Insert", Layout.ONE_PART),
+    UPDATE(10, "Update", Layout.ONE_PART),
+    UPDATE_COMPRESSED(11, "UpdateComp", Layout.ONE_PART),
+    FIELD_COMPRESSED(15, "FieldComp", Layout.ONE_PART),
+    TRUNCATE(100, "GGSPurgedata", Layout.ONE_PART),
+    KEY_UPDATE(115, "GGSPKUpdate", Layout.TWO_IMAGES_U16),
+    KEY_UPDATE_32(117, "GGSPKUpdate32", Layout.TWO_IMAGES_U32),
+    UNIFIED_UPDATE(134, "GGSUnifiedUpdate", Layout.TWO_IMAGES_U32),
+    UNIFIED_KEY_UPDATE(135, "GGSUnifiedPKUpdate", Layout.TWO_IMAGES_U32),
+    UPSERT(140, "GGSUpsert", Layout.ONE_PART),
+    DDL(160, "DDLOP", Layout.ONE_PART),
+    LOB_FRAGMENT(116, "LargeObject", Layout.NO_CHANGE),
+    SEQUENCE(161, "Sequence", Layout.NO_CHANGE),
+    RESTART_ABEND(150, "RestartAbend", Layout.NO_CHANGE),
+    RESTART_OK(151, "RestartOK", Layout.NO_CHANGE),
+    RECOVERY_END(152, "RecoveryEnd", Layout.NO_CHANGE),
+    BEGIN(8, "Begin", Layout.NO_CHANGE),
+    PREPARED(6, "Prepared", Layout.NO_CHANGE),
+    ABORT(1, "Abort", Layout.NO_CHANGE),
+    METADATA(170, "Metadata", Layout.NO_CHANGE),
+    UNKNOWN(-1, "Unknown", Layout.NO_CHANGE);
+
+    /** What the data of a record holds. Two images stand behind the length of the first. */
+    private enum Layout {
+        NO_CHANGE(0),
+        ONE_PART(0),
+        TWO_IMAGES_U16(Short.BYTES),
+        TWO_IMAGES_U32(Integer.BYTES);
+
+        final int lengthPrefix;
+
+        Layout(int lengthPrefix) {
+            this.lengthPrefix = lengthPrefix;
+        }
+    }
 
     private static final RecordType[] BY_CODE = new RecordType[256];
 
@@ -43,14 +57,11 @@ public enum RecordType {
     private final boolean change;
     private final int lengthPrefix;
 
-    RecordType(int code, String label) {
+    RecordType(int code, String label, Layout layout) {
         this.code = code;
         this.label = label;
-        this.change = switch (code) {
-            case 3, 5, 10, 11, 15, 100, 115, 117, 134, 135, 140, 160 -> true;
-            default -> false;
-        };
-        this.lengthPrefix = code == 115 ? Short.BYTES : code == 117 || code == 134 || code == 135 ? Integer.BYTES : 0;
+        this.change = layout != Layout.NO_CHANGE;
+        this.lengthPrefix = layout.lengthPrefix;
     }
 
     public static RecordType of(int code) {
@@ -67,7 +78,7 @@ public enum RecordType {
     }
 
     /** The size of the length that precedes a before image or an old key, or 0 for a record with one image. */
-    int lengthPrefix() {
+    public int lengthPrefix() {
         return lengthPrefix;
     }
 

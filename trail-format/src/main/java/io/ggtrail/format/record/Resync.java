@@ -28,8 +28,8 @@ final class Resync {
         this.probe = new TrailRecord(catalog);
         this.start = start;
         int at = window.slideTo(start);
-        window.extendTo(at + Flaw.LARGEST_FRAME + 1);
-        this.little = dialect.frames.or(Flaw.looksLittle(bytes, at, window.limit));
+        window.extendTo(at + FrameCheck.LARGEST_FRAME + 1);
+        this.little = dialect.frames.or(FrameCheck.looksLittle(bytes, at, window.limit));
     }
 
     boolean isLittleEndian() {
@@ -44,12 +44,14 @@ final class Resync {
             return false;
         }
         if (limit - at < TrailRecord.HEADER) {
-            return limit - at < 4 || !dialect.frames.settled || Bytes.u16(bytes, at + 2, little) >= Flaw.SMALLEST_FRAME;
+            return limit - at < 4
+                    || !dialect.frames.isSettled()
+                    || Bytes.u16(bytes, at + 2, little) >= FrameCheck.SMALLEST_FRAME;
         }
         int close = at + Bytes.u16(bytes, at + 2, little) - 4;
         int next = at + 4;
         for (int parts = 0;
-                parts < Flaw.MAX_PARTS && limit - next >= 4 && next < close && bytes[next] != 'Z';
+                parts < FrameCheck.MAX_PARTS && limit - next >= 4 && next < close && bytes[next] != 'Z';
                 parts++) {
             next += 4 + Bytes.u16(bytes, next + 2, little);
         }
@@ -74,19 +76,22 @@ final class Resync {
 
     /** Where the damaged record ends, if two of its opening length, its tokens and its closing length agree. */
     private int claimedEnd(int at) {
-        if (window.limit - at < Flaw.SMALLEST_FRAME) {
+        if (window.limit - at < FrameCheck.SMALLEST_FRAME) {
             return -1;
         }
         int opening = Bytes.u16(bytes, at + 2, little);
-        if (opening >= Flaw.SMALLEST_FRAME && at + opening <= window.limit && closes(at + opening, opening)) {
+        if (opening >= FrameCheck.SMALLEST_FRAME && at + opening <= window.limit && closes(at + opening, opening)) {
             return resumesAt(at + opening) ? at + opening : -1;
         }
         int next = at + 4;
         for (int parts = 0;
-                parts < Flaw.MAX_PARTS && next >= 0 && next + 4 <= window.limit && next - at < Flaw.LARGEST_FRAME;
+                parts < FrameCheck.MAX_PARTS
+                        && next >= 0
+                        && next + 4 <= window.limit
+                        && next - at < FrameCheck.LARGEST_FRAME;
                 parts++) {
             int length = next + 4 - at;
-            if (length >= Flaw.SMALLEST_FRAME && (length == opening || closes(next + 4, length))) {
+            if (length >= FrameCheck.SMALLEST_FRAME && (length == opening || closes(next + 4, length))) {
                 return resumesAt(next + 4) ? next + 4 : -1;
             }
             next = Token.end(bytes, next, window.limit, little);
@@ -118,7 +123,7 @@ final class Resync {
      * them. Returns the end of that row, or {@code candidate} if there is none.
      */
     private int behindEnclosingRecord(int candidate) {
-        int reach = candidate + Flaw.LARGEST_FRAME;
+        int reach = candidate + FrameCheck.LARGEST_FRAME;
         int at = candidate;
         for (int runs = 0; runs < MAX_EMBEDDED_RUNS; runs++) {
             while (at < reach && isSound(at)) {
@@ -131,7 +136,7 @@ final class Resync {
                 at++;
             } while (at < reach && !resumesAt(at));
             if (at < reach && bytes[at - 4] == 'Z') {
-                int opening = at - Bytes.u16(bytes, at - 2, dialect.frames.little);
+                int opening = at - Bytes.u16(bytes, at - 2, dialect.frames.isLittle());
                 if (opening < candidate && window.base + opening >= start) {
                     return at;
                 }
@@ -142,7 +147,7 @@ final class Resync {
 
     /** The size of the row that the range starts with, if its header is legible; else 0. */
     private int rowAtStart(int at) {
-        boolean legible = dialect.fields.settled
+        boolean legible = dialect.fields.isSettled()
                 && window.limit - at >= TrailRecord.TAIL
                 && bytes[at + TrailRecord.HEADER] == 'E'
                 && bytes[at + TrailRecord.ORIG_NODE] == (byte) 0xff
@@ -150,7 +155,8 @@ final class Resync {
         if (!legible) {
             return 0;
         }
-        int byData = Flaw.SMALLEST_FRAME + Bytes.u16(bytes, at + TrailRecord.HEADER + 4, dialect.fields.little);
+        int byData =
+                FrameCheck.SMALLEST_FRAME + Bytes.u16(bytes, at + TrailRecord.HEADER + 4, dialect.fields.isLittle());
         return Math.max(1, Math.min(byData, Bytes.u16(bytes, at + 2, little)));
     }
 
@@ -177,10 +183,10 @@ final class Resync {
     }
 
     private boolean isSound(int at) {
-        Flaw flaw = Flaw.check(bytes, at, window.limit, dialect, probe);
-        while (flaw == Flaw.CUT_OFF && window.extend()) {
-            flaw = Flaw.check(bytes, at, window.limit, dialect, probe);
+        FrameCheck flaw = FrameCheck.check(bytes, at, window.limit, dialect, probe);
+        while (flaw == FrameCheck.CUT_OFF && window.extend()) {
+            flaw = FrameCheck.check(bytes, at, window.limit, dialect, probe);
         }
-        return flaw == Flaw.NONE;
+        return flaw == FrameCheck.NONE;
     }
 }

@@ -10,8 +10,6 @@ import io.ggtrail.format.table.Encoding;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -198,20 +196,7 @@ public final class TrailRecord {
     }
 
     public RecordHeader header() {
-        int at = start + HEADER;
-        return new RecordHeader(
-                partition(),
-                bytes[at + 2] & 0xff,
-                isBeforeImage(),
-                ioType(),
-                origNode(),
-                time(),
-                auditPos(),
-                auditRba(),
-                transInd(),
-                bytes[at + 29] & 0xff,
-                Bytes.i32(bytes, at + 30, false) >>> 8,
-                bytes[at + 33] & 0xff);
+        return RecordHeader.of(this);
     }
 
     /** Whether header fields and columns are little-endian. */
@@ -226,7 +211,7 @@ public final class TrailRecord {
 
     /** The definition in force here; for a table's metadata record, the one that it gives. */
     public Table table() {
-        return catalog.tableOf(this);
+        return catalog.lookup.tableOf(this);
     }
 
     /** Whether it is a metadata record that defines a table, in full or by reference. */
@@ -236,22 +221,22 @@ public final class TrailRecord {
 
     /** The index that the record's table has in this file, or -1 if the record only names it. */
     public int tableIndex() {
-        return catalog.indexOf(this);
+        return catalog.lookup.indexOf(this);
     }
 
     /** The database record in force here, if the file has one. */
     public @Nullable Database database() {
-        return catalog.databaseAt(rba);
+        return catalog.definitions.databaseAt(rba);
     }
 
     /** Why a metadata record could not be read, or null. */
     public @Nullable String metadataFault() {
-        return catalog.faultAt(rba);
+        return catalog.definitions.faultAt(rba);
     }
 
     /** The character set of names and DDL. */
     public Encoding encoding() {
-        return catalog.encodingAt(rba);
+        return catalog.definitions.encodingAt(rba);
     }
 
     public int dataLength() {
@@ -278,7 +263,7 @@ public final class TrailRecord {
 
     /** The tokens directly inside the frame. */
     public List<Token> parts() {
-        return requireNonNull(Token.split(bytes, start + 4, start + length - 4, catalog.dialect.frames.little));
+        return requireNonNull(Token.split(bytes, start + 4, start + length - 4, catalog.dialect.frames.isLittle()));
     }
 
     /** The size of the length that precedes a before image or an old key, or 0 for a record with one image. */
@@ -288,31 +273,22 @@ public final class TrailRecord {
 
     /** The length of the first of two images: 0 where there is one, -1 if it runs past the data. */
     public int firstImageLength() {
+        int length = firstImageLength(lengthPrefix() == Short.BYTES ? little : catalog.dialect.beforeLength.or(little));
+        // Inside one frame a wide length fits in one order only, so the file's order is merely tried first.
+        return length >= 0 || lengthPrefix() == Short.BYTES
+                ? length
+                : Math.max(firstImageLength(false), firstImageLength(true));
+    }
+
+    int firstImageLength(boolean lengthIsLittle) {
         int prefix = lengthPrefix();
         int room = dataLength - prefix;
         if (prefix == 0 || room < 0) {
             return room < 0 ? -1 : 0;
         }
-        int first = prefix == Short.BYTES ? Bytes.u16(bytes, data, isLittleEndian()) : wideLength(room);
+        int first =
+                prefix == Short.BYTES ? Bytes.u16(bytes, data, lengthIsLittle) : Bytes.i32(bytes, data, lengthIsLittle);
         return first >= 0 && first <= room ? first : -1;
-    }
-
-    /**
-     * Inside one frame, such a length fits in one order only. So the file's order is merely tried first: a piece of
-     * continued data may have set it wrongly.
-     */
-    private int wideLength(int room) {
-        Dialect.Order order = catalog.dialect.beforeLength;
-        boolean little = order.or(isLittleEndian());
-        int length = Bytes.i32(bytes, data, little);
-        if (Integer.compareUnsigned(length, room) <= 0) {
-            return length;
-        }
-        length = Integer.reverseBytes(length);
-        if (Integer.compareUnsigned(length, room) <= 0) {
-            order.settle(little, !little);
-        }
-        return length;
     }
 
     /** Aims at the first of two images, whose length {@link #firstImageLength} gave. */
@@ -332,16 +308,7 @@ public final class TrailRecord {
 
     /** Names and values. An area that is not such pairs is given whole, in hex, under the name {@code #hex}. */
     public Map<String, String> userTokens() {
-        if (userLength == 0) {
-            return Map.of();
-        }
-        Map<String, String> tokens = new LinkedHashMap<>();
-        String[] words = encoding().decodeName(bytes, user, user + userLength).split("\0", -1);
-        for (int word = 0; word + 2 < words.length; word += 2) {
-            tokens.put(words[word], words[word + 1]);
-        }
-        boolean pairs = words.length == 2 * tokens.size() + 1 && words[words.length - 1].isEmpty();
-        return pairs ? Collections.unmodifiableMap(tokens) : Map.of("#hex", Bytes.hex(bytes, user, user + userLength));
+        return userLength == 0 ? Map.of() : UserTokens.parse(bytes, user, user + userLength, encoding());
     }
 
     /** The name in the header's tail, without its NUL. */

@@ -3,6 +3,7 @@ package io.ggtrail.format.record;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.ByteSource;
 import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.internal.View;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ final class Window implements AutoCloseable {
 
     private static final int CAPACITY = SPAN * 2;
     private static final int FIRST_READ = 16 << 10;
+
+    /** A reader that jumps from candidate to candidate needs a record or two at each. */
+    private static final int READ_AFTER_JUMP = 2 << 10;
 
     /** Kept behind the reader, for what the end of a damaged range tells. */
     private static final int HISTORY = 512;
@@ -43,6 +47,7 @@ final class Window implements AutoCloseable {
     /** Makes room ahead of {@code rba}, and returns its index. */
     int slideTo(long rba) {
         if (rba < base || rba > base + limit) {
+            readSize = limit > 0 && rba > base + limit + READ_AFTER_JUMP ? READ_AFTER_JUMP : readSize;
             base = rba;
             limit = 0;
             ended = false;
@@ -65,10 +70,7 @@ final class Window implements AutoCloseable {
         }
         readSize = Math.min(SPAN, readSize * 4);
         try {
-            if (source == null) {
-                source = file.open();
-            }
-            int count = source.read(base + limit, bytes, limit, room);
+            int count = source().read(base + limit, bytes, limit, room);
             limit += count;
             ended = count == 0;
         } catch (IOException unreadable) {
@@ -76,6 +78,23 @@ final class Window implements AutoCloseable {
             ended = true;
         }
         return !ended;
+    }
+
+    private ByteSource source() throws IOException {
+        if (source == null) {
+            source = file.open();
+        }
+        return source;
+    }
+
+    /** Null where the file can only be read, which also shows why. */
+    @Nullable
+    View view(long rba, int length) {
+        try {
+            return source() instanceof View.Source viewable ? viewable.view(rba, length) : null;
+        } catch (IOException unreadable) {
+            return null;
+        }
     }
 
     /** Reads until {@code index} bytes are here, or no more can be. */

@@ -1,6 +1,7 @@
 package io.ggtrail.format.scan;
 
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TrailRecord;
 
 /**
@@ -10,6 +11,11 @@ import io.ggtrail.format.record.TrailRecord;
 public interface Batch {
     /** Takes nothing, for a scan that is run for what it meets on the way. */
     Batch NOTHING = new Batch() {
+        @Override
+        public boolean skim(PlainChange change) {
+            return true;
+        }
+
         @Override
         public void add(ChangeCursor change) {}
 
@@ -23,6 +29,14 @@ public interface Batch {
             return true;
         }
     };
+
+    /**
+     * Takes or rules out a change by its frames alone, which is several times as fast as decoding it. Returns false, having
+     * taken nothing, to get it through {@link #add}. Any change may go there without being offered here first.
+     */
+    default boolean skim(PlainChange change) {
+        return false;
+    }
 
     /** Takes the cursor's current change, which is valid only during the call. */
     void add(ChangeCursor change);

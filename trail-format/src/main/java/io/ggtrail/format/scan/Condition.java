@@ -2,12 +2,14 @@ package io.ggtrail.format.scan;
 
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Value;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -73,18 +75,22 @@ public final class Condition {
         if (wanted == null) {
             return null;
         }
-        long fingerprint = Fingerprint.of(wanted);
-        // A date is always looked at, since a fingerprint can't tell that only one side has a zone.
-        boolean equality = operator.equals("=") && target.kind() != Column.Kind.DATE_TIME;
-        return change -> equality && rulesOut(change, target, fingerprint)
-                ? Verdict.NO
-                : compare(change.value(target), target, wanted);
+        Predicate<Outline> rulesOut = sieveOn(target);
+        return change -> rulesOut.test(change) ? Verdict.NO : compare(change.value(target), target, wanted);
     }
 
-    private static boolean rulesOut(ChangeCursor change, Column target, long fingerprint) {
-        Image source = change.sourceOf(target);
-        long actual = source == null ? Fingerprint.UNDECODABLE : source.fingerprint(target, source.find(target));
-        return actual != fingerprint && actual != Fingerprint.UNDECODABLE;
+    /** Tells from a fingerprint that a change with sound images certainly fails this condition. */
+    Predicate<Outline> sieveOn(Column target) {
+        String wanted = operand == null ? null : target.canonical(operand);
+        // A date is always looked at, since a fingerprint can't tell that only one side has a zone.
+        if (wanted == null || !operator.equals("=") || target.kind() == Column.Kind.DATE_TIME) {
+            return change -> false;
+        }
+        long fingerprint = Fingerprint.of(wanted);
+        return change -> {
+            long actual = change.fingerprint(target, false);
+            return actual != fingerprint && actual != Fingerprint.UNDECODABLE;
+        };
     }
 
     /** If so, a date compares as it is spelled, which spares most rows a regular expression. */

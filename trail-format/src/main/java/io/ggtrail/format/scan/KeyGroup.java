@@ -3,49 +3,37 @@ package io.ggtrail.format.scan;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Value;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Keys that name the same columns, in a hash table of their fingerprints. Filled first, then shared by threads. */
+/** Keys that name the same columns, in a hash table of their fingerprints. Immutable. */
 final class KeyGroup {
     final List<String> columnNames;
     final @Nullable String table;
-    final List<Key> keys = new ArrayList<>();
+    final List<Key> keys;
 
-    /** The columns that these keys were tried on, to explain a key that could not be a value of any. */
-    final Map<List<Column.Kind>, List<Column>> triedOn = new ConcurrentHashMap<>();
-
-    final ZonesSeen zones = new ZonesSeen();
-
-    private long[] fingerprints = new long[0];
-    private int[] firstInBucket = new int[0];
-    private int[] nextInBucket = new int[0];
-    private boolean[] matched = new boolean[0];
+    private final long[] fingerprints;
+    private final int[] firstInBucket;
+    private final int[] nextInBucket;
 
     /** One bit for each of many more buckets: small enough for the cache, and nearly every row stops at it. */
-    private long[] filter = new long[0];
+    private final long[] filter;
 
-    private int bucketShift;
+    private final int bucketShift;
 
-    KeyGroup(List<String> columnNames, @Nullable String table) {
-        this.columnNames = columnNames;
-        this.table = table;
-    }
-
-    void index() {
-        int bucketBits = Math.max(8, 32 - Integer.numberOfLeadingZeros(keys.size()));
+    KeyGroup(List<Key> keys) {
+        this.columnNames = List.copyOf(keys.get(0).columns());
+        this.table = keys.get(0).table();
+        this.keys = keys;
+        int bucketBits = Math.max(8, Integer.SIZE - Integer.numberOfLeadingZeros(keys.size()));
         bucketShift = Long.SIZE - bucketBits;
         filter = new long[1 << bucketBits];
         firstInBucket = new int[1 << bucketBits];
         Arrays.fill(firstInBucket, -1);
         fingerprints = new long[2 * keys.size()];
         nextInBucket = new int[2 * keys.size()];
-        matched = new boolean[keys.size()];
         for (int key = 0; key < keys.size(); key++) {
             add(key);
         }
@@ -78,15 +66,28 @@ final class KeyGroup {
         return 1L << (fingerprint >>> (bucketShift - 6));
     }
 
+    /** Whether some key has this fingerprint. */
     boolean mayHold(long fingerprint) {
-        return (filter[(int) (fingerprint >>> bucketShift)] & filterBit(fingerprint)) != 0;
+        int bucket = (int) (fingerprint >>> bucketShift);
+        return (filter[bucket] & filterBit(fingerprint)) != 0
+                && withFingerprint(firstInBucket[bucket], fingerprint) >= 0;
     }
 
-    /** Whether a key has these values, which have that fingerprint. Marks every such key as matched. */
-    boolean match(long fingerprint, Column[] columns, IntFunction<Value> values) {
+    private int withFingerprint(int from, long fingerprint) {
+        int entry = from;
+        while (entry >= 0 && fingerprints[entry] != fingerprint) {
+            entry = nextInBucket[entry];
+        }
+        return entry;
+    }
+
+    /** Whether a key has these values, which have that fingerprint. Sets {@code matched} for every such key. */
+    boolean match(long fingerprint, List<Column> columns, Function<Column, Value> values, boolean[] matched) {
         boolean found = false;
-        for (int entry = firstInBucket[(int) (fingerprint >>> bucketShift)]; entry >= 0; entry = nextInBucket[entry]) {
-            if (fingerprints[entry] == fingerprint && equal(keys.get(entry / 2), columns, values)) {
+        for (int entry = withFingerprint(firstInBucket[(int) (fingerprint >>> bucketShift)], fingerprint);
+                entry >= 0;
+                entry = withFingerprint(nextInBucket[entry], fingerprint)) {
+            if (equal(keys.get(entry / 2), columns, values)) {
                 matched[entry / 2] = true;
                 found = true;
             }
@@ -94,17 +95,13 @@ final class KeyGroup {
         return found;
     }
 
-    private static boolean equal(Key key, Column[] columns, IntFunction<Value> values) {
-        for (int index = 0; index < columns.length; index++) {
-            Value value = values.apply(index);
-            if (!value.isKnown() || !columns[index].isEqual(key.values().get(index), value.text())) {
+    private static boolean equal(Key key, List<Column> columns, Function<Column, Value> values) {
+        for (int index = 0; index < columns.size(); index++) {
+            Value value = values.apply(columns.get(index));
+            if (!value.isKnown() || !columns.get(index).isEqual(key.values().get(index), value.text())) {
                 return false;
             }
         }
         return true;
-    }
-
-    boolean wasMatched(int key) {
-        return matched[key];
     }
 }

@@ -1,20 +1,25 @@
 package io.ggtrail.format.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.TrailListener;
+import io.ggtrail.format.internal.Splitter;
 import io.ggtrail.format.record.TrailRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of the trail with its own cursor: a file's transactions, or a part split off for an idle worker. The worker
- * that holds it steps it; the scheduler's lock guards the fields that are not private.
+ * A stretch of the trail with its own cursor: a file's transactions, or a part of them. The worker that holds it steps
+ * it; the scheduler's lock guards the fields that are not private.
  */
 final class Lane implements TrailListener {
     /** A full batch, with the problem that ended it if one did. */
@@ -26,8 +31,10 @@ final class Lane implements TrailListener {
 
     private static final long STEP_BYTES = 8 << 20;
     private static final long STEP_WEIGHT = 256 << 10;
-    /** Short enough for its output to wait its turn in memory. Work with little output gets longer splits. */
-    private static final long HEAVY_SPLIT_BYTES = 1 << 20;
+    private static final int PART_BYTES = Integer.getInteger("pb", 4096) << 10;
+
+    /** Short enough for its output to wait its turn in memory. */
+    private static final int HEAVY_PART_BYTES = 1 << 20;
 
     /** Stands for a problem and its batch's bookkeeping, so that a flood of damage holds the workers back too. */
     private static final long RESULT_WEIGHT = 4096;
@@ -36,32 +43,34 @@ final class Lane implements TrailListener {
     long waitingWeight;
     boolean busy;
     boolean finished;
-    boolean shared;
     boolean following;
+
+    /** Set while the file is shared among workers. */
+    @Nullable
+    Splitter splitter;
+
+    /** The parts that wait for their cursors, in order. */
+    final Deque<Lane> unstarted = new ArrayDeque<>();
 
     private final Range range;
     private final Supplier<? extends Batch> batches;
     private final Function<Lane, ChangeCursor> opener;
-    private final boolean splittable;
     private final List<Result> results = new ArrayList<>();
+    private final Predicate<PlainChange> sieve = this::skim;
+    private Splitter.@Nullable Part part;
     private @Nullable ChangeCursor cursor;
     private @Nullable Batch batch;
     private long bytesRead;
 
-    /** The lane that this one was split from, or itself. */
+    /** The lane that this one is a part of, or itself. */
     private Lane origin = this;
 
     private volatile boolean heavy;
 
-    Lane(Range range, Supplier<? extends Batch> batches, boolean splittable, Function<Lane, ChangeCursor> opener) {
+    Lane(Range range, Supplier<? extends Batch> batches, Function<Lane, ChangeCursor> opener) {
         this.range = range;
         this.batches = batches;
-        this.splittable = splittable;
         this.opener = opener;
-    }
-
-    boolean isSplittable() {
-        return splittable;
     }
 
     /** Reads on for a while, and returns whether there is more. */
@@ -80,6 +89,8 @@ final class Lane implements TrailListener {
         boolean bounded = !range.isAll();
         long until = bytesRead + (16 << 10);
         do {
+            long skimmed = following ? 0 : changes.skim(sieve, range.to());
+            bytesRead += skimmed;
             if (!changes.next() || (bounded && range.endsBefore(changes))) {
                 return false;
             }
@@ -95,17 +106,36 @@ final class Lane implements TrailListener {
         return true;
     }
 
-    /** Passes the next part, and returns a lane that reads it. */
-    Lane split() {
-        ChangeCursor changes = cursor();
-        Lane part = new Lane(range, batches, false, opener);
-        part.origin = this;
-        part.cursor = changes.split(heavy ? HEAVY_SPLIT_BYTES : STEP_BYTES / 2, part);
-        return part;
+    private boolean skim(PlainChange change) {
+        return range.startsAfter(change) || batch().skim(change);
     }
 
-    boolean isExhausted() {
-        return cursor().isExhausted() || range.endsBefore(cursor());
+    /** Starts to share the rest of its file, if it is under way in one that can be. */
+    void share() {
+        splitter = cursor == null || part != null ? null : cursor.splitter(range.to());
+    }
+
+    boolean hasPart() {
+        return splitter != null && splitter.hasPart(PART_BYTES);
+    }
+
+    Lane nextPart() {
+        Splitter.Part next = requireNonNull(splitter).nextPart(heavy ? HEAVY_PART_BYTES : PART_BYTES);
+        Lane lane = new Lane(range, batches, next::handOver);
+        lane.part = next;
+        lane.origin = this;
+        unstarted.add(lane);
+        return lane;
+    }
+
+    /** The lane whose part this is, if it has yet to get its cursor from there. */
+    @Nullable
+    Lane awaitedOrigin() {
+        return part != null && cursor == null ? origin : null;
+    }
+
+    void survey() {
+        requireNonNull(part).survey();
     }
 
     List<Result> takeResults() {
@@ -116,7 +146,9 @@ final class Lane implements TrailListener {
 
     void endBatch(@Nullable Problem problem) {
         Batch full = batch();
-        origin.heavy = full.weight() > bytesRead / 4;
+        if (bytesRead > 0) {
+            origin.heavy = full.weight() > bytesRead / 4;
+        }
         results.add(new Result(full, full.weight() + RESULT_WEIGHT, bytesRead, problem));
         batch = null;
         bytesRead = 0;
@@ -143,16 +175,17 @@ final class Lane implements TrailListener {
         return batch;
     }
 
-    private ChangeCursor cursor() {
+    ChangeCursor cursor() {
         if (cursor == null) {
             cursor = opener.apply(this);
         }
         return cursor;
     }
 
+    @SuppressWarnings("try")
     void close() {
-        if (cursor != null) {
-            cursor.close();
+        try (Splitter.Part own = part;
+                ChangeCursor changes = cursor) {
             cursor = null;
         }
     }

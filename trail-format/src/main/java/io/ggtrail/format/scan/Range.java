@@ -4,6 +4,7 @@ import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 
 /**
  * The positions that a scan covers. A change is inside if any of its records is.
@@ -33,6 +34,14 @@ public record Range(Position from, Position to) {
         return change.seqno() > from.seqno()
                 || (change.rba() >= from.rba() && change.seqno() == from.seqno())
                 || !change.lastPosition().isBefore(from);
+    }
+
+    public boolean startsAfter(PlainChange change) {
+        return change.seqno() < from.seqno() || (change.seqno() == from.seqno() && change.rba() < from.rba());
+    }
+
+    public boolean endsBefore(PlainChange change) {
+        return change.seqno() > to.seqno() || (change.seqno() == to.seqno() && change.firstRba() > to.rba());
     }
 
     public boolean endsBefore(ChangeCursor change) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Shares lanes among workers and hands their results over in trail order. Workers take a file each while there are
- * files; once one has had nothing to do, the lane in its way is split as it goes.
+ * files; once one has had nothing to do, the file in its way is shared out in parts.
  */
 final class Scheduler {
     /** What all waiting results may weigh. */
@@ -78,18 +78,36 @@ final class Scheduler {
     private void work() {
         try {
             for (Lane lane = claim(); lane != null; lane = claim()) {
-                Lane held = lane;
-                if (wantsSplit(lane)) {
-                    held = lane.split();
-                    insertBefore(lane, held, lane.isExhausted());
+                Lane origin = lane.awaitedOrigin();
+                if (origin != null && !startInTurn(lane, origin)) {
+                    return;
                 }
-                release(held, !held.step());
+                release(lane, !lane.step());
             }
         } catch (InterruptedException interrupted) {
             stop(new TrailException("the scan was interrupted"));
         } catch (RuntimeException | Error thrown) {
             stop(thrown);
         }
+    }
+
+    /** Surveys a part, and then takes over its cursor behind the part before it. False if the scan stopped meanwhile. */
+    private boolean startInTurn(Lane part, Lane origin) throws InterruptedException {
+        part.survey();
+        synchronized (this) {
+            while (!stopped && !part.equals(origin.unstarted.peek())) {
+                wait();
+            }
+            if (stopped) {
+                return false;
+            }
+        }
+        part.cursor();
+        synchronized (this) {
+            origin.unstarted.remove();
+            notifyAll();
+        }
+        return true;
     }
 
     private synchronized @Nullable Lane claim() throws InterruptedException {
@@ -110,12 +128,16 @@ final class Scheduler {
         long ahead = 0;
         for (int index = 0; index < lanes.size(); index++) {
             Lane lane = lanes.get(index);
-            // Every lane has its share, so the first always goes on; splits may queue up only so far behind it.
+            // Every lane has its share, so the first always goes on; parts may queue up only so far behind it.
             if (!lane.busy
                     && !lane.finished
                     && lane.waitingWeight < BUDGET / 2 / maxLanes
                     && (index == 0 || ahead < BUDGET / 2)) {
-                return lane;
+                if (lane.hasPart()) {
+                    return insertPart(lane, index);
+                } else if (lane.unstarted.isEmpty()) {
+                    return lane;
+                }
             }
             ahead += lane.waitingWeight;
         }
@@ -128,19 +150,14 @@ final class Scheduler {
         return null;
     }
 
-    private synchronized boolean wantsSplit(Lane lane) {
-        lane.shared |= idle > 0 && lane.isSplittable();
-        return lane.shared;
-    }
-
-    private synchronized void insertBefore(Lane lane, Lane part, boolean exhausted) {
-        part.busy = true;
-        part.waiting.addAll(lane.waiting);
-        part.waitingWeight = lane.waitingWeight;
-        lane.waiting.clear();
-        lane.waitingWeight = 0;
-        lanes.add(lanes.indexOf(lane), part);
-        release(lane, exhausted);
+    private Lane insertPart(Lane origin, int index) {
+        Lane part = origin.nextPart();
+        part.waiting.addAll(origin.waiting);
+        part.waitingWeight = origin.waitingWeight;
+        origin.waiting.clear();
+        origin.waitingWeight = 0;
+        lanes.add(index, part);
+        return part;
     }
 
     private void release(Lane lane, boolean finished) {
@@ -151,6 +168,9 @@ final class Scheduler {
             for (Lane.Result result : lane.takeResults()) {
                 lane.waiting.add(result);
                 lane.waitingWeight += result.weight();
+            }
+            if (idle > 0 && !finished && lane.splitter == null) {
+                lane.share();
             }
             lane.finished = finished;
             lane.busy = false;

@@ -1,25 +1,26 @@
 package io.ggtrail.format.scan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.Csn;
 import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.Outline;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,17 +29,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Selection {
     private final List<TableName> tables = new ArrayList<>();
-    private final Set<Operation> operations = EnumSet.noneOf(Operation.class);
+    private final HeaderTests header = new HeaderTests();
     private final List<Condition> conditions = new ArrayList<>();
     private final List<String> changedColumns = new ArrayList<>();
     private final List<String> texts = new ArrayList<>();
-    private final Set<String> xids = new HashSet<>();
-    private final Set<String> rowids = new HashSet<>();
-    private @Nullable Keys keys;
-    private long since = Long.MIN_VALUE;
-    private long until = Long.MAX_VALUE;
-    private @Nullable String afterCsn;
-    private @Nullable String toCsn;
+    private @Nullable KeyMatcher keys;
 
     private boolean testsHeaders;
     private boolean testsTables;
@@ -52,8 +47,15 @@ public final class Selection {
      *
      * @param named whether the table's name is selected
      * @param rowTests the tests that need the row
+     * @param sieves each tells without decoding that a row test fails
+     * @param lookups the keys that the table can have
      */
-    private record TableTests(Verdict named, List<Function<ChangeCursor, Verdict>> rowTests) {}
+    @SuppressWarnings("ArrayRecordComponent")
+    private record TableTests(
+            Verdict named,
+            List<Function<ChangeCursor, Verdict>> rowTests,
+            List<Predicate<PlainChange>> sieves,
+            KeyMatcher.Lookup[] lookups) {}
 
     /** Takes every change until it is narrowed. */
     public Selection() {}
@@ -65,13 +67,13 @@ public final class Selection {
     }
 
     public Selection operation(Operation operation) {
-        operations.add(operation);
+        header.operations.add(operation);
         return testingHeaders();
     }
 
     public Selection keys(Keys wanted) {
-        keys = wanted;
-        return this;
+        keys = new KeyMatcher(wanted);
+        return testingTables();
     }
 
     public Selection where(Condition condition) {
@@ -92,34 +94,34 @@ public final class Selection {
     }
 
     public Selection since(Instant time) {
-        since = TrailTime.of(time);
+        header.since = TrailTime.of(time);
         return testingHeaders();
     }
 
     public Selection until(Instant time) {
-        until = TrailTime.of(time);
+        header.until = TrailTime.of(time);
         return testingHeaders();
     }
 
     /** Exclusive. */
     public Selection afterCsn(String csn) {
-        afterCsn = Csn.parse(csn);
+        header.afterCsn(Csn.parse(csn));
         return testingHeaders();
     }
 
     /** Inclusive. */
     public Selection toCsn(String csn) {
-        toCsn = Csn.parse(csn);
+        header.toCsn(Csn.parse(csn));
         return testingHeaders();
     }
 
     public Selection xid(String xid) {
-        xids.add(xid.strip());
+        header.xids.add(xid.strip());
         return testingHeaders();
     }
 
     public Selection rowid(String rowid) {
-        rowids.add(rowid.strip());
+        header.rowids.add(rowid.strip());
         return testingHeaders();
     }
 
@@ -135,56 +137,67 @@ public final class Selection {
 
     /** Cheap tests come first, and the first that fails ends it. */
     public Verdict test(ChangeCursor change) {
-        Verdict verdict = testsHeaders ? testHeader(change) : Verdict.YES;
-        if (testsTables && verdict != Verdict.NO) {
-            TableTests tests = tableTests.get(change.definition());
-            verdict = verdict.and(tests.named);
-            for (int index = 0; index < tests.rowTests.size() && verdict != Verdict.NO; index++) {
-                verdict = verdict.and(tests.rowTests.get(index).apply(change));
-            }
+        Verdict verdict = testsHeaders ? header.test(change) : Verdict.YES;
+        if (!testsTables || verdict == Verdict.NO) {
+            return verdict;
         }
-        return keys == null || verdict == Verdict.NO ? verdict : verdict.and(keys.test(change));
+        TableTests tests = tableTests.get(change.definition());
+        verdict = verdict.and(tests.named);
+        for (int index = 0; index < tests.rowTests.size() && verdict != Verdict.NO; index++) {
+            verdict = verdict.and(tests.rowTests.get(index).apply(change));
+        }
+        return keys == null || verdict == Verdict.NO ? verdict : verdict.and(keys.test(change, tests.lookups));
     }
 
-    private Verdict testHeader(ChangeCursor change) {
-        if ((!operations.isEmpty() && !operations.contains(change.operation()))
-                || change.time() < since
-                || change.time() > until) {
-            return Verdict.NO;
+    /** What {@link #test} would say, or {@link Verdict#UNKNOWN} if only that can tell. */
+    public Verdict screen(PlainChange change) {
+        Verdict verdict = testsHeaders ? header.screen(change) : Verdict.YES;
+        if (!testsTables || verdict == Verdict.NO) {
+            return verdict;
         }
-        Verdict verdict = Verdict.YES;
-        if (afterCsn != null || toCsn != null) {
-            String csn = change.csn();
-            verdict = csn == null
-                    ? Verdict.UNKNOWN
-                    : Verdict.of((afterCsn == null || Csn.compareTyped(csn, afterCsn) > 0)
-                            && (toCsn == null || Csn.compareTyped(csn, toCsn) <= 0));
+        TableTests tests = tableTests.get(change.definition());
+        verdict = verdict.and(tests.named);
+        boolean ruledOut = keys != null;
+        for (int index = 0; ruledOut && index < tests.lookups.length; index++) {
+            ruledOut = tests.lookups[index].rulesOut(change);
         }
-        if (!xids.isEmpty()) {
-            verdict = verdict.and(among(xids, change.xid()));
+        for (int index = 0; !ruledOut && index < tests.sieves.size(); index++) {
+            ruledOut = tests.sieves.get(index).test(change);
         }
-        return rowids.isEmpty() || verdict == Verdict.NO
-                ? verdict
-                : verdict.and(change.operation().hasRow() ? among(rowids, change.rowid()) : Verdict.NO);
-    }
-
-    private static Verdict among(Set<String> wanted, @Nullable String actual) {
-        return actual == null ? Verdict.UNKNOWN : Verdict.of(wanted.contains(actual));
+        return ruledOut
+                ? Verdict.NO
+                : keys == null && tests.rowTests.isEmpty() ? verdict : verdict.and(Verdict.UNKNOWN);
     }
 
     private TableTests testsFor(Table table) {
         Verdict named = tables.isEmpty() ? Verdict.YES : table.hasName() ? Verdict.of(selects(table)) : Verdict.UNKNOWN;
         List<Function<ChangeCursor, Verdict>> tests = new ArrayList<>();
-        if (named != Verdict.NO) {
-            conditions.forEach(condition -> tests.add(onRows(table, conditionTest(condition, table))));
-            if (!changedColumns.isEmpty()) {
-                tests.add(onRows(table, changedTest(table)));
-            }
-            if (!texts.isEmpty()) {
-                tests.add(new TextSearch(texts, table)::test);
-            }
+        List<Predicate<PlainChange>> sieves = new ArrayList<>();
+        if (named == Verdict.NO) {
+            return new TableTests(named, tests, sieves, new KeyMatcher.Lookup[0]);
         }
-        return new TableTests(named, tests);
+        for (Condition condition : conditions) {
+            Function<ChangeCursor, Verdict> test = conditionTest(condition, table);
+            tests.add(onRows(table, test));
+            sieves.add(
+                    sieve(test == null ? null : condition.sieveOn(requireNonNull(table.column(condition.column())))));
+        }
+        if (!changedColumns.isEmpty()) {
+            Function<ChangeCursor, Verdict> test = changedTest(table);
+            tests.add(onRows(table, test));
+            sieves.add(sieve(test == null ? null : change -> change.operation() != Operation.UPDATE));
+        }
+        if (!texts.isEmpty()) {
+            tests.add(new TextSearch(texts, table)::test);
+        }
+        KeyMatcher.Lookup[] lookups = keys == null ? new KeyMatcher.Lookup[0] : keys.lookupsFor(table);
+
+        return new TableTests(named, tests, sieves, lookups);
+    }
+
+    /** Null stands for a test that no row of the table can pass. Any other says nothing of a row that won't decode. */
+    private static Predicate<PlainChange> sieve(@Nullable Predicate<Outline> fails) {
+        return change -> fails == null || (fails.test(change) && change.columnPattern() != 0);
     }
 
     private static Function<ChangeCursor, Verdict> onRows(Table table, @Nullable Function<ChangeCursor, Verdict> test) {
@@ -240,6 +253,15 @@ public final class Selection {
             }
         }
         return tables.isEmpty();
+    }
+
+    /** After a scan: the keys that matched no change. */
+    public List<Key> unmatchedKeys() {
+        return keys == null ? List.of() : keys.unmatched();
+    }
+
+    public boolean hasKeys() {
+        return keys != null;
     }
 
     public List<TableName> tablePatterns() {

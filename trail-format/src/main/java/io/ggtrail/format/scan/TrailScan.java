@@ -7,16 +7,21 @@ import io.ggtrail.format.Problem;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Reads a trail on every core, and delivers what it finds in trail order, in bounded memory. */
@@ -80,44 +85,50 @@ public final class TrailScan {
     /** Gives {@code consumer} each selected change, and returns how many changes could not be judged. */
     public long forEach(Selection selection, Consumer<Change> consumer) {
         AtomicLong unjudged = new AtomicLong();
-        collect(
-                change -> {
-                    Verdict verdict = selection.test(change);
-                    if (verdict == Verdict.UNKNOWN) {
-                        unjudged.incrementAndGet();
-                    }
-                    return verdict == Verdict.YES;
-                },
-                consumer);
+        run(() -> new Collecting(consumer) {
+            @Override
+            public boolean skim(PlainChange change) {
+                return selection.screen(change) == Verdict.NO;
+            }
+
+            @Override
+            boolean wants(ChangeCursor change) {
+                Verdict verdict = selection.test(change);
+                if (verdict == Verdict.UNKNOWN) {
+                    unjudged.incrementAndGet();
+                }
+                return verdict == Verdict.YES;
+            }
+        });
         return unjudged.get();
     }
 
-    /** Gives {@code consumer} each change that passes {@code wanted}, which workers call at the same time. */
-    public void collect(Predicate<ChangeCursor> wanted, Consumer<Change> consumer) {
-        run(() -> new Batch() {
-            private final List<Change> changes = new ArrayList<>();
-            private long weight;
+    /** The changes that have a record at any of these positions, or span one, by their first positions. */
+    public NavigableMap<Position, Change> changesAt(Collection<Position> positions) {
+        NavigableMap<Position, Change> found = new TreeMap<>();
+        NavigableSet<Position> wanted = new TreeSet<>(positions);
+        if (!wanted.isEmpty()) {
+            alsoReportingTo(problem -> {})
+                    .within(new Range(wanted.first(), wanted.last()))
+                    .run(() -> new Collecting(change -> found.put(change.firstPosition(), change)) {
+                        /** No wanted position lies between the changes so far and this one. */
+                        private Position next = Position.START;
 
-            @Override
-            public void add(ChangeCursor cursor) {
-                if (wanted.test(cursor)) {
-                    Change change = Change.of(cursor);
-                    changes.add(change);
-                    weight += change.weight();
-                }
-            }
+                        @Override
+                        public boolean skim(PlainChange change) {
+                            return change.seqno() < next.seqno()
+                                    || (change.seqno() == next.seqno() && change.rba() < next.rba());
+                        }
 
-            @Override
-            public long weight() {
-                return weight;
-            }
-
-            @Override
-            public boolean deliver() {
-                changes.forEach(consumer);
-                return true;
-            }
-        });
+                        @Override
+                        boolean wants(ChangeCursor change) {
+                            Position own = requireNonNullElse(wanted.ceiling(change.firstPosition()), Position.END);
+                            next = requireNonNullElse(wanted.higher(change.lastPosition()), Position.END);
+                            return !own.isAfter(change.lastPosition());
+                        }
+                    });
+        }
+        return found;
     }
 
     /** Fills and delivers batches. Returns whether it reached the end, which it does unless a batch stops it. */
@@ -136,7 +147,6 @@ public final class TrailScan {
                 lanes.add(new Lane(
                         range,
                         batches,
-                        file.isRandomAccess(),
                         lane -> first
                                 ? fromStart(file, lane).endingWith(file.seqno())
                                 : ChangeCursor.ofFile(trail, file, lane)));
@@ -167,7 +177,6 @@ public final class TrailScan {
         Lane only = new Lane(
                 range,
                 batches,
-                false,
                 lane -> fromStart(first, lane).following(() -> {
                     lane.endBatch(null);
                     if (!lane.takeResults().stream().allMatch(this::deliver)) {

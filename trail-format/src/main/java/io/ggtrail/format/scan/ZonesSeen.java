@@ -19,11 +19,11 @@ final class ZonesSeen {
     private final Set<Integer> zoneless = ConcurrentHashMap.newKeySet();
 
     /** Returns whether the change had a value for each date column. */
-    boolean sample(ChangeCursor change, Column[] columns) {
+    boolean sample(ChangeCursor change, List<Column> columns) {
         boolean all = true;
-        for (int index = 0; index < columns.length; index++) {
-            if (columns[index].kind() == Column.Kind.DATE_TIME) {
-                Value value = change.value(columns[index]);
+        for (int index = 0; index < columns.size(); index++) {
+            if (columns.get(index).kind() == Column.Kind.DATE_TIME) {
+                Value value = change.value(columns.get(index));
                 String text = value.isKnown() ? value.text() : null;
                 all &= text != null;
                 if (text != null) {

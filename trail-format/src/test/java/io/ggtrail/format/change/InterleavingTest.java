@@ -9,6 +9,7 @@ import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.record.RecordHeader;
 import io.ggtrail.format.record.RecordType;
+import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.write.Edit;
@@ -97,7 +98,7 @@ class InterleavingTest {
         Fixtures.Read read = new Fixtures.Read(new ArrayList<>(), new ArrayList<>());
         new TrailScan(Trail.open(folder), read.problems()::add)
                 .threads(threads)
-                .collect(change -> true, read.changes()::add);
+                .forEach(new Selection(), read.changes()::add);
         return read;
     }
 

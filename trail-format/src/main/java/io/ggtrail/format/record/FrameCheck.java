@@ -4,8 +4,8 @@ import io.ggtrail.format.Token;
 import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.internal.Bytes;
 
-/** Why the bytes at some offset are not a sound frame. */
-enum Flaw {
+/** The checks that a frame must pass. {@link #check} names the first that fails. */
+enum FrameCheck {
     NONE,
     /** The frame runs past the bytes at hand. */
     CUT_OFF,
@@ -25,15 +25,15 @@ enum Flaw {
     static final int MAX_PARTS = 64;
 
     /** Checks the frame at {@code at} and, if it is sound, points {@code record} at it. */
-    static Flaw check(byte[] bytes, int at, int limit, Dialect dialect, TrailRecord record) {
-        if (!dialect.fields.settled) {
+    static FrameCheck check(byte[] bytes, int at, int limit, Dialect dialect, TrailRecord record) {
+        if (!dialect.fields.isSettled()) {
             return settle(bytes, at, limit, dialect, record);
         }
-        Flaw flaw = checkFrame(bytes, at, limit, dialect.frames.little, record);
-        return flaw != NONE || recLengthAgrees(bytes, record, dialect.fields.little) ? flaw : REC_LENGTH;
+        FrameCheck flaw = checkFrame(bytes, at, limit, dialect.frames.isLittle(), record);
+        return flaw != NONE || recLengthAgrees(bytes, record, dialect.fields.isLittle()) ? flaw : REC_LENGTH;
     }
 
-    private static Flaw checkFrame(byte[] bytes, int at, int limit, boolean little, TrailRecord record) {
+    private static FrameCheck checkFrame(byte[] bytes, int at, int limit, boolean little, TrailRecord record) {
         if (limit - at < 4) {
             return at < limit && bytes[at] != 'G' ? OPENING : CUT_OFF;
         }
@@ -97,9 +97,9 @@ enum Flaw {
         return Bytes.u16(bytes, record.start + TrailRecord.HEADER + 4, little) == record.dataLength;
     }
 
-    private static Flaw settle(byte[] bytes, int at, int limit, Dialect dialect, TrailRecord record) {
-        boolean little = dialect.frames.settled ? dialect.frames.little : looksLittle(bytes, at, limit);
-        Flaw flaw = checkFrame(bytes, at, limit, little, record);
+    private static FrameCheck settle(byte[] bytes, int at, int limit, Dialect dialect, TrailRecord record) {
+        boolean little = dialect.frames.isSettled() ? dialect.frames.isLittle() : looksLittle(bytes, at, limit);
+        FrameCheck flaw = checkFrame(bytes, at, limit, little, record);
         if (flaw != NONE) {
             return flaw;
         }

@@ -10,14 +10,14 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The skipped ranges of one file that could have held metadata, and which definitions that leaves in force. */
-final class Doubts {
+final class HiddenDefinitions {
     private static final int MAX_RANGES = 500_000;
 
     /** Beyond this many ranges between a definition and a row, looking at each for every row would be quadratic. */
     private static final int MAX_WEIGHED = 32;
 
     /** The frame, a name of one character and the tokens around a definition's columns. */
-    private static final int DEFINITION_OVERHEAD = Flaw.SMALLEST_FRAME + 2 + 4 + 4 + 4 + 2;
+    private static final int DEFINITION_OVERHEAD = FrameCheck.SMALLEST_FRAME + 2 + 4 + 4 + 4 + 2;
 
     /** By RBA, how many columns a definition hidden in each range could have. */
     private final NavigableMap<Long, Long> ranges = new TreeMap<>();
@@ -27,7 +27,7 @@ final class Doubts {
 
     /** Notes a range of which {@code unaccounted} bytes may have been metadata. A look ahead may get here first. */
     synchronized void add(TrailFile file, long rba, long unaccounted) {
-        indexesSureTo = unaccounted > Flaw.SMALLEST_FRAME ? Math.min(indexesSureTo, rba) : indexesSureTo;
+        indexesSureTo = unaccounted > FrameCheck.SMALLEST_FRAME ? Math.min(indexesSureTo, rba) : indexesSureTo;
         long columns = (unaccounted - DEFINITION_OVERHEAD) / Metadata.SMALLEST_COLUMN;
         if (columns > 0) {
             if (ranges.size() == MAX_RANGES) {

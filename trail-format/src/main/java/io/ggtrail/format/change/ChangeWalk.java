@@ -1,0 +1,137 @@
+package io.ggtrail.format.change;
+
+import io.ggtrail.format.Position;
+import io.ggtrail.format.Problem;
+import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.record.Bookmark;
+import io.ggtrail.format.record.RecordCursor;
+import io.ggtrail.format.record.TrailRecord;
+import java.util.function.Predicate;
+
+/** Finds the next change among a trail's records, by decoding or by skimming, and knows where its share of the trail ends. */
+final class ChangeWalk implements TrailListener, AutoCloseable {
+    /** Fewer bytes than this are decoded sooner than they are mapped. */
+    static final long SHORT_WAY = 64 << 10;
+
+    final RecordCursor records;
+    final TransactionTracker transactions;
+    final RecordJoiner change;
+    final Skimmer skimmer;
+
+    /** Whether the current change starts its transaction. */
+    boolean starts;
+
+    long lastOwnSeqno = Long.MAX_VALUE;
+    long changesLeft = Long.MAX_VALUE;
+
+    /** While it is set, the listener hears nothing, since another walk reports on the same records. */
+    boolean silent;
+
+    private final TrailRecord record;
+    private final TrailListener listener;
+
+    ChangeWalk(Trail trail, Bookmark start, TransactionTracker transactions, TrailListener listener) {
+        this.listener = listener;
+        this.records = new RecordCursor(trail, start, this::problem);
+        this.record = records.record();
+        this.transactions = transactions;
+        this.change = new RecordJoiner(records, transactions, this);
+        this.skimmer = new Skimmer(records, transactions);
+    }
+
+    /** Leaves the end of a transaction that began in an earlier file to the walk of that file. */
+    void skipToFirstTransaction() {
+        silent = true;
+        boolean inFile;
+        do {
+            inFile = records.next() && record.seqno() == lastOwnSeqno;
+        } while (inFile && !record.isSyncPoint());
+        if (inFile) {
+            records.unread();
+        } else {
+            changesLeft = 0;
+        }
+        transactions.disregardLosses(records);
+        silent = false;
+    }
+
+    boolean next() {
+        while (changesLeft > 0 && records.next()) {
+            transactions.catchUp(records);
+            starts = record.startsTransaction();
+            if (!record.type().isChange()) {
+                passOtherRecord();
+            } else if (record.seqno() > lastOwnSeqno && starts) {
+                transactions.requireClosed(record, this);
+                break;
+            } else if (change.assemble()) {
+                changesLeft--;
+                return true;
+            }
+        }
+        changesLeft = 0;
+        return false;
+    }
+
+    private void passOtherRecord() {
+        if (record.takesPartInTransaction(transactions.isOpen())) {
+            transactions.accept(record, this);
+        } else if (record.type().isRestartMarker()) {
+            transactions.interrupt(null);
+        }
+        if (record.type().isInterleavingMarker()) {
+            transactions.mark(record);
+            Problem late = records.interleaving().seenTooLate(record);
+            if (late != null) {
+                problem(late);
+            }
+        }
+        otherRecord(record);
+    }
+
+    /** Returns the bytes that it passed. */
+    long skim(Predicate<PlainChange> sieve, Position last) {
+        long seqno = records.file().seqno();
+        long from = records.nextRba();
+        boolean inLaterFile = seqno > lastOwnSeqno;
+        if (changesLeft == 0
+                || seqno > last.seqno()
+                || (inLaterFile && from < SHORT_WAY)
+                || transactions.isBehind(records)) {
+            return 0;
+        }
+        changesLeft -= skimmer.skim(
+                inLaterFile ? plain -> !plain.startsTransaction() && sieve.test(plain) : sieve,
+                seqno == last.seqno() ? last.rba() : Long.MAX_VALUE,
+                changesLeft);
+        return records.nextRba() - from;
+    }
+
+    /** Passes plain changes that end before the position, if that is a long way off. */
+    void skimTowards(Position position) {
+        if (records.file().seqno() < position.seqno() || position.rba() - records.nextRba() > SHORT_WAY) {
+            skim(plain -> plain.seqno() < position.seqno() || plain.rba() < position.rba(), position);
+        }
+    }
+
+    @Override
+    public void problem(Problem problem) {
+        if (!silent) {
+            listener.problem(problem);
+        }
+    }
+
+    @Override
+    public void otherRecord(TrailRecord other) {
+        if (!silent) {
+            listener.otherRecord(other);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (records) {
+            skimmer.close();
+        }
+    }
+}

@@ -86,7 +86,7 @@ public final class Main {
             streams.message("out of memory with a heap of "
                     + (Runtime.getRuntime().maxMemory() >> 20) + " MB; give it more, as in GGTRAIL_OPTS=-Xmx2g");
         } catch (InternalError faultInMappedFile) {
-            streams.message("a trail file shrank, or its disk failed, during the read; the answer is incomplete");
+            streams.message(requireNonNull(new TrailException(faultInMappedFile).getMessage()));
         } catch (RuntimeException | LinkageError | StackOverflowError bug) {
             streams.message("internal error, please report it: " + bug
                     + Arrays.stream(bug.getStackTrace())

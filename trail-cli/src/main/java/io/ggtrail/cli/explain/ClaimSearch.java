@@ -1,6 +1,7 @@
 package io.ggtrail.cli.explain;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.ggtrail.cli.exceptions.ClaimedKey;
 import io.ggtrail.cli.exceptions.Claims;
@@ -13,7 +14,6 @@ import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,13 +85,15 @@ final class ClaimSearch {
         if (found.isEmpty()) {
             return;
         }
-        PerTable<List<Lookup>> lookups = new PerTable<>(this::lookupsFor);
+        Map<Table, List<Lookup>> byTable = new ConcurrentHashMap<>();
+        Function<Table, List<Lookup>> lookups = table ->
+                requireNonNullElseGet(byTable.get(table), () -> byTable.computeIfAbsent(table, this::lookupsFor));
         scan.run(() -> new Batch() {
             private final List<Hit> hits = new ArrayList<>();
 
             @Override
             public boolean skim(PlainChange change) {
-                for (Lookup lookup : lookups.get(change.definition())) {
+                for (Lookup lookup : lookups.apply(change.definition())) {
                     if (lookup.operations.contains(change.operation())
                             && !lookup.index.rulesOut(change, lookup.columns)) {
                         return false;
@@ -101,7 +104,7 @@ final class ClaimSearch {
 
             @Override
             public void add(ChangeCursor change) {
-                List<Lookup> applicable = lookups.get(change.definition());
+                List<Lookup> applicable = lookups.apply(change.definition());
                 for (int index = 0; index < applicable.size(); index++) {
                     match(change, applicable.get(index), hits);
                 }

@@ -3,12 +3,15 @@ package io.ggtrail.cli.logdump;
 import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
-import io.ggtrail.format.table.PerTable;
+import io.ggtrail.format.scan.Verdict;
+import io.ggtrail.format.table.Table;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,9 +34,7 @@ final class Count {
     private final Filter filter;
     private final List<FilterItems.Test> tests = new ArrayList<>();
     private final Tally total = new Tally();
-    private final Map<String, TableTally> byName = new TreeMap<>();
-    private final PerTable<TableTally> byTable =
-            new PerTable<>(table -> byName.computeIfAbsent(table.name(), absent -> new TableTally()));
+    private final Map<String, TableTally> byName = new HashMap<>();
     private final Map<Long, long[]> intervals = new TreeMap<>();
     private final TransactionHistory history;
     private boolean detail;
@@ -78,33 +79,53 @@ final class Count {
             }
 
             @Override
+            public boolean skim(PlainChange change) {
+                Verdict verdict =
+                        tests.isEmpty() && change.rba() == change.firstRba() ? filter.screen(change) : Verdict.UNKNOWN;
+                if (verdict == Verdict.UNKNOWN) {
+                    return false;
+                }
+                history.see(change);
+                if (verdict == Verdict.YES) {
+                    add(change.definition(), change.ioType(), change.dataLength(), change.side(), change.time());
+                }
+                return true;
+            }
+
+            @Override
             public boolean take(@Nullable TrailRecord record) {
                 if (record == null) {
                     total.addFileHeader(requireNonNull(navigator.file().header));
+                } else if (record.type() == RecordType.METADATA) {
+                    total.add(record.ioType(), record.dataLength(), ' ');
                 } else {
-                    add(record);
+                    add(
+                            record.table(),
+                            record.ioType(),
+                            record.dataLength(),
+                            record.isBeforeImage() ? 'B' : record.isAfterImage() ? 'A' : ' ',
+                            record.time());
                 }
                 return true;
             }
         });
     }
 
-    private void add(TrailRecord record) {
-        total.add(record);
-        if (record.type() == RecordType.METADATA) {
-            return;
+    private void add(Table definition, int ioType, int dataLength, char side, long time) {
+        total.add(ioType, dataLength, side);
+        TableTally table = byName.computeIfAbsent(definition.name(), absent -> new TableTally());
+        if (!RecordType.of(ioType).isRestartMarker()) {
+            table.lastTransaction = history.add(dataLength, table.lastTransaction);
         }
-        TableTally table = byTable.get(record.table());
-        table.lastTransaction = history.add(record, table.lastTransaction);
         if (detail) {
-            table.tally.add(record);
+            table.tally.add(ioType, dataLength, side);
         }
         if (interval > 0) {
             long epoch = TrailTime.of(Instant.EPOCH);
-            long[] sums = intervals.computeIfAbsent(
-                    record.time() - Math.floorMod(record.time() - epoch, interval), absent -> new long[2]);
+            long[] sums =
+                    intervals.computeIfAbsent(time - Math.floorMod(time - epoch, interval), absent -> new long[2]);
             sums[0]++;
-            sums[1] += record.dataLength();
+            sums[1] += dataLength;
         }
     }
 
@@ -116,7 +137,7 @@ final class Count {
         total.print(screen);
         history.print(screen, clock);
         for (Map.Entry<String, TableTally> table :
-                detail ? byName.entrySet() : Set.<Map.Entry<String, TableTally>>of()) {
+                detail ? new TreeMap<>(byName).entrySet() : Set.<Map.Entry<String, TableTally>>of()) {
             screen.line("");
             screen.line(table.getKey());
             table.getValue().tally.print(screen);

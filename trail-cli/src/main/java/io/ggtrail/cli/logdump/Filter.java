@@ -2,7 +2,9 @@ package io.ggtrail.cli.logdump;
 
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.scan.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -84,6 +86,26 @@ final class Filter {
             includes += item.include ? 1 : 0;
             met += matches ? 1 : 0;
         }
+        return meetsIncludes(met, includes);
+    }
+
+    /** What {@link #passes} would say of each record of the change, or UNKNOWN if only that can tell. */
+    Verdict screen(PlainChange change) {
+        int includes = 0;
+        int met = 0;
+        for (int index = 0; enabled && index < items.size(); index++) {
+            Item item = items.get(index);
+            Verdict verdict = item.test.screen(change);
+            if (verdict == Verdict.UNKNOWN || (verdict == Verdict.YES && !item.include)) {
+                return verdict == Verdict.YES ? Verdict.NO : verdict;
+            }
+            includes += item.include ? 1 : 0;
+            met += verdict == Verdict.YES ? 1 : 0;
+        }
+        return meetsIncludes(met, includes) ? Verdict.YES : Verdict.NO;
+    }
+
+    private boolean meetsIncludes(int met, int includes) {
         return matchAll ? met == includes : met > 0 || includes == 0;
     }
 

@@ -7,6 +7,7 @@ import io.ggtrail.format.Csn;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.GgsTokens;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
@@ -14,7 +15,6 @@ import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.scan.Keys;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.Verdict;
-import io.ggtrail.format.table.PerTable;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -37,6 +37,24 @@ final class FilterItems {
     /** A test of a record in the open file. */
     interface Test {
         boolean matches(TrailRecord record, OpenFile file);
+
+        /** Whether every record of the change matches, or none; UNKNOWN if only {@link #matches} can tell. */
+        default Verdict screen(PlainChange change) {
+            return Verdict.UNKNOWN;
+        }
+    }
+
+    /** A test that a selection of whole changes can often stand in for. */
+    private record Screened(Test test, Selection selection) implements Test {
+        @Override
+        public boolean matches(TrailRecord record, OpenFile file) {
+            return test.matches(record, file);
+        }
+
+        @Override
+        public Verdict screen(PlainChange change) {
+            return selection.screen(change);
+        }
     }
 
     private static final Pattern SLASHED = Pattern.compile("/([^/]*)/");
@@ -104,8 +122,8 @@ final class FilterItems {
                 && !ITEMS.contains(words.peek())
                 && !words.peek()
                         .matches("INC(LUDE)?|EXC(LUDE)?|MATCH|DETAIL|START.*|END(TIME)?|INT(ERVAL)?|LOG(TRAIL)?"));
-        PerTable<Boolean> selected = new PerTable<>(table -> selection.selects(table.name()));
-        return (record, file) -> record.type() != RecordType.METADATA && selected.get(record.table());
+        return new Screened(
+                (record, file) -> record.type() != RecordType.METADATA && selection.selects(record.table()), selection);
     }
 
     private static Test types(Words words) {
@@ -231,7 +249,7 @@ final class FilterItems {
     }
 
     private Test key(Selection keys) {
-        return (record, file) -> {
+        Test test = (record, file) -> {
             ChangeCursor change = file.changeOf(record);
             Verdict verdict = change == null ? Verdict.NO : keys.test(change);
             if (verdict == Verdict.UNKNOWN) {
@@ -239,6 +257,7 @@ final class FilterItems {
             }
             return verdict == Verdict.YES;
         };
+        return new Screened(test, keys);
     }
 
     /** An operator may stand before the value or after it; with neither, it is equality. */

@@ -2,6 +2,7 @@ package io.ggtrail.cli.logdump;
 
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
@@ -13,6 +14,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The shell's place in a trail, and the one walk that every reading command makes from it. */
@@ -21,6 +23,9 @@ final class Navigator implements AutoCloseable {
     interface Visitor {
         /** Whether to stop at this entry. A reverse walk asks this of a whole block at a time, in forward order. */
         boolean wants(@Nullable TrailRecord record);
+
+        /** Deals with a change without its being decoded, as one that is not stopped at. False to get its records instead. */
+        boolean skim(PlainChange change);
 
         /** Takes a wanted entry, and returns whether to go on. */
         boolean take(@Nullable TrailRecord record) throws IOException;
@@ -32,6 +37,8 @@ final class Navigator implements AutoCloseable {
         END_OF_FILE,
         DAMAGE
     }
+
+    private static final int SHORT_WALK = 20;
 
     boolean reverse;
     boolean rollover;
@@ -48,6 +55,7 @@ final class Navigator implements AutoCloseable {
     private long position;
     private long shown = -1;
     private long sinceNotice;
+    private long stepped;
 
     Navigator(Screen screen) {
         this.screen = screen;
@@ -102,6 +110,7 @@ final class Navigator implements AutoCloseable {
      */
     End walk(boolean backwards, boolean strict, Visitor visitor) throws IOException {
         passed = 0;
+        stepped = 0;
         reported.clear();
         while (true) {
             End end = backwards ? backwardsInFile(strict, visitor) : forwardsInFile(strict, visitor);
@@ -139,8 +148,21 @@ final class Navigator implements AutoCloseable {
             }
         }
         file.seek(position);
+        Predicate<PlainChange> sieve = change -> {
+            boolean skimmed = visitor.skim(change);
+            if (skimmed) {
+                passed += change.rba() == change.firstRba() ? 1 : 2;
+                position = change.firstRba() + change.size();
+                shown = -1;
+            }
+            return skimmed;
+        };
         End end = null;
         while (end == null) {
+            // A short walk is over sooner than a stretch is mapped.
+            if (++stepped > SHORT_WALK && notifyEvery == 0 && position == file.nextRba()) {
+                file.skim(sieve);
+            }
             end = step(file, strict, visitor);
         }
         return end;

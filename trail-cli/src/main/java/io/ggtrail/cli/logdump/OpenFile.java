@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Seek;
+import io.ggtrail.format.change.Skimmer;
 import io.ggtrail.format.change.TrailListener;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.Trail;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,7 @@ final class OpenFile implements AutoCloseable {
     private final Bookmark start;
     private final RecordCursor records;
     private final TrailRecord record;
+    private final Skimmer skimmer;
     private final Screen screen;
 
     /** For each noted boundary, the last start of a transaction at or before it; -1 if that is in an earlier file. */
@@ -53,6 +57,7 @@ final class OpenFile implements AutoCloseable {
         this.start = Bookmark.startOf(trail, file);
         this.records = new RecordCursor(trail, start, problems::add).withinFile();
         this.record = records.record();
+        this.skimmer = new Skimmer(records);
         this.header = records.fileHeader();
         boundaries.put(records.nextRba(), -1L);
         nextBoundary = BLOCK;
@@ -68,8 +73,13 @@ final class OpenFile implements AutoCloseable {
             records.moveTo(start.at(boundary));
             lastSyncPoint = boundaries.getOrDefault(boundary, -1L);
         }
-        while (records.nextRba() < rba && next() != null) {
-            if (record.rba() >= rba) {
+        while (records.nextRba() < rba) {
+            if (rba - records.nextRba() > BLOCK) {
+                skim(change -> change.rba() < rba);
+            }
+            if (records.nextRba() >= rba || next() == null) {
+                break;
+            } else if (record.rba() >= rba) {
                 records.unread();
                 break;
             }
@@ -83,15 +93,30 @@ final class OpenFile implements AutoCloseable {
         if (!records.next()) {
             return null;
         }
-        if (record.isSyncPoint()) {
-            lastSyncPoint = record.rba();
-        }
-        if (record.rba() >= nextBoundary) {
-            boundaries.put(record.rba(), lastSyncPoint);
-            nextBoundary = record.rba() + BLOCK;
-        }
+        note(record.rba(), record.isSyncPoint());
         screen.stopIfCancelled();
         return record;
+    }
+
+    /** Passes plain changes without decoding them, while the sieve takes them. It may stop at any. */
+    void skim(Predicate<PlainChange> sieve) {
+        skimmer.skim(
+                change -> {
+                    boolean taken = sieve.test(change);
+                    if (taken) {
+                        note(change.firstRba(), change.startsTransaction());
+                    }
+                    return taken;
+                },
+                Long.MAX_VALUE);
+    }
+
+    private void note(long rba, boolean syncPoint) {
+        lastSyncPoint = syncPoint ? rba : lastSyncPoint;
+        if (rba >= nextBoundary) {
+            boundaries.put(rba, lastSyncPoint);
+            nextBoundary = rba + BLOCK;
+        }
     }
 
     /** Where the next record is expected. */
@@ -156,6 +181,7 @@ final class OpenFile implements AutoCloseable {
 
     @Override
     public void close() {
+        skimmer.close();
         records.close();
         closeChanges();
     }

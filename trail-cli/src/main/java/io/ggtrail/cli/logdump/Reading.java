@@ -2,11 +2,13 @@ package io.ggtrail.cli.logdump;
 
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.file.ByteSource;
 import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.record.Metadata;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.scan.Verdict;
 import java.io.IOException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +32,13 @@ final class Reading {
     void next(Words words) throws IOException {
         long count = words.isEmpty() ? 1 : words.number("a number of records");
         words.requireEnd();
-        Navigator.End end =
-                walk(navigator.reverse, true, count, record -> filter.passes(record, navigator.file()), true);
+        Navigator.End end = walk(
+                navigator.reverse,
+                true,
+                count,
+                record -> filter.passes(record, navigator.file()),
+                change -> filter.screen(change) == Verdict.NO,
+                true);
         if (navigator.passed > 0) {
             screen.block("\nFiltering suppressed " + navigator.passed + " records\n");
         }
@@ -44,7 +51,13 @@ final class Reading {
         long count = words.hasNumber() ? words.number("a number of records") : 1;
         boolean filtered = words.take("FILTER");
         words.requireEnd();
-        walk(navigator.reverse, true, count, record -> !filtered || filter.passes(record, navigator.file()), false);
+        walk(
+                navigator.reverse,
+                true,
+                count,
+                record -> !filtered || filter.passes(record, navigator.file()),
+                change -> filtered && filter.screen(change) == Verdict.NO,
+                false);
         navigator.moveTo(navigator.position());
     }
 
@@ -62,7 +75,7 @@ final class Reading {
                 navigator.moveTo(file.size());
             } else if (words.take("LAST")) {
                 navigator.moveTo(file.size());
-                walk(true, false, 1, record -> true, false);
+                walk(true, false, 1, record -> true, change -> false, false);
                 navigator.moveTo(navigator.position());
             } else {
                 jump(words.next("an RBA"));
@@ -101,6 +114,7 @@ final class Reading {
                 false,
                 1,
                 record -> record != null && record.type() != RecordType.METADATA && record.time() >= time,
+                change -> change.rba() == change.firstRba() && change.time() < time,
                 false);
         navigator.moveTo(navigator.anchor());
         sayPosition();
@@ -113,10 +127,10 @@ final class Reading {
             navigator.moveTo(navigator.anchor());
         }
 
-        scan(previous, record -> true);
+        scan(previous, record -> true, change -> false);
         if (previous && !navigator.reverse) {
             // NEXT then goes on behind the record that was shown.
-            walk(false, false, 1, record -> true, false);
+            walk(false, false, 1, record -> true, change -> false, false);
         }
     }
 
@@ -129,12 +143,13 @@ final class Reading {
                 record -> record != null
                         && record.startsTransaction()
                         && record.takesPartInTransaction(false)
-                        && record.position().isAfter(anchor));
+                        && record.position().isAfter(anchor),
+                change -> !change.startsTransaction());
     }
 
     void scanForType(Words words) throws IOException {
         int type = FilterItems.type(words.next("a record type"));
-        scanInTables(words, record -> record.ioType() == type);
+        scanInTables(words, record -> record.ioType() == type, change -> change.ioType() != type);
     }
 
     void scanForTime(Words words) throws IOException {
@@ -142,12 +157,14 @@ final class Reading {
         scanInTables(
                 words,
                 record -> record.type() != RecordType.METADATA
-                        && (navigator.reverse ? record.time() <= time : record.time() >= time));
+                        && (navigator.reverse ? record.time() <= time : record.time() >= time),
+                change -> change.time() < time);
     }
 
     void scanForAuditRba(Words words) throws IOException {
         long wanted = words.number("an AuditRBA");
-        scanInTables(words, record -> record.type() != RecordType.METADATA && record.auditRba() == wanted);
+        scanInTables(
+                words, record -> record.type() != RecordType.METADATA && record.auditRba() == wanted, change -> false);
     }
 
     void scanForMetadata(Words words) throws IOException {
@@ -161,19 +178,23 @@ final class Reading {
                         && record.type() == RecordType.METADATA
                         && (!database || record.origNode() == Metadata.DATABASE)
                         && (!table || record.definesTable())
-                        && (index < 0 || index == (database ? record.auditRba() >> 16 : record.tableIndex())));
+                        && (index < 0 || index == (database ? record.auditRba() >> 16 : record.tableIndex())),
+                change -> true);
     }
 
-    private void scanInTables(Words words, Predicate<TrailRecord> test) throws IOException {
+    private void scanInTables(Words words, Predicate<TrailRecord> test, Predicate<PlainChange> fails)
+            throws IOException {
         FilterItems.Test tables = words.isEmpty() ? (record, file) -> true : FilterItems.tables(words);
         words.requireEnd();
         scan(
                 navigator.reverse,
-                record -> record != null && test.test(record) && tables.matches(record, navigator.file()));
+                record -> record != null && test.test(record) && tables.matches(record, navigator.file()),
+                change -> change.rba() == change.firstRba() && fails.test(change));
     }
 
-    private void scan(boolean backwards, Predicate<@Nullable TrailRecord> wanted) throws IOException {
-        if (walk(backwards, false, 1, wanted, true) != Navigator.End.STOPPED) {
+    private void scan(boolean backwards, Predicate<@Nullable TrailRecord> wanted, Predicate<PlainChange> unwanted)
+            throws IOException {
+        if (walk(backwards, false, 1, wanted, unwanted, true) != Navigator.End.STOPPED) {
             screen.line("No such record before the " + (backwards ? "start" : "end") + " of the file");
         }
     }
@@ -192,8 +213,14 @@ final class Reading {
         }
     }
 
+    /** {@code unwanted} tells, going forwards, that no record of a change is wanted. */
     private Navigator.End walk(
-            boolean backwards, boolean strict, long count, Predicate<@Nullable TrailRecord> wanted, boolean show)
+            boolean backwards,
+            boolean strict,
+            long count,
+            Predicate<@Nullable TrailRecord> wanted,
+            Predicate<PlainChange> unwanted,
+            boolean show)
             throws IOException {
         return count == 0
                 ? Navigator.End.STOPPED
@@ -203,6 +230,11 @@ final class Reading {
                     @Override
                     public boolean wants(@Nullable TrailRecord record) {
                         return wanted.test(record);
+                    }
+
+                    @Override
+                    public boolean skim(PlainChange change) {
+                        return unwanted.test(change);
                     }
 
                     @Override

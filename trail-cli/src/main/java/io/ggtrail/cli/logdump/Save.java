@@ -6,10 +6,12 @@ import io.ggtrail.cli.io.OutputFiles;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeCursor;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.record.TransactionState;
+import io.ggtrail.format.scan.Verdict;
 import io.ggtrail.format.write.SliceWriter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -80,6 +82,11 @@ final class Save implements Navigator.Visitor {
                 && record.type() != RecordType.METADATA
                 && record.position().isAfter(copiedTo)
                 && filter.passes(record, navigator.file());
+    }
+
+    @Override
+    public boolean skim(PlainChange change) {
+        return filter.screen(change) == Verdict.NO;
     }
 
     /** Half of a change would read back as another change, so its records are saved together. */

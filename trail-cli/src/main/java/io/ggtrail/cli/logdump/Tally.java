@@ -2,7 +2,6 @@ package io.ggtrail.cli.logdump;
 
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.record.RecordType;
-import io.ggtrail.format.record.TrailRecord;
 
 /** The sums that COUNT prints, for all records or for one table's. */
 final class Tally {
@@ -20,14 +19,13 @@ final class Tally {
         bytes += header.length() - 8;
     }
 
-    void add(TrailRecord record) {
-        byType[record.ioType()]++;
+    /** {@code side} is the record's BeforeAfter field. */
+    void add(int ioType, int dataLength, char side) {
+        byType[ioType]++;
         records++;
-        bytes += record.dataLength();
-        if (record.type() != RecordType.METADATA) {
-            beforeImages += record.isBeforeImage() ? 1 : 0;
-            afterImages += record.isAfterImage() ? 1 : 0;
-        }
+        bytes += dataLength;
+        beforeImages += side == 'B' ? 1 : 0;
+        afterImages += side == 'A' ? 1 : 0;
     }
 
     void print(Screen screen) {

@@ -1,6 +1,6 @@
 package io.ggtrail.cli.logdump;
 
-import io.ggtrail.format.record.RecordType;
+import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TrailRecord;
 import java.util.Comparator;
 import java.util.PriorityQueue;
@@ -45,22 +45,30 @@ final class TransactionHistory {
     void see(TrailRecord record) {
         if (record.takesPartInTransaction(open)) {
             if (record.startsTransaction() || !open) {
-                finish();
-                time = record.time();
-                seqno = record.seqno();
-                rba = record.rba();
+                begin(record.time(), record.seqno(), record.rba());
             }
             open = !record.endsTransaction();
         }
     }
 
-    /** Counts a record that was seen. {@code lastSeenIn} is what this returned for its table's last record. */
-    long add(TrailRecord record, long lastSeenIn) {
-        if (record.type() == RecordType.METADATA || record.type().isRestartMarker()) {
-            return lastSeenIn;
+    void see(PlainChange change) {
+        if (change.startsTransaction() || !open) {
+            begin(change.time(), change.seqno(), change.rba());
         }
+        open = !change.endsTransaction();
+    }
+
+    private void begin(long startTime, long startSeqno, long startRba) {
+        finish();
+        time = startTime;
+        seqno = startSeqno;
+        rba = startRba;
+    }
+
+    /** Counts a record that was seen. {@code lastSeenIn} is what this returned for its table's last record. */
+    long add(int dataLength, long lastSeenIn) {
         records++;
-        bytes += record.dataLength();
+        bytes += dataLength;
         tables += lastSeenIn == transactions ? 0 : 1;
         return transactions;
     }

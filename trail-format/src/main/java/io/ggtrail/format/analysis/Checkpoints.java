@@ -22,9 +22,12 @@ public final class Checkpoints {
         Seek seek = new Seek(trail);
         long end = seek.endOfRecordsUpTo(position);
         if (position.rba() > end) {
-            throw new TrailException("the checkpoint " + position + " lies beyond this copy of "
-                    + trail.requireFile(position.seqno()) + ", whose records end at RBA " + end
-                    + "; copy the file again now that the Replicat is stopped");
+            throw new TrailException(
+                    TrailException.Kind.NOT_THERE,
+                    position,
+                    "the checkpoint " + position + " lies beyond this copy of "
+                            + trail.requireFile(position.seqno()) + ", whose records end at RBA " + end
+                            + "; copy the file again now that the Replicat is stopped");
         }
         if (position.rba() != end && position.rba() != 0) {
             seek.find(position);
@@ -42,6 +45,8 @@ public final class Checkpoints {
             }
             if (unfinished != null && !betweenFiles) {
                 throw new TrailException(
+                        TrailException.Kind.BAD_INPUT,
+                        position,
                         "the checkpoint " + position + " is inside the transaction that starts at " + unfinished
                                 + ", and a Replicat applies a transaction whole or not at all; take the checkpoint from INFO REPLICAT");
             }

@@ -95,8 +95,11 @@ final class CopySearch {
         }
         if (whole) {
             if (firstSent.size() >= 2 * MAX_TRANSACTIONS) {
-                throw new TrailException("the trail goes back over more than " + MAX_TRANSACTIONS + " transactions by "
-                        + sent.transaction.start() + ", which is the limit; name fewer files");
+                throw new TrailException(
+                        TrailException.Kind.LIMIT,
+                        sent.transaction.start(),
+                        "the trail goes back over more than " + MAX_TRANSACTIONS + " transactions by "
+                                + sent.transaction.start() + ", which is the limit; name fewer files");
             }
             Position start = sent.transaction.start();
             long packed = ((start.seqno() - firstSeqno) << RBA_BITS) | start.rba();
@@ -115,7 +118,7 @@ final class CopySearch {
         int order = Csn.compare(csn, requireNonNull(newest.transaction.csn()));
         // One that shares the newest CSN may be the copy of a transaction that was lost just before it.
         return (order < 0 && sent.time <= newest.time)
-                || (order == 0 && sent.passedTwice && watch.isFirstBehindLoss(csn));
+                || (order == 0 && sent.passedTwice && watch.hasFirstCsnBehindLoss(newest.transaction));
     }
 
     private void addToRun(Transaction transaction, @Nullable Position firstCopy, boolean mayRepeatUnseen) {

@@ -12,11 +12,10 @@ import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +34,8 @@ final class CsnWatch {
     private Position lastInSpan = Position.START;
     private Position firstLoss = Position.END;
 
-    /** The first CSN behind each loss. A transaction that was lost there may share it. */
-    private final Set<String> behindLosses = new HashSet<>();
+    /** The first CSN behind each loss, and where it is. A transaction that was lost there may share it. */
+    private final Map<String, Position> behindLosses = new HashMap<>();
 
     private boolean lossPending;
 
@@ -81,8 +80,9 @@ final class CsnWatch {
         return !firstLoss.isAfter(transaction.start()) || Csn.compare(csn(transaction), requireNonNull(firstCsn)) <= 0;
     }
 
-    boolean isFirstBehindLoss(String csn) {
-        return behindLosses.contains(csn);
+    /** Whether the transaction lies behind a loss, and has the first CSN there. */
+    boolean hasFirstCsnBehindLoss(Transaction transaction) {
+        return !transaction.start().isBefore(behindLosses.getOrDefault(csn(transaction), Position.END));
     }
 
     /** The transactions that a stretch left out between this one and the previous ascend from that one to this. */
@@ -102,7 +102,7 @@ final class CsnWatch {
         }
         if (lossPending) {
             lossPending = false;
-            behindLosses.add(csn);
+            behindLosses.putIfAbsent(csn, transaction.start());
         }
         previous = transaction;
         firstCsn = requireNonNullElse(firstCsn, csn);

@@ -18,10 +18,11 @@ import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +55,11 @@ public final class History {
         LongMap wanted = new LongMap();
         for (Change change : changes) {
             if (keys.newKey(change) != null) {
-                List<Column> columns = keys.columns(change.table());
-                wanted.put(inTable(change.table(), KeyPrints.of(change, columns, true)), 0);
-                wanted.put(inTable(change.table(), KeyPrints.of(change, columns, false)), 0);
+                Column[] columns = keys.columns(change.table()).toArray(new Column[0]);
+                wanted.put(
+                        inTable(change.table(), KeyPrints.of(columns, column -> change.fingerprint(column, true))), 0);
+                wanted.put(
+                        inTable(change.table(), KeyPrints.of(columns, column -> change.fingerprint(column, false))), 0);
             }
         }
         Pass first = new Pass(changes, wanted, Overlaps.NONE, Set.of(), new KeyLinks());
@@ -86,8 +89,8 @@ public final class History {
 
         private final LongMap wanted;
         private final TableEvents events;
-        /** The key's columns; none for a table that is of no concern. */
-        private final PerTable<Optional<List<Column>>> concerned;
+        /** The key's columns; none for a table that is of no concern, or has no definition. */
+        private final PerTable<Column[]> keyColumns;
 
         Pass(
                 Collection<Change> changes,
@@ -100,9 +103,8 @@ public final class History {
             this.links = links;
             Set<String> tables = account.tables();
             this.events = new TableEvents(tables, allTables);
-            this.concerned = new PerTable<>(table -> !table.hasName() || tables.contains(table.name())
-                    ? Optional.of(keys.columns(table))
-                    : Optional.empty());
+            this.keyColumns = new PerTable<>(table ->
+                    tables.contains(table.name()) ? keys.columns(table).toArray(new Column[0]) : new Column[0]);
         }
 
         /** Workers choose and copy; the work that depends on order waits for delivery. */
@@ -110,23 +112,24 @@ public final class History {
             private final List<Runnable> steps = new ArrayList<>();
             private final Map<String, Table> definitions = new HashMap<>();
 
+            /** The values of that map, for a quicker look-up. */
+            private final Set<Table> announced = Collections.newSetFromMap(new IdentityHashMap<>());
+
             private long weight;
 
             @Override
             public boolean skim(PlainChange change) {
                 Table table = change.definition();
-                List<Column> columns = concerned.get(table).orElse(null);
+                Column[] columns = keyColumns.get(table);
                 // Only the decoder can tell whether to trust a NULL in the key of an update without a before image.
-                return columns == null
-                        || (table.equals(definitions.get(table.name()))
-                                && !mayLackKey(change, columns)
-                                && !isWanted(change, columns));
+                return columns.length == 0
+                        || (announced.contains(table) && !mayLackKey(change, columns) && !isWanted(change, columns));
             }
 
-            private boolean mayLackKey(PlainChange change, List<Column> columns) {
+            private boolean mayLackKey(PlainChange change, Column[] columns) {
                 boolean bare = change.operation() == Operation.UPDATE && !change.hasBeforeImage();
-                for (int index = 0; bare && index < columns.size(); index++) {
-                    if (change.fingerprint(columns.get(index), false) == Fingerprint.OF_NULL) {
+                for (int index = 0; bare && index < columns.length; index++) {
+                    if (change.fingerprint(columns[index], false) == Fingerprint.OF_NULL) {
                         return true;
                     }
                 }
@@ -134,9 +137,13 @@ public final class History {
             }
 
             /** Whether it may touch a wanted key. Notes a key change either way, which does no harm if it is noted twice. */
-            private boolean isWanted(Outline change, List<Column> columns) {
-                long to = KeyPrints.of(change, columns, false);
-                long from = KeyPrints.mayDiffer(change, columns) ? KeyPrints.of(change, columns, true) : to;
+            private boolean isWanted(Outline change, Column[] columns) {
+                long kept = KeyPrints.kept(change, columns);
+                if (kept != Fingerprint.UNDECODABLE) {
+                    return wanted.contains(inTable(change.definition(), kept));
+                }
+                long to = KeyPrints.of(columns, column -> change.fingerprint(column, false));
+                long from = KeyPrints.of(columns, column -> change.fingerprint(column, true));
                 if (to == Fingerprint.UNDECODABLE || from == Fingerprint.UNDECODABLE) {
                     return true;
                 }
@@ -154,8 +161,9 @@ public final class History {
                 Table table = cursor.definition();
                 if (!cursor.operation().hasRow()) {
                     addTableEvent(copy(cursor));
-                } else if (concerned.get(table).isPresent()) {
-                    if (table.isDefined() && !table.equals(definitions.put(table.name(), table))) {
+                } else if (!table.hasName() || account.tables().contains(table.name())) {
+                    if (table.isDefined() && announced.add(table)) {
+                        announced.remove(definitions.put(table.name(), table));
                         Change first = copy(cursor);
                         steps.add(() -> account.define(first));
                     }
@@ -175,7 +183,7 @@ public final class History {
 
             private void addRow(ChangeCursor cursor) {
                 Table table = cursor.definition();
-                if (!table.isDefined() || keys.distrustsKeyOf(cursor) || isWanted(cursor, keys.columns(table))) {
+                if (!table.isDefined() || keys.distrustsKeyOf(cursor) || isWanted(cursor, keyColumns.get(table))) {
                     Change change = copy(cursor);
                     steps.add(() -> account.accept(change));
                 }

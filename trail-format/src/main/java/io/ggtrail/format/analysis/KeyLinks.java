@@ -18,8 +18,11 @@ final class KeyLinks {
 
     void add(long from, long to) {
         if (size == 2 * MAX_KEY_CHANGES) {
-            throw new TrailException("the tables concerned have more than " + MAX_KEY_CHANGES
-                    + " key changes, which is the limit for a history; name fewer files");
+            throw new TrailException(
+                    TrailException.Kind.LIMIT,
+                    null,
+                    "the tables concerned have more than " + MAX_KEY_CHANGES
+                            + " key changes, which is the limit for a history; name fewer files");
         }
         if (size == ends.length) {
             ends = Arrays.copyOf(ends, 2 * size);

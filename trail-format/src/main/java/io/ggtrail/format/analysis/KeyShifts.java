@@ -59,8 +59,11 @@ final class KeyShifts implements Consumer<Step> {
             order(runs.remove(step.table()));
         }
         if (held.size() == MAX_HELD) {
-            throw new TrailException("the transaction at " + step.transaction() + " has more than " + MAX_HELD
-                    + " changes after its first key change, which is the limit for SQL");
+            throw new TrailException(
+                    TrailException.Kind.LIMIT,
+                    step.transaction(),
+                    "the transaction at " + step.transaction() + " has more than " + MAX_HELD
+                            + " changes after its first key change, which is the limit for SQL");
         }
         held.add(step);
     }

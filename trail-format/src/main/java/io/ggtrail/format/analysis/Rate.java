@@ -40,6 +40,8 @@ public final class Rate {
         }
         if (buckets.size() > MAX_KEPT) {
             throw new TrailException(
+                    TrailException.Kind.LIMIT,
+                    null,
                     "the trail's times fall in more than " + MAX_KEPT + " intervals; choose a longer one");
         }
     }

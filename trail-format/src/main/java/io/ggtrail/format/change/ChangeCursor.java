@@ -162,23 +162,27 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
                 : records.trail().tables().ddlObject(ddl.object());
     }
 
-    /** Aims at the images without walking their columns. False if they cannot be found. */
-    private boolean aimAtImages() {
-        return decoded
-                ? fault == null
-                : joined.joinFault == null && images.aim(joined.main, joined.beforeRecord) == null;
+    /** The images, whether or not their columns tile; null if they cannot be found. */
+    private @Nullable Images uncheckedImages() {
+        if (decoded && fault == null) {
+            return images;
+        }
+        Images aimed = decoded ? new Images() : images;
+        return joined.joinFault == null && aimed.aim(joined.main, joined.beforeRecord) == null ? aimed : null;
     }
 
     @Override
     public long fingerprint(Column column, boolean old) {
-        return aimAtImages()
-                ? Images.fingerprint(this, images.before, images.after, column, old)
-                : Fingerprint.UNDECODABLE;
+        Images aimed = uncheckedImages();
+        return aimed == null
+                ? Fingerprint.UNDECODABLE
+                : Images.fingerprint(this, aimed.before, aimed.after, column, old);
     }
 
     @Override
     public boolean mayAlter(Column column) {
-        return !aimAtImages() || images.mayAlter(column);
+        Images aimed = uncheckedImages();
+        return aimed == null || aimed.mayAlter(column);
     }
 
     /** Whether the data of its records holds these bytes anywhere. */

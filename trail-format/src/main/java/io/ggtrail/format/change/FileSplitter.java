@@ -65,6 +65,9 @@ final class FileSplitter implements Splitter {
             }
             View view = source instanceof View.Source viewable ? viewable.view(from, length + Survey.OVERHANG) : null;
             survey = view == null || orders == null ? null : new Survey(view, from, length, orders, null);
+            if (survey != null) {
+                survey.reaches(length);
+            }
         }
 
         @Override

@@ -34,6 +34,11 @@ public sealed interface Outline permits ChangeCursor, PlainChange {
      */
     long fingerprint(Column column, boolean old);
 
+    /** The same where the column certainly keeps its bytes, which takes one look; else {@link Fingerprint#UNDECODABLE}. */
+    default long keptFingerprint(Column column) {
+        return mayAlter(column) ? Fingerprint.UNDECODABLE : fingerprint(column, false);
+    }
+
     /** False only if the column certainly has no old value that is stored differently from its new one. */
     boolean mayAlter(Column column);
 }

@@ -24,6 +24,7 @@ public final class PlainChange implements Outline {
 
     private Table table = Table.undefined("", "no change yet");
     private int entry;
+    private int kind;
 
     /** The entry that starts its transaction, or -1 if the tracker has that. */
     private int start;
@@ -36,7 +37,8 @@ public final class PlainChange implements Outline {
         this.earlier = earlier;
     }
 
-    PlainChange aim(int newEntry, int newStart, Table definition) {
+    PlainChange aim(int newEntry, int newKind, int newStart, Table definition) {
+        kind = newKind;
         entry = newEntry;
         start = newStart;
         table = definition;
@@ -64,7 +66,7 @@ public final class PlainChange implements Outline {
     }
 
     public int ioType() {
-        return survey.ioType(entry);
+        return Survey.ioType(kind);
     }
 
     @Override
@@ -85,7 +87,21 @@ public final class PlainChange implements Outline {
 
     @Override
     public boolean startsTransaction() {
-        return start == entry;
+        return Survey.starts(kind);
+    }
+
+    public boolean endsTransaction() {
+        return Survey.ends(kind);
+    }
+
+    /** The size of its data; for an update written as two records, of the after record's. */
+    public int dataLength() {
+        return survey.mainDataEnd(entry) - survey.main(entry) - Survey.DATA;
+    }
+
+    /** The BeforeAfter field of that record. */
+    public char side() {
+        return (char) (survey.bytes.getLong(survey.main(entry) + 4) & 0xff);
     }
 
     @Override
@@ -119,7 +135,7 @@ public final class PlainChange implements Outline {
      * side of it in this file; or one for which the frames at hand don't tell.
      */
     public boolean startsRemarkableTransaction() {
-        return start == entry && !tokens.isBetweenNeighbours(entry);
+        return startsTransaction() && !tokens.isBetweenNeighbours(entry);
     }
 
     public boolean hasBeforeImage() {
@@ -128,19 +144,24 @@ public final class PlainChange implements Outline {
 
     /** A number that changes share if they leave out the same columns; 0 if the images may not tile into columns. */
     public long columnPattern() {
-        return images.pattern(entry, table, false);
+        return images.pattern(entry, table);
     }
 
     /** Whether it certainly passes every check of its tokens, its columns and their lengths. */
     public boolean isSound() {
         int first = survey.first(entry);
         int main = survey.main(entry);
-        return images.pattern(entry, table, true) != 0 && tokens.tile(main) && (first == main || tokens.tile(first));
+        return images.areSound(entry, table) && tokens.tile(main) && (first == main || tokens.tile(first));
     }
 
     @Override
     public long fingerprint(Column column, boolean old) {
         return images.fingerprint(entry, table, column, old);
+    }
+
+    @Override
+    public long keptFingerprint(Column column) {
+        return images.keptFingerprint(entry, table, column);
     }
 
     @Override

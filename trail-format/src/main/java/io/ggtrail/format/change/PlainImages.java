@@ -4,9 +4,9 @@ import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
 import java.nio.ByteBuffer;
-import java.util.List;
 
 /** The images of one of a survey's changes, read in place. Where anything is unusual, it says that it can't tell. */
 final class PlainImages {
@@ -14,102 +14,149 @@ final class PlainImages {
     private static final int LONGEST_HASHED = 256;
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
+    /** For each column: the size that it must have, -1 if its value states that, or 0 if any will do. */
+    private static final PerTable<int[]> LENGTH_RULES = new PerTable<>(table -> table.columns().stream()
+            .mapToInt(column ->
+                    column.width() > 0 ? Image.ENTRY_HEADER + column.width() : column.isLengthPrefixed() ? -1 : 0)
+            .toArray());
+
     private final Survey survey;
     private final ByteBuffer bytes;
     private final boolean little;
+    private final boolean littleLength;
 
     /** A column is copied here, so that it is hashed by the same code as a decoded one. */
     private final ByteBuffer copy = ByteBuffer.allocate(LONGEST_HASHED + Long.BYTES);
 
-    private final Image.Pointer pointer = new Image.Pointer();
+    private final Image copied;
 
     private int aimedAt = -1;
     private boolean found;
-    private int beforeFrom;
-    private int beforeTo;
-    private int afterFrom;
-    private int afterTo;
+    // The before image or the only one, and then the after image or nothing.
+    private int firstFrom;
+    private int firstTo;
+    private int secondFrom;
+    private int secondTo;
 
-    // What the last walk saw.
-    private long pattern;
-    private int columns;
+    // Where the last column that was looked for is in each.
+    private int inFirst;
+    private int inSecond;
 
     PlainImages(Survey survey) {
         this.survey = survey;
         this.bytes = survey.bytes;
         this.little = survey.orders.fields();
+        this.littleLength = survey.orders.beforeLength();
+        this.copied = new Image.Pointer().aim(copy.array(), 0, LONGEST_HASHED, little);
     }
 
-    /** False if the images cannot be found. One that the change lacks is empty. */
+    /** False if the images cannot be found. */
     private boolean aim(int entry) {
-        if (entry == aimedAt) {
-            return found;
+        if (entry != aimedAt) {
+            aimedAt = entry;
+            int first = survey.first(entry);
+            int prefix = RecordType.of(Survey.ioType(survey.kind(entry))).lengthPrefix();
+            firstFrom = first + Survey.DATA + prefix;
+            firstTo = secondFrom = secondTo = survey.mainDataEnd(entry);
+            found = true;
+            if (prefix > 0) {
+                long stated = bytes.getLong(first + Survey.DATA);
+                int wide = littleLength ? Integer.reverseBytes((int) (stated >> 32)) : (int) (stated >> 32);
+                int length = prefix == Short.BYTES ? Survey.u16(stated >> 48, little) : wide;
+                found = length >= 0 && length <= secondTo - firstFrom;
+                firstTo = secondFrom = firstFrom + length;
+            } else if (survey.main(entry) != first) {
+                firstTo = survey.dataEnd(first);
+                secondFrom = survey.main(entry) + Survey.DATA;
+            }
         }
-        aimedAt = entry;
-        int first = survey.first(entry);
-        int main = survey.main(entry);
-        RecordType type = RecordType.of(survey.ioType(entry));
-        int prefix = type.lengthPrefix();
-        afterTo = survey.dataEnd(main);
-        beforeFrom = first + Survey.DATA + prefix;
-        long stated = bytes.getLong(main + Survey.DATA);
-        int wide = (int) (stated >> 32);
-        int beforeLength = prefix == Integer.BYTES
-                ? (survey.orders.beforeLength() ? Integer.reverseBytes(wide) : wide)
-                : prefix == Short.BYTES
-                        ? Survey.u16(stated >> 48, little)
-                        : type == RecordType.DELETE ? afterTo - beforeFrom : 0;
-        beforeTo = first == main ? beforeFrom + beforeLength : survey.dataEnd(first);
-        afterFrom = first == main ? beforeTo : main + Survey.DATA;
-        found = beforeLength >= 0 && beforeLength <= afterTo - beforeFrom;
         return found;
     }
 
+    /** Whether it has a before image with a column in it. */
     boolean hasBefore(int entry) {
-        return aim(entry) && beforeTo > beforeFrom;
+        RecordType type = RecordType.of(Survey.ioType(survey.kind(entry)));
+        return aim(entry)
+                && firstTo > firstFrom
+                && (type == RecordType.DELETE || type.lengthPrefix() > 0 || survey.main(entry) != survey.first(entry));
+    }
+
+    private boolean locate(int entry, Column column) {
+        if (!aim(entry)) {
+            return false;
+        }
+        inFirst = find(column, firstFrom, firstTo);
+        inSecond = find(column, secondFrom, secondTo);
+        return true;
     }
 
     long fingerprint(int entry, Table table, Column column, boolean old) {
-        if (!aim(entry)) {
+        return locate(entry, column)
+                ? hash(entry, table, column, (old && inFirst != ABSENT) || inSecond == ABSENT ? inFirst : inSecond)
+                : Fingerprint.UNDECODABLE;
+    }
+
+    long keptFingerprint(int entry, Table table, Column column) {
+        if (!locate(entry, column) || differs()) {
             return Fingerprint.UNDECODABLE;
         }
-        int inBefore = find(column, beforeFrom, beforeTo);
-        int inAfter = find(column, afterFrom, afterTo);
-        int at = (old && inBefore != ABSENT) || inAfter == ABSENT ? inBefore : inAfter;
+        return hash(entry, table, column, inFirst == ABSENT ? inSecond : inFirst);
+    }
+
+    boolean mayAlter(int entry, Column column) {
+        return !locate(entry, column) || differs();
+    }
+
+    private long hash(int entry, Table table, Column column, int at) {
         // A column is only proven absent from an image that tiles.
-        boolean absent = (inBefore == ABSENT && beforeTo > beforeFrom) || (inAfter == ABSENT && afterTo > afterFrom);
-        int length = at == ABSENT ? Integer.MAX_VALUE : size(bytes.getLong(at));
-        if (length > LONGEST_HASHED || (absent && pattern(entry, table, false) == 0)) {
+        boolean absent = (inFirst == ABSENT && firstTo > firstFrom) || (inSecond == ABSENT && secondTo > secondFrom);
+        if (at == ABSENT || (absent && pattern(entry, table) == 0)) {
+            return Fingerprint.UNDECODABLE;
+        }
+        long head = bytes.getLong(at);
+        int length = size(head);
+        // Most keys are whole numbers, and such a number is its own fingerprint.
+        boolean digits = column.kind() == Column.Kind.NUMBER_AS_TEXT
+                && column.isLengthPrefixed()
+                && (char) (head >> 16) == 0
+                && Survey.u16(head, little) == length - Long.BYTES;
+        long number = digits ? Digits.value(bytes, at + Long.BYTES, length - Long.BYTES) : -1;
+        return number >= 0 ? number : hashOfCopy(column, at, length);
+    }
+
+    private long hashOfCopy(Column column, int at, int length) {
+        if (length > LONGEST_HASHED) {
             return Fingerprint.UNDECODABLE;
         }
         for (int done = 0; done < length; done += Long.BYTES) {
             copy.putLong(done, bytes.getLong(at + done));
         }
-        return pointer.aim(copy.array(), 0, length, little).fingerprint(column, 0);
+        return copied.fingerprint(column, 0);
     }
 
-    boolean mayAlter(int entry, Column column) {
-        if (!aim(entry)) {
-            return true;
+    private boolean differs() {
+        if ((inFirst | inSecond) < 0) {
+            return false;
         }
-        int inBefore = find(column, beforeFrom, beforeTo);
-        int inAfter = inBefore == ABSENT ? ABSENT : find(column, afterFrom, afterTo);
-        long difference = 0;
+        long word = bytes.getLong(inSecond);
+        int done = 0;
+        int left = size(word);
         // The first word holds the length, so the loop ends before it can leave the shorter of the two.
-        for (int done = 0, left = inAfter == ABSENT ? 0 : size(bytes.getLong(inAfter));
-                left > 0 && difference == 0;
-                done += Long.BYTES, left -= Long.BYTES) {
-            difference = (bytes.getLong(inBefore + done) ^ bytes.getLong(inAfter + done))
-                    >>> (Byte.SIZE * Math.max(0, Long.BYTES - left));
+        for (; left > Long.BYTES; left -= Long.BYTES) {
+            if (word != bytes.getLong(inFirst + done)) {
+                return true;
+            }
+            done += Long.BYTES;
+            word = bytes.getLong(inSecond + done);
         }
-        return difference != 0;
+        return (word ^ bytes.getLong(inFirst + done)) >>> (Byte.SIZE * (Long.BYTES - left)) != 0;
     }
 
     private int find(Column column, int from, int to) {
         for (int at = from; at < to; ) {
             long head = bytes.getLong(at);
             int next = at + size(head);
-            if (!isSound(head) || next > to) {
+            if (faults(head) < 0 || next > to) {
                 return ABSENT;
             } else if (Survey.u16(head >> 48, little) == column.index()) {
                 return at;
@@ -124,50 +171,75 @@ final class PlainImages {
         return 4 + Survey.u16(head >> 32, little);
     }
 
-    private boolean isSound(long head) {
-        // The indicator is 0000 or FFFF. Tested without a branch on which, since NULLs come at random.
-        return (char) ((head >> 16) + 1) <= 1 && size(head) >= Image.ENTRY_HEADER;
+    /** Negative unless it has room for its null indicator, and that is 0000 or FFFF. NULLs come at random, so no branch. */
+    private int faults(long head) {
+        return (1 - (char) ((head >> 16) + 1)) | (size(head) - Image.ENTRY_HEADER);
     }
 
-    /** See {@link PlainChange#columnPattern}. With {@code lengths}, also 0 unless each value plainly fits its type. */
-    long pattern(int entry, Table table, boolean lengths) {
-        pattern = survey.ioType(entry);
-        if (!aim(entry) || !walk(table, beforeFrom, beforeTo, lengths)) {
+    /** See {@link PlainChange#columnPattern}. */
+    long pattern(int entry, Table table) {
+        int limit = table.columns().size();
+        if (!aim(entry)) {
             return 0;
         }
-        boolean whole = columns == table.columns().size();
-        pattern *= MIX;
-        return !walk(table, afterFrom, afterTo, lengths)
-                ? 0
-                : whole ? PlainChange.WHOLE_BEFORE_IMAGE : pattern | Long.MIN_VALUE;
+        int columns = count(firstFrom, firstTo, limit);
+        if ((columns | count(secondFrom, secondTo, limit)) < 0) {
+            return 0;
+        } else if (columns == limit && hasBefore(entry)) {
+            return PlainChange.WHOLE_BEFORE_IMAGE;
+        }
+        long kind = Survey.ioType(survey.kind(entry)) << 1 | (survey.main(entry) == survey.first(entry) ? 0 : 1);
+        return withIndexes(withIndexes(kind, firstFrom, firstTo) * MIX, secondFrom, secondTo) | Long.MIN_VALUE;
     }
 
-    private boolean walk(Table table, int from, int to, boolean lengths) {
-        List<Column> defined = table.columns();
-        int limit = defined.size();
+    /** How many columns an image has; -1 unless they tile it, and their indexes ascend below the limit. */
+    private int count(int from, int to, int limit) {
         int previous = -1;
         int count = 0;
-        long seen = pattern;
+        int faults = 0;
         int at = from;
         for (; at < to; count++) {
             long head = bytes.getLong(at);
             int index = Survey.u16(head >> 48, little);
-            if (index <= previous || index >= limit || !isSound(head) || (lengths && !fits(defined.get(index), head))) {
-                return false;
-            }
-            seen = Long.rotateLeft(seen + index + 1, 23) * MIX;
+            faults |= (index - previous - 1) | faults(head);
             previous = index;
             at += size(head);
         }
-        pattern = seen;
-        columns = count;
-        return at == to;
+        return at == to && faults >= 0 && previous < limit ? count : -1;
     }
 
-    private boolean fits(Column column, long head) {
-        int length = size(head) - Image.ENTRY_HEADER;
-        int expected =
-                column.width() > 0 ? column.width() : column.isLengthPrefixed() ? 2 + Survey.u16(head, little) : length;
-        return length == expected || (char) (head >> 16) != 0;
+    private long withIndexes(long seed, int from, int to) {
+        long hash = seed;
+        for (int at = from; at < to; at += size(bytes.getLong(at))) {
+            hash = Long.rotateLeft(hash + (bytes.getLong(at) >>> 48) + 1, 23) * MIX;
+        }
+        return hash;
+    }
+
+    /** Whether the images tile into the table's columns, and each value plainly has the length that its type asks for. */
+    boolean areSound(int entry, Table table) {
+        int[] rules = LENGTH_RULES.get(table);
+        return aim(entry) && fits(firstFrom, firstTo, rules) && fits(secondFrom, secondTo, rules);
+    }
+
+    private boolean fits(int from, int to, int[] rules) {
+        int previous = -1;
+        int faults = 0;
+        int at = from;
+        while (at < to) {
+            long head = bytes.getLong(at);
+            int index = Survey.u16(head >> 48, little);
+            if (index >= rules.length) {
+                return false;
+            }
+            int rule = rules[index];
+            int size = size(head);
+            int expected = rule > 0 ? rule : rule < 0 ? Long.BYTES + Survey.u16(head, little) : size;
+            int misfit = (size ^ expected) & ~(int) (short) (head >> 16);
+            faults |= (index - previous - 1) | faults(head) | -misfit;
+            previous = index;
+            at += size;
+        }
+        return at == to && faults >= 0;
     }
 }

@@ -4,21 +4,24 @@ import io.ggtrail.format.Csn;
 import io.ggtrail.format.Token;
 import io.ggtrail.format.record.GgsTokens;
 import java.nio.ByteBuffer;
-import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 
 /** The GGS tokens of a survey's frames, read in place. */
 final class PlainTokens {
-    private static final int MOST_DIGITS = 18;
 
     private final Survey survey;
     private final ByteBuffer bytes;
     private final boolean little;
 
-    /** By entry, for those that start a transaction: the CSN as a number, or -1. Null until one is asked for. */
-    private long @Nullable [] csns;
+    // The last CSN that was read, and its entry.
+    private int latest = -1;
+    private long latestCsn;
 
-    private final BitSet between = new BitSet();
+    // The last transaction that was held against its neighbours, and the entry behind it.
+    private int judged = -1;
+    private long judgedCsn;
+    private boolean between;
+    private int next = -1;
+    private boolean climbs;
 
     PlainTokens(Survey survey) {
         this.survey = survey;
@@ -67,45 +70,43 @@ final class PlainTokens {
 
     /** As {@link Csn#number} of the transaction that starts with this entry. */
     long csn(int entry) {
-        return csns()[entry];
-    }
-
-    /** Whether the transaction that starts with this entry is whole, and its CSN between those of its two neighbours. */
-    boolean isBetweenNeighbours(int entry) {
-        return csn(entry) > 0 && between.get(entry);
-    }
-
-    private long[] csns() {
-        if (csns == null) {
-            csns = new long[survey.count()];
-            int ascending = 0;
-            for (int entry = 0, previous = -1; entry < csns.length; entry++) {
-                ascending = survey.follows(entry) ? ascending : 0;
-                if (survey.starts(entry)) {
-                    csns[entry] = number(find(survey.first(entry), GgsTokens.CSN));
-                    ascending = csns[entry] < 0 ? 0 : ascending > 0 && csns[entry] > csns[previous] ? ascending + 1 : 1;
-                    if (ascending >= 3) {
-                        between.set(previous);
-                    }
-                    previous = entry;
-                }
-            }
+        if (entry == judged) {
+            return judgedCsn;
         }
-        return csns;
+        if (entry != latest) {
+            latest = entry;
+            latestCsn = number(find(survey.first(entry), GgsTokens.CSN));
+        }
+        return latestCsn;
+    }
+
+    /**
+     * Whether the transaction that starts with this entry is whole, and its CSN between those of its two neighbours. It
+     * knows the one before only from having been asked about it, so ask about each.
+     */
+    boolean isBetweenNeighbours(int entry) {
+        if (entry != judged) {
+            boolean climbed = entry == next && climbs;
+            judgedCsn = csn(entry);
+            judged = entry;
+            next = entry + 1;
+            while (survey.reaches(next) && Survey.goesOn(survey.kind(next))) {
+                next++;
+            }
+            climbs = judgedCsn >= 0
+                    && survey.reaches(next)
+                    && Survey.follows(survey.kind(next))
+                    && csn(next) > judgedCsn;
+            between = climbed && climbs;
+        }
+        return between;
     }
 
     private long number(int token) {
         int end = token > 0 ? payloadEnd(token) : 0;
-        if (end <= token + 4 || end - token - 4 > MOST_DIGITS || bytes.get(token + 4) == '0') {
+        if (end <= token + 4 || bytes.getLong(token + 4) >> 56 == '0') {
             return -1;
         }
-        long number = 0;
-        int outside = 0;
-        for (int at = token + 4; at < end; at++) {
-            int digit = bytes.get(at) - '0';
-            outside |= digit | (9 - digit);
-            number = 10 * number + digit;
-        }
-        return outside < 0 ? -1 : number;
+        return Digits.value(bytes, token + 4, end - token - 4);
     }
 }

@@ -67,7 +67,8 @@ public final class Seek {
     public Change change(Position position) {
         Change change = find(position).change();
         if (change == null) {
-            throw new TrailException("the record at " + position + " is not a change");
+            throw new TrailException(
+                    TrailException.Kind.NOT_THERE, position, "the record at " + position + " is not a change");
         }
         return change;
     }
@@ -90,6 +91,8 @@ public final class Seek {
     public Found find(Position position) {
         try {
             return findNext(position);
+        } catch (InternalError fault) {
+            throw new TrailException(fault);
         } finally {
             close();
         }
@@ -107,6 +110,8 @@ public final class Seek {
                 }
             }
             return found;
+        } catch (InternalError fault) {
+            throw new TrailException(fault);
         } finally {
             close();
         }
@@ -119,7 +124,12 @@ public final class Seek {
         }
         TrailRecord record = walk.reached;
         if (record == null || record.rba() != position.rba()) {
-            throw new TrailException(walk.refusal(position));
+            throw new TrailException(
+                    walk.problemAt(position).filter(Problem::hidesChanges).isPresent()
+                            ? TrailException.Kind.DAMAGE
+                            : TrailException.Kind.NOT_THERE,
+                    position,
+                    walk.refusal(position));
         }
         boolean inChange = record.type().isChange() || record.type() == RecordType.LOB_FRAGMENT;
         return new Found(
@@ -164,6 +174,8 @@ public final class Seek {
     private Walk closedWalkTo(TrailFile file, long rba) {
         try {
             return walkTo(file, rba);
+        } catch (InternalError fault) {
+            throw new TrailException(fault);
         } finally {
             close();
         }

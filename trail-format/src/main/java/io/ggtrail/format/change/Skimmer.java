@@ -8,6 +8,7 @@ import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.table.Table;
+import java.util.Arrays;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,9 @@ public final class Skimmer implements AutoCloseable {
     private @Nullable Survey spare;
     private @Nullable PlainChange change;
     private @Nullable TrailFile file;
+    /** By index. They hold until a frame that is not plain, which may be a definition or damage. */
+    private @Nullable Table[] tables = new Table[16];
+
     private long restUntil;
     private long bytesPassed;
 
@@ -57,11 +61,11 @@ public final class Skimmer implements AutoCloseable {
             return 0;
         }
         int first = entry;
-        int end = (int) Math.min(found.count(), first + Math.min(most, found.count()));
+        int end = first + (int) Math.min(most, found.length());
         start = -1;
-        boolean more = passes(found, sieve);
+        boolean more = passes(found, found.kind(entry), sieve);
         while (more && entry < end) {
-            more = passSome(found, sieve, Math.min(end, entry + 32));
+            more = passSome(found, sieve, Math.min(end, entry + 16));
         }
         if (entry > first) {
             bytesPassed += found.end(entry - 1) - found.first(first);
@@ -72,31 +76,42 @@ public final class Skimmer implements AutoCloseable {
 
     private boolean isAtPlainChange(Survey found) {
         long offset = records.nextRba() - found.base;
-        entry = entry > 0 && found.first(entry - 1) >= offset ? 0 : entry;
-        while (entry < found.count() && found.first(entry) < offset) {
-            entry++;
+        if (entry > 0 && found.first(entry - 1) >= offset) {
+            entry = 0;
         }
-        return entry < found.count()
+        boolean unbroken = entry > 0;
+        for (; found.reaches(entry); entry++) {
+            unbroken &= Survey.follows(found.kind(entry));
+            if (found.first(entry) >= offset) {
+                break;
+            }
+        }
+        if (!unbroken) {
+            Arrays.fill(tables, null);
+        }
+        return found.reaches(entry)
                 && found.first(entry) == offset
-                && (transactions == null || transactions.isOpen() != found.starts(entry));
+                && (transactions == null || transactions.isOpen() != Survey.starts(found.kind(entry)));
     }
 
-    /** A call for every few changes, so that the compiler has it ready early. */
+    /** A call for every few changes, so that the compiler has it ready early and not only by replacing a running loop. */
     private boolean passSome(Survey found, Predicate<PlainChange> sieve, int end) {
         while (entry < end) {
-            if (!found.follows(entry) || !passes(found, sieve)) {
+            int kind = found.reaches(entry) ? found.kind(entry) : 0;
+            if (!Survey.follows(kind) || !passes(found, kind, sieve)) {
                 return false;
             }
         }
         return true;
     }
 
-    private boolean passes(Survey found, Predicate<PlainChange> sieve) {
-        Table table = records.certainTable(found.tableIndex(entry), found.base + found.first(entry));
-        int ownStart = found.starts(entry) ? entry : start;
-        if (table == null
-                || !table.isDefined()
-                || !sieve.test(requireNonNull(change).aim(entry, ownStart, table))) {
+    private boolean passes(Survey found, int kind, Predicate<PlainChange> sieve) {
+        int index = Survey.tableIndex(kind);
+        Table table = index < tables.length && tables[index] != null
+                ? tables[index]
+                : lookUp(index, found.base + found.first(entry));
+        int ownStart = Survey.starts(kind) ? entry : start;
+        if (table == null || !sieve.test(requireNonNull(change).aim(entry, kind, ownStart, table))) {
             return false;
         }
         start = ownStart;
@@ -104,9 +119,16 @@ public final class Skimmer implements AutoCloseable {
         return true;
     }
 
+    private @Nullable Table lookUp(int index, long rba) {
+        Table table = records.certainTable(index, rba);
+        tables = index < tables.length ? tables : Arrays.copyOf(tables, 2 * index);
+        tables[index] = table != null && table.isDefined() ? table : null;
+        return tables[index];
+    }
+
     /** The decoder goes on behind what was passed, having read the first record of a transaction that is still open. */
     private void resume(Survey found) {
-        boolean open = !found.ends(entry - 1);
+        boolean open = !Survey.ends(found.kind(entry - 1));
         if (transactions != null && (start >= 0 || !open)) {
             transactions.close();
             if (open) {

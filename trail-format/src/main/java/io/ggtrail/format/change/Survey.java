@@ -19,17 +19,22 @@ final class Survey implements AutoCloseable {
     /** Where the data starts in a plain frame. */
     static final int DATA = 48;
 
-    /** Room behind a stretch for its last change, which may be two frames. */
-    static final int OVERHANG = 2 * 0xffff + DATA;
+    /** Room behind a stretch for its last frame. */
+    static final int OVERHANG = 0xffff + DATA;
 
     private static final int SMALLEST_FRAME = DATA + 4;
 
-    // An entry is four ints: the offsets of its first frame, its last frame and its end, and then its kind.
+    private static final int SLICE = 1024;
+    private static final int CACHE_LINE = 64;
+
+    // An entry is four ints: its offset; the size of its before record, and of its main record's data; its end; its
+    // kind.
     private static final int ENTRY = 4;
 
     // The kind is the table's index, the IOType, and these flags.
     private static final int STARTS = 1;
     private static final int ENDS = 2;
+    private static final int FOLLOWS = 4;
 
     /** By TransInd, two bits each. */
     private static final int PLACES = STARTS | ENDS << 4 | (STARTS | ENDS) << 6;
@@ -67,13 +72,22 @@ final class Survey implements AutoCloseable {
     private final int length;
     private int[] entries;
     private int count;
+    private int reached;
 
-    /** The kind of the frame that {@link #plainEnd} last accepted, and its BeforeAfter byte. */
-    private int kind;
+    // The last entry's end and kind.
+    private int lastEnd = -1;
+    private int lastKind;
 
-    private int side;
+    /** The size of the last frame if that was the before record of an update; else 0. */
+    private int beforeSize;
 
-    /** Surveys the changes that start in the first {@code length} bytes of the view, which it then owns. */
+    private int beforeKind;
+
+    /** Keeps the compiler from dropping the reads that fetch memory ahead. */
+    @SuppressWarnings("UnusedVariable")
+    private int fetched;
+
+    /** For the changes that start in the first {@code length} bytes of the view, which it then owns. */
     Survey(View view, long base, int length, ByteOrders orders, @Nullable Survey spare) {
         this.view = view;
         this.bytes = view.bytes();
@@ -86,81 +100,93 @@ final class Survey implements AutoCloseable {
         this.limit = bytes.limit() - DATA;
         this.length = Math.max(0, Math.min(length, limit));
         this.entries = spare != null ? spare.entries : new int[ENTRY * (1 + this.length / 256)];
-        for (int at = 0; at < this.length; ) {
-            at = some(at, Math.min(at + (8 << 10), this.length));
-        }
     }
 
-    /** A call for every few records, so that the compiler has it ready early and not only by replacing a running loop. */
+    /** Surveys as far as it takes to tell whether there is such an entry. Used a little at a time, its bytes are still in the core's cache. */
+    boolean reaches(int entry) {
+        // The newest entry may yet turn out to have a LOB fragment.
+        while (count <= entry + 1 && reached < length) {
+            reached = some(reached, Math.min(reached + SLICE, length));
+            if (reached >= length && lastEnd >= 0) {
+                leaveRowBefore(lastEnd);
+            }
+        }
+        return entry < count;
+    }
+
     private int some(int from, int to) {
+        // Each frame's place depends on the one before, so the walk alone would wait for memory once for each.
+        int sum = 0;
+        for (int line = Math.min(from + SLICE, limit), end = Math.min(to + SLICE, limit);
+                line < end;
+                line += CACHE_LINE) {
+            sum += (int) bytes.getLong(line);
+        }
+        fetched += sum;
         int at = from;
         while (at < to) {
-            int end = change(at);
-            at = end > 0 ? end : beyondOther(at);
+            at = frame(at);
         }
         return at;
     }
 
-    /** Adds the change that starts here and returns its end, or returns 0 if it is not plain. */
-    private int change(int first) {
-        int main = first;
-        int end = plainEnd(first);
-        if (end > 0 && (TYPES[kind >> 8 & 0xff] & HALF_UPDATE) != 0 && side != 'A') {
-            main = end;
-            end = afterRecordEnd(main);
+    /** Takes the frame at this offset, making every check that the decoder does, and returns where the next may be. */
+    private int frame(int at) {
+        long opening = bytes.getLong(at); // G, info, length; H, info, length
+        long head = bytes.getLong(at + 8); // E, Partition, UndoFlag, BeforeAfter, RecLength, IOType, OrigNode
+        long tail = bytes.getLong(at + 36); // TransInd, FormatType, three bytes of continuation, RecCount, table index
+        long data = bytes.getLong(at + 40); // ends with D, info, length
+        int close = at + u16(opening >> 32, littleFrames) - 4;
+        int dataLength = u16(data, littleFrames);
+        int next = at + DATA + dataLength;
+        int type = TYPES[(int) (head >> 8) & 0xff];
+        long unusual = ((opening & 0xff00_0000_ff40_ffffL) ^ expectedOpening)
+                | ((head & 0xff0c_0000_0000_0000L) ^ ((long) 'E' << 56 | 0x0cL << 48))
+                | (tail & 0xfc00_ffff_ff00_0000L)
+                | ((data & 0xff40_0000L) ^ ('D' << 24))
+                | (u16(head >> 16, littleFields) ^ dataLength)
+                | (~type & ROW);
+        if (unusual != 0 || next > close || close + 4 > limit) {
+            return other(at);
         }
-        if (end == 0
-                || ((TYPES[(int) (bytes.getLong(end + 8) >> 8) & 0xff] & MAY_JOIN_ROW) != 0 && (kind & ENDS) == 0)) {
-            return 0;
+        next = behindToken('T', next);
+        if ((next != close && (next > close || behindToken('U', next) != close)) || !closes(close, opening)) {
+            return other(at);
         }
+        int kind = u16(tail, littleIndexes) << 16 | ((int) head & 0xff00) | (PLACES >> (int) (tail >>> 55 & 6) & 3);
+        if ((type & HALF_UPDATE) == 0 && beforeSize == 0) {
+            add(at, dataLength, close + 4, kind);
+        } else {
+            addUpdate(at, dataLength, close + 4, kind, (type & HALF_UPDATE) == 0 ? 0 : (int) (head >> 32) & 0xff);
+        }
+        return close + 4;
+    }
+
+    private void add(int first, int sizes, int end, int kind) {
         int entry = ENTRY * count++;
         if (entry == entries.length) {
             entries = Arrays.copyOf(entries, 2 * entry);
         }
+        // A transaction starts just where the last has ended. Worked out without a branch, since that comes at random.
+        int follows = first == lastEnd ? (~(kind ^ (lastKind >> 1)) & STARTS) * FOLLOWS : 0;
         entries[entry] = first;
-        entries[entry + 1] = main;
+        entries[entry + 1] = sizes;
         entries[entry + 2] = end;
-        entries[entry + 3] = kind;
-        return end;
+        entries[entry + 3] = kind | follows;
+        lastEnd = end;
+        lastKind = kind;
     }
 
-    /** The end of the after record that completes the before record just checked, or 0. */
-    private int afterRecordEnd(int at) {
-        int before = kind;
-        int end = side == 'B' && (before & ENDS) == 0 ? plainEnd(at) : 0;
-        boolean completes = (TYPES[kind >> 8 & 0xff] & HALF_UPDATE) != 0
-                && side == 'A'
-                && (kind & STARTS) == 0
-                && kind >>> 16 == before >>> 16;
-        kind |= before & STARTS;
-        return completes ? end : 0;
-    }
-
-    /** The end of the frame at this offset if it is a plain row's, else 0. It makes every check that the decoder does. */
-    private int plainEnd(int at) {
-        long opening = bytes.getLong(at); // G, info, length; H, info, length
-        long head = bytes.getLong(at + 8); // E, Partition, UndoFlag, BeforeAfter, RecLength, IOType, OrigNode
-        long tail = bytes.getLong(at + 37); // FormatType, three bytes of continuation, RecCount, table index; D
-        long rest = bytes.getLong(at + 40); // the same from the last byte of continuation; D, info, length
-        int transInd = (int) (bytes.getLong(at + 32) >> 24) & 0xff;
-        int close = at + u16(opening >> 32, littleFrames) - 4;
-        int dataLength = u16(rest, littleFrames);
-        int next = at + DATA + dataLength;
-        long unusual = ((opening & 0xff00_0000_ff40_ffffL) ^ expectedOpening)
-                | ((head & 0xff0c_0000_0000_0000L) ^ ((long) 'E' << 56 | 0x0cL << 48))
-                | (tail & 0x00ff_ffff_0000_0000L)
-                | ((rest & 0xff40_0000L) ^ ('D' << 24))
-                | (u16(head >> 16, littleFields) ^ dataLength)
-                | (~TYPES[(int) (head >> 8) & 0xff] & ROW)
-                | (transInd >> 2);
-        if (unusual != 0 || next > close || close + 4 > limit) {
-            return 0;
+    /** Takes a before record, what follows one, or an after record alone. */
+    private void addUpdate(int at, int dataLength, int end, int kind, int side) {
+        int before = beforeSize;
+        beforeSize = side == 'B' && (kind & ENDS) == 0 ? end - at : 0;
+        if (side == 'A' && before == 0) {
+            add(at, dataLength, end, kind);
+        } else if (side == 'A' && (kind & STARTS) == 0 && kind >>> 16 == beforeKind >>> 16) {
+            add(at - before, before << 16 | dataLength, end, kind | (beforeKind & STARTS));
         }
-        next = behindToken('T', next);
-        next = next < close ? behindToken('U', next) : next;
-        kind = u16(rest >> 32, littleIndexes) << 16 | ((int) head & 0xff00) | (PLACES >> 2 * transInd & 3);
-        side = (int) (head >> 32) & 0xff;
-        return next == close && closes(close, opening) ? close + 4 : 0;
+        beforeKind = kind;
     }
 
     /** Where the token of that id at this offset ends; the offset itself if another is there. */
@@ -173,8 +199,10 @@ final class Survey implements AutoCloseable {
         return (int) (bytes.getLong(close) >> 32) == ('Z' << 24 | ((int) (opening >> 32) & 0xff_ffff));
     }
 
-    /** The end of a frame that is left to the decoder; or, where no frame is, the next byte that may start one. */
-    private int beyondOther(int at) {
+    /** Leaves a frame to the decoder, and returns its end; or, where no frame is, the next byte that may start one. */
+    private int other(int at) {
+        beforeSize = 0;
+        leaveRowBefore(at);
         long opening = bytes.getLong(at);
         int end = at + u16(opening >> 32, littleFrames);
         if (opening >> 56 == 'G' && end - at >= SMALLEST_FRAME - 6 && end <= limit && closes(end - 4, opening)) {
@@ -187,13 +215,19 @@ final class Survey implements AutoCloseable {
         return next;
     }
 
+    /** A row that a LOB fragment may follow, perhaps behind a definition, is not plain after all. */
+    private void leaveRowBefore(int at) {
+        if (at == lastEnd
+                && (lastKind & ENDS) == 0
+                && (TYPES[(int) (bytes.getLong(at + 8) >> 8) & 0xff] & MAY_JOIN_ROW) != 0) {
+            count--;
+            lastEnd = -1;
+        }
+    }
+
     /** The low two bytes of a word that was read big-endian. */
     static int u16(long word, boolean little) {
         return little ? Character.reverseBytes((char) word) : (char) word;
-    }
-
-    int count() {
-        return count;
     }
 
     /** Whether it tells of the change at that RBA. */
@@ -210,32 +244,45 @@ final class Survey implements AutoCloseable {
     }
 
     int main(int entry) {
-        return entries[ENTRY * entry + 1];
+        return first(entry) + (entries[ENTRY * entry + 1] >>> 16);
+    }
+
+    int mainDataEnd(int entry) {
+        return main(entry) + DATA + (char) entries[ENTRY * entry + 1];
     }
 
     int end(int entry) {
         return entries[ENTRY * entry + 2];
     }
 
-    int tableIndex(int entry) {
-        return entries[ENTRY * entry + 3] >>> 16;
+    int kind(int entry) {
+        return entries[ENTRY * entry + 3];
     }
 
-    int ioType(int entry) {
-        return entries[ENTRY * entry + 3] >> 8 & 0xff;
+    static int tableIndex(int kind) {
+        return kind >>> 16;
     }
 
-    boolean starts(int entry) {
-        return (entries[ENTRY * entry + 3] & STARTS) != 0;
+    static int ioType(int kind) {
+        return kind >> 8 & 0xff;
     }
 
-    boolean ends(int entry) {
-        return (entries[ENTRY * entry + 3] & ENDS) != 0;
+    static boolean starts(int kind) {
+        return (kind & STARTS) != 0;
     }
 
-    /** Whether the entry comes straight after the previous one, and its TransInd follows from that one's. */
-    boolean follows(int entry) {
-        return entry > 0 && first(entry) == end(entry - 1) && starts(entry) == ends(entry - 1);
+    static boolean ends(int kind) {
+        return (kind & ENDS) != 0;
+    }
+
+    /** Whether it comes straight after the previous entry, and its TransInd follows from that one's. */
+    static boolean follows(int kind) {
+        return (kind & FOLLOWS) != 0;
+    }
+
+    /** Whether it follows the previous entry in one transaction. */
+    static boolean goesOn(int kind) {
+        return (kind & (FOLLOWS | STARTS)) == FOLLOWS;
     }
 
     /** Where the data of the frame at that offset ends. */

@@ -13,7 +13,10 @@ public interface TrailListener {
     /** Throws at damage or a missing file, for callers that want all or nothing. */
     TrailListener STRICT = problem -> {
         if (problem.hidesChanges()) {
-            throw new TrailException(problem.message());
+            throw new TrailException(
+                    problem.kind() == Problem.Kind.GAP ? TrailException.Kind.NOT_THERE : TrailException.Kind.DAMAGE,
+                    problem.from(),
+                    problem.message());
         }
     };
 

@@ -1,12 +1,16 @@
 package io.ggtrail.format.file;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.internal.View;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A mapped stretch of a file. For one thread at a time, which must not touch its bytes once it is closed. */
@@ -45,8 +49,8 @@ final class Mapping implements View {
     @Override
     public void close() {
         try {
-            // Reflection enters the JVM, which raises here any fault that a read of a lost page has left pending.
             Unmapper.unmap(bytes);
+            raisePendingFault();
             // A reader that has left the file has read its end, or reported that it could not.
             if (channel.isOpen() && channel.size() < end) {
                 throw new EOFException("it shrank during the read");
@@ -56,18 +60,41 @@ final class Mapping implements View {
         }
     }
 
+    /** A read of a lost page yields nonsense, and its error waits until the thread next enters the JVM, as this does. */
+    private void raisePendingFault() throws IOException {
+        try {
+            requireNonNull(new byte[Long.signum(end)][Long.signum(end)]);
+        } catch (InternalError fault) {
+            throw new IOException("it shrank, or its disk failed, during the read", fault);
+        }
+    }
+
     /** A scan makes too little garbage for the collector to release mappings, and Java 17 has no public way to. */
     private static final class Unmapper {
+        private static final Consumer<ByteBuffer> CLEANER = cleaner();
+
         private Unmapper() {}
 
         static void unmap(ByteBuffer mapping) {
+            CLEANER.accept(mapping);
+        }
+
+        private static Consumer<ByteBuffer> cleaner() {
             try {
-                Class<?> unsafe = Class.forName("sun.misc.Unsafe");
-                Field instance = unsafe.getDeclaredField("theUnsafe");
+                Class<?> type = Class.forName("sun.misc.Unsafe");
+                Field instance = type.getDeclaredField("theUnsafe");
                 instance.setAccessible(true);
-                unsafe.getMethod("invokeCleaner", ByteBuffer.class).invoke(instance.get(null), mapping);
+                Object unsafe = instance.get(null);
+                Method invokeCleaner = type.getMethod("invokeCleaner", ByteBuffer.class);
+                return mapping -> {
+                    try {
+                        invokeCleaner.invoke(unsafe, mapping);
+                    } catch (ReflectiveOperationException refused) {
+                        // The collector releases it in the end.
+                    }
+                };
             } catch (ReflectiveOperationException unavailable) {
-                // The collector releases it in the end.
+                return mapping -> {};
             }
         }
     }

@@ -117,7 +117,10 @@ public final class Trail implements AutoCloseable {
     public void requireIntact() {
         List<Problem> failures = checksumFailures();
         if (!failures.isEmpty()) {
-            throw new TrailException(failures.get(0).message());
+            throw new TrailException(
+                    TrailException.Kind.DAMAGE,
+                    failures.get(0).from(),
+                    failures.get(0).message());
         }
     }
 
@@ -181,7 +184,10 @@ public final class Trail implements AutoCloseable {
     public TrailFile requireFile(long seqno) {
         TrailFile file = file(seqno);
         if (file == null) {
-            throw new TrailException("the trail has no file " + seqno + "; its sequence numbers are " + seqnoRanges());
+            throw new TrailException(
+                    TrailException.Kind.NOT_THERE,
+                    new Position(seqno, 0),
+                    "the trail has no file " + seqno + "; its sequence numbers are " + seqnoRanges());
         }
         return file;
     }

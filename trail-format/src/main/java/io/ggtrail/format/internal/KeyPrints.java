@@ -1,29 +1,30 @@
 package io.ggtrail.format.internal;
 
-import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** The fingerprint of a whole key, from a change's bytes in place. Equal keys share one, and so may others. */
 public final class KeyPrints {
     private KeyPrints() {}
 
-    /** Of the old or the new key, or {@link Fingerprint#UNDECODABLE} if the change doesn't certainly tell all of it. */
-    public static long of(Outline change, List<Column> columns, boolean old) {
+    /** Of a key that certainly stays as it is, which nearly all do; else {@link Fingerprint#UNDECODABLE}. */
+    public static long kept(Outline change, Column[] columns) {
         long key = 0;
-        for (int index = 0; index < columns.size() && key != Fingerprint.UNDECODABLE; index++) {
-            key = combine(key, change.fingerprint(columns.get(index), old));
+        for (int index = 0; index < columns.length && key != Fingerprint.UNDECODABLE; index++) {
+            key = combine(key, change.keptFingerprint(columns[index]));
         }
         return key;
     }
 
-    public static long of(Change change, List<Column> columns, boolean old) {
+    /** From a function such as {@link Outline#fingerprint}; {@link Fingerprint#UNDECODABLE} if that is for any column. */
+    public static long of(Column[] columns, ToLongFunction<Column> fingerprints) {
         long key = 0;
-        for (int index = 0; index < columns.size() && key != Fingerprint.UNDECODABLE; index++) {
-            key = combine(key, change.fingerprint(columns.get(index), old));
+        for (int index = 0; index < columns.length && key != Fingerprint.UNDECODABLE; index++) {
+            key = combine(key, fingerprints.applyAsLong(columns[index]));
         }
         return key;
     }

@@ -76,6 +76,8 @@ final class Definitions {
         unfinishedEnd = piece.rba + piece.length;
         if (byRba.size() + databases.size() + faults.size() >= MAX_DEFINITIONS) {
             throw new TrailException(
+                    TrailException.Kind.LIMIT,
+                    piece.position(),
                     file + " has more than " + MAX_DEFINITIONS + " metadata records, which is the limit");
         }
         int index = (int) (whole.auditRba() & MAX_INDEX);
@@ -110,8 +112,11 @@ final class Definitions {
             }
         }
         if (totalColumns > Tables.MAX_TOTAL_COLUMNS) {
-            throw new TrailException(file + " defines more than " + Tables.MAX_TOTAL_COLUMNS + " columns by RBA "
-                    + piece.rba + ", which is the limit");
+            throw new TrailException(
+                    TrailException.Kind.LIMIT,
+                    piece.position(),
+                    file + " defines more than " + Tables.MAX_TOTAL_COLUMNS + " columns by RBA " + piece.rba
+                            + ", which is the limit");
         }
     }
 

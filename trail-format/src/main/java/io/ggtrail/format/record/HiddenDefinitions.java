@@ -1,5 +1,6 @@
 package io.ggtrail.format.record;
 
+import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.table.Image;
@@ -31,8 +32,11 @@ final class HiddenDefinitions {
         long columns = (unaccounted - DEFINITION_OVERHEAD) / Metadata.SMALLEST_COLUMN;
         if (columns > 0) {
             if (ranges.size() == MAX_RANGES) {
-                throw new TrailException(file + " has more than " + MAX_RANGES + " damaged ranges by RBA " + rba
-                        + ", which is the limit");
+                throw new TrailException(
+                        TrailException.Kind.LIMIT,
+                        new Position(file.seqno(), rba),
+                        file + " has more than " + MAX_RANGES + " damaged ranges by RBA " + rba
+                                + ", which is the limit");
             }
             ranges.put(rba, columns);
             last = Math.max(last, rba);

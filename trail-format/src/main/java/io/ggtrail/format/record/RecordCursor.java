@@ -249,6 +249,8 @@ public final class RecordCursor implements AutoCloseable {
         if (now != null && now.storedSize() != file.storedSize() && !frames.hasFailed()) {
             if (now.isRandomAccess() && now.storedSize() < frames.rba()) {
                 throw new TrailException(
+                        TrailException.Kind.INPUT_OUTPUT,
+                        bookmark().position(),
                         now + " shrank to " + now.storedSize() + " bytes after it was read up to RBA " + frames.rba());
             }
             read(frames.catalog, now, frames.rba());

@@ -181,8 +181,11 @@ final class TableLookup {
             return defined;
         }
         if (!undeclared.containsKey(name) && undeclared.size() >= Definitions.MAX_INDEX) {
-            throw new TrailException(catalog.file + " names more than " + Definitions.MAX_INDEX + " tables by RBA "
-                    + record.rba + ", which is the limit");
+            throw new TrailException(
+                    TrailException.Kind.LIMIT,
+                    record.position(),
+                    catalog.file + " names more than " + Definitions.MAX_INDEX + " tables by RBA " + record.rba
+                            + ", which is the limit");
         }
         return undeclared.computeIfAbsent(
                 name, absent -> tables.named(name, definitions.encodingsAt(record.rba), record.isLittleEndian()));

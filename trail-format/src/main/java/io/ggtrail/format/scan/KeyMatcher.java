@@ -41,6 +41,7 @@ final class KeyMatcher {
         private final Trial trial;
         private final KeyGroup group;
         private final List<Column> columns;
+        private final Column[] hashed;
 
         /** How many more changes to look at for zones. Threads race for it, which only costs a look or two. */
         private int samplesLeft;
@@ -49,14 +50,21 @@ final class KeyMatcher {
             this.trial = trial;
             this.group = trial.group;
             this.columns = columns;
+            this.hashed = columns.toArray(new Column[0]);
             this.samplesLeft = columns.stream().anyMatch(column -> column.kind() == Column.Kind.DATE_TIME) ? 1000 : 0;
         }
 
         /** Whether no key can be the change's. */
         boolean rulesOut(Outline change) {
+            long kept = KeyPrints.kept(change, hashed);
             return samplesLeft <= 0
-                    && !mayHold(KeyPrints.of(change, columns, false))
-                    && !(KeyPrints.mayDiffer(change, columns) && mayHold(KeyPrints.of(change, columns, true)));
+                    && (kept != Fingerprint.UNDECODABLE
+                            ? !group.mayHold(kept)
+                            : !mayHold(key(change, false)) && !mayHold(key(change, true)));
+        }
+
+        private long key(Outline change, boolean old) {
+            return KeyPrints.of(hashed, column -> change.fingerprint(column, old));
         }
 
         private boolean mayHold(long key) {
@@ -67,11 +75,14 @@ final class KeyMatcher {
             if (samplesLeft > 0) {
                 samplesLeft = trial.zones.sample(change, columns) ? 0 : samplesLeft - 1;
             }
-            long newKey = KeyPrints.of(change, columns, false);
-            Verdict verdict = test(change, newKey, change::value);
-            return newKey != Fingerprint.UNDECODABLE && KeyPrints.mayDiffer(change, columns)
-                    ? verdict.or(test(change, KeyPrints.of(change, columns, true), change::lookupValue))
-                    : verdict;
+            long kept = KeyPrints.kept(change, hashed);
+            if (kept != Fingerprint.UNDECODABLE) {
+                return group.mayHold(kept) ? test(change, kept, change::value) : Verdict.NO;
+            }
+            long newKey = key(change, false);
+            return newKey == Fingerprint.UNDECODABLE
+                    ? Verdict.UNKNOWN
+                    : test(change, newKey, change::value).or(test(change, key(change, true), change::lookupValue));
         }
 
         private Verdict test(ChangeCursor change, long key, Function<Column, Value> values) {

@@ -56,10 +56,11 @@ final class Lane implements TrailListener {
     private final Supplier<? extends Batch> batches;
     private final Function<Lane, ChangeCursor> opener;
     private final List<Result> results = new ArrayList<>();
-    private final Predicate<PlainChange> sieve = this::skim;
+
     private Splitter.@Nullable Part part;
     private @Nullable ChangeCursor cursor;
     private @Nullable Batch batch;
+    private @Nullable Predicate<PlainChange> sieve;
     private long bytesRead;
 
     /** The lane that this one is a part of, or itself. */
@@ -89,7 +90,7 @@ final class Lane implements TrailListener {
         boolean bounded = !range.isAll();
         long until = bytesRead + (16 << 10);
         do {
-            long skimmed = following ? 0 : changes.skim(sieve, range.to());
+            long skimmed = following ? 0 : changes.skim(sieve(), range.to());
             bytesRead += skimmed;
             if (!changes.next() || (bounded && range.endsBefore(changes))) {
                 return false;
@@ -106,8 +107,14 @@ final class Lane implements TrailListener {
         return true;
     }
 
-    private boolean skim(PlainChange change) {
-        return range.startsAfter(change) || batch().skim(change);
+    private Predicate<PlainChange> sieve() {
+        if (sieve == null) {
+            Batch current = batch();
+            sieve = range.from().rba() == 0
+                    ? current::skim
+                    : change -> range.startsAfter(change) || current.skim(change);
+        }
+        return sieve;
     }
 
     /** Starts to share the rest of its file, if it is under way in one that can be. */
@@ -151,6 +158,7 @@ final class Lane implements TrailListener {
         }
         results.add(new Result(full, full.weight() + RESULT_WEIGHT, bytesRead, problem));
         batch = null;
+        sieve = null;
         bytesRead = 0;
     }
 

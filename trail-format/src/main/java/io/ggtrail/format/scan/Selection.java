@@ -46,6 +46,7 @@ public final class Selection {
      * What a selection comes to for one table definition.
      *
      * @param named whether the table's name is selected
+     * @param forAnyRow the verdict on every row of the table, or UNKNOWN if it depends on the row
      * @param rowTests the tests that need the row
      * @param sieves each tells without decoding that a row test fails
      * @param lookups the keys that the table can have
@@ -53,9 +54,21 @@ public final class Selection {
     @SuppressWarnings("ArrayRecordComponent")
     private record TableTests(
             Verdict named,
+            Verdict forAnyRow,
             List<Function<ChangeCursor, Verdict>> rowTests,
             List<Predicate<PlainChange>> sieves,
-            KeyMatcher.Lookup[] lookups) {}
+            KeyMatcher.Lookup[] lookups) {
+        boolean ruleOut(PlainChange change) {
+            boolean ruledOut = lookups.length > 0;
+            for (int index = 0; ruledOut && index < lookups.length; index++) {
+                ruledOut = lookups[index].rulesOut(change);
+            }
+            for (int index = 0; !ruledOut && index < sieves.size(); index++) {
+                ruledOut = sieves.get(index).test(change);
+            }
+            return ruledOut;
+        }
+    }
 
     /** Takes every change until it is narrowed. */
     public Selection() {}
@@ -156,25 +169,17 @@ public final class Selection {
             return verdict;
         }
         TableTests tests = tableTests.get(change.definition());
-        verdict = verdict.and(tests.named);
-        boolean ruledOut = keys != null;
-        for (int index = 0; ruledOut && index < tests.lookups.length; index++) {
-            ruledOut = tests.lookups[index].rulesOut(change);
-        }
-        for (int index = 0; !ruledOut && index < tests.sieves.size(); index++) {
-            ruledOut = tests.sieves.get(index).test(change);
-        }
-        return ruledOut
-                ? Verdict.NO
-                : keys == null && tests.rowTests.isEmpty() ? verdict : verdict.and(Verdict.UNKNOWN);
+        return tests.forAnyRow != Verdict.UNKNOWN
+                ? verdict.and(tests.forAnyRow)
+                : tests.ruleOut(change) ? Verdict.NO : Verdict.UNKNOWN;
     }
 
     private TableTests testsFor(Table table) {
-        Verdict named = tables.isEmpty() ? Verdict.YES : table.hasName() ? Verdict.of(selects(table)) : Verdict.UNKNOWN;
+        Verdict named = tables.isEmpty() ? Verdict.YES : table.hasName() ? Verdict.of(isNamed(table)) : Verdict.UNKNOWN;
         List<Function<ChangeCursor, Verdict>> tests = new ArrayList<>();
         List<Predicate<PlainChange>> sieves = new ArrayList<>();
         if (named == Verdict.NO) {
-            return new TableTests(named, tests, sieves, new KeyMatcher.Lookup[0]);
+            return new TableTests(named, named, tests, sieves, new KeyMatcher.Lookup[0]);
         }
         for (Condition condition : conditions) {
             Function<ChangeCursor, Verdict> test = conditionTest(condition, table);
@@ -192,7 +197,10 @@ public final class Selection {
         }
         KeyMatcher.Lookup[] lookups = keys == null ? new KeyMatcher.Lookup[0] : keys.lookupsFor(table);
 
-        return new TableTests(named, tests, sieves, lookups);
+        Verdict forAnyRow = keys != null && lookups.length == 0
+                ? Verdict.NO
+                : keys == null && tests.isEmpty() ? named : Verdict.UNKNOWN;
+        return new TableTests(named, forAnyRow, tests, sieves, lookups);
     }
 
     /** Null stands for a test that no row of the table can pass. Any other says nothing of a row that won't decode. */
@@ -239,7 +247,12 @@ public final class Selection {
                 };
     }
 
-    private boolean selects(Table table) {
+    /** Whether the table patterns, if there are any, certainly take this table. */
+    public boolean selects(Table table) {
+        return tableTests.get(table).named == Verdict.YES || (!table.hasName() && selects(table.name()));
+    }
+
+    private boolean isNamed(Table table) {
         return table.isDdlObject()
                 ? tables.stream().anyMatch(pattern -> pattern.matchesInAnyContainer(table.name()))
                 : selects(table.name());

@@ -159,8 +159,14 @@ public final class TrailScan {
         long workers = decompressor == 0
                 ? threads
                 : Math.min(threads, Runtime.getRuntime().maxMemory() / (2 * decompressor) - 1);
-        boolean ended =
-                (workers <= 1 || storedBytes < SMALL_TRAIL) ? runSerially(lanes) : runInParallel(lanes, (int) workers);
+        boolean ended;
+        try {
+            ended = (workers <= 1 || storedBytes < SMALL_TRAIL)
+                    ? runSerially(lanes)
+                    : runInParallel(lanes, (int) workers);
+        } catch (InternalError fault) {
+            throw new TrailException(fault);
+        }
         if (ended) {
             reportMissing(
                     Math.max(range.from().seqno(), trail.lastFile().seqno() + 1),

@@ -1,6 +1,7 @@
 package io.ggtrail.format.scan;
 
 /** Whether a change is selected. */
+@SuppressWarnings("EnumOrdinal") // compareTo checks classes, at several times the cost.
 public enum Verdict {
     NO,
     /** The change lacks what the selection asks about. */
@@ -12,10 +13,10 @@ public enum Verdict {
     }
 
     Verdict and(Verdict other) {
-        return compareTo(other) <= 0 ? this : other;
+        return ordinal() <= other.ordinal() ? this : other;
     }
 
     Verdict or(Verdict other) {
-        return compareTo(other) >= 0 ? this : other;
+        return ordinal() >= other.ordinal() ? this : other;
     }
 }

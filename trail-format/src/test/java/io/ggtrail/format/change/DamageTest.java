@@ -8,6 +8,7 @@ import io.ggtrail.format.Fixtures;
 import io.ggtrail.format.Fuzz;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
+import io.ggtrail.format.RandomTrail;
 import io.ggtrail.format.Token;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.internal.Bytes;

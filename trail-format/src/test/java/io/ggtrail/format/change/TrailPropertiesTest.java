@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ggtrail.format.Fixtures;
 import io.ggtrail.format.Fuzz;
 import io.ggtrail.format.Position;
+import io.ggtrail.format.RandomTrail;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Image;
+import io.ggtrail.format.table.Tables;
 import io.ggtrail.format.write.SliceWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -87,6 +90,33 @@ class TrailPropertiesTest {
                 for (Position position : List.of(change.firstPosition(), change.position(), change.lastPosition())) {
                     assertThat(Fixtures.describe(new Seek(trail).change(position)))
                             .isEqualTo(Fixtures.describe(change));
+                }
+            }
+        }
+    }
+
+    @Property(tries = 200, seed = "1403")
+    void everyChangeThatDamageDoesNotTouchSurvivesIt(@ForAll long seed) throws IOException {
+        try (RandomTrail generated = new RandomTrail(seed, (int) seed & 63, 20, 1_000_000)) {
+            List<Change> sound = Fixtures.read(generated.folder).changes();
+            Random random = new Random(seed);
+            int victim = 1 + random.nextInt(sound.size() - 2);
+            Change hit = sound.get(victim);
+            try (RandomAccessFile file =
+                    new RandomAccessFile(generated.folder.resolve("r3000000004").toFile(), "rw")) {
+                file.seek(hit.rba() + random.nextInt(20));
+                file.write(new byte[1 + random.nextInt(30)]);
+            }
+            try (Trail trail = Trail.open(List.of(generated.folder), new Tables(null, null, true))) {
+                Map<Position, Change> left = Fixtures.read(trail).changes().stream()
+                        .collect(Collectors.toMap(Change::position, change -> change));
+                for (Change change : sound) {
+                    if (!change.position().equals(hit.position())) {
+                        Change kept = left.get(change.position());
+                        assertThat(kept).as("%s", change).isNotNull();
+                        assertThat(Arrays.asList(values(kept, kept.before()), values(kept, kept.after())))
+                                .containsExactly(values(change, change.before()), values(change, change.after()));
+                    }
                 }
             }
         }

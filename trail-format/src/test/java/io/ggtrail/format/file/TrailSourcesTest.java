@@ -7,15 +7,22 @@ import io.ggtrail.format.Fixtures;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.table.Table;
+import io.ggtrail.format.table.Tables;
 import io.ggtrail.format.write.Edit;
 import io.ggtrail.format.write.TrailWriter;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.compress.archivers.ArchiveEntry;
 import org.apache.commons.compress.archivers.ArchiveOutputStream;
 import org.apache.commons.compress.archivers.ArchiveStreamFactory;
@@ -87,6 +94,53 @@ class TrailSourcesTest {
         assertThat(read.problems()).isEmpty();
         assertThat(read.lines()).isEqualTo(expected);
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("plain", name);
+    }
+
+    @Test
+    void aPathOfAnotherFileSystemIsRead() throws IOException {
+        try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("other.zip"), Map.of("create", true))) {
+            Path inside = Files.createDirectory(zip.getPath("/dirdat"));
+            for (String name : plain.toFile().list()) {
+                Files.copy(plain.resolve(name), inside.resolve(name));
+            }
+            assertThat(Fixtures.read(inside).lines()).isEqualTo(expected);
+            assertThat(Fixtures.read(inside.resolve("r3")).lines()).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aStoreBringsPlainAndCompressedFilesAndSaysWhenOneEndsEarly() throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new CompressorStreamFactory().createCompressorOutputStream("gz", packed)) {
+            Files.copy(plain.resolve("r3000000010"), out);
+        }
+        Map<String, byte[]> objects = new HashMap<>(Map.of(
+                "bucket/r3000000009", Files.readAllBytes(plain.resolve("r3000000009")),
+                "bucket/r3000000010.gz", packed.toByteArray(),
+                "bucket/r3000000011", Files.readAllBytes(plain.resolve("r3000000011")),
+                "bucket/notes.txt", new byte[9]));
+        TrailStore store = new TrailStore() {
+            @Override
+            public List<Entry> list() {
+                return objects.keySet().stream()
+                        .map(name -> new Entry(name, objects.get(name).length))
+                        .toList();
+            }
+
+            @Override
+            public ByteSource open(String name) {
+                return (offset, into, at, length) ->
+                        new ByteArrayInputStream(objects.get(name), (int) offset, length).readNBytes(into, at, length);
+            }
+        };
+        try (Trail trail = Trail.open(store, new Tables())) {
+            assertThat(Fixtures.read(trail).lines()).isEqualTo(expected);
+
+            objects.compute("bucket/r3000000011", (name, bytes) -> Arrays.copyOf(bytes, bytes.length - 9));
+            assertThat(Fixtures.read(trail).problems())
+                    .anyMatch(problem ->
+                            problem.hidesChanges() && problem.message().contains("that were listed"));
+        }
     }
 
     @Test

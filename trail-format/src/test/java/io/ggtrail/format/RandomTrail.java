@@ -1,7 +1,5 @@
-package io.ggtrail.format.change;
+package io.ggtrail.format;
 
-import io.ggtrail.format.Fixtures;
-import io.ggtrail.format.Position;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TransactionState;
@@ -23,8 +21,8 @@ import java.util.Random;
 import org.apache.commons.io.file.PathUtils;
 
 /** A seeded trail with every kind of change, in a random mix of byte orders, and what was put into it. */
-final class RandomTrail implements AutoCloseable {
-    record Written(Position position, Edit edit, String csn, TransactionState state) {}
+public final class RandomTrail implements AutoCloseable {
+    public record Written(Position position, Edit edit, String csn, TransactionState state) {}
 
     private static final List<RecordType> TYPES = List.of(
             RecordType.INSERT,
@@ -36,12 +34,12 @@ final class RandomTrail implements AutoCloseable {
             RecordType.KEY_UPDATE,
             RecordType.KEY_UPDATE_32);
 
-    final List<Written> written = new ArrayList<>();
-    final Path folder = Files.createTempDirectory("trail");
+    public final List<Written> written = new ArrayList<>();
+    public final Path folder = Files.createTempDirectory("trail");
 
     private final Random random;
 
-    RandomTrail(long seed, int dialect, int transactions, int changesPerFile) throws IOException {
+    public RandomTrail(long seed, int dialect, int transactions, int changesPerFile) throws IOException {
         random = new Random(seed);
         ByteOrders orders = new ByteOrders(
                 (dialect & 1) != 0,

@@ -102,8 +102,8 @@ public final class Main {
         if (command == null) {
             return withoutSubcommand(streams, args);
         }
-        CommandLine line =
-                new CommandLine(command).setCommandName("ggtrail " + args[0]).setExpandAtFiles(false);
+        new AnnotationReader(command.getClass()).start();
+CommandLine line = new CommandLine(command).setCommandName("ggtrail " + args[0]).setExpandAtFiles(false);
         if (line.parseArgs(Arrays.copyOfRange(args, 1, args.length)).isUsageHelpRequested()) {
             streams.print(line.getUsageMessage(CommandLine.Help.Ansi.OFF));
             return Report.ANSWERED;

@@ -13,7 +13,7 @@ import io.ggtrail.format.scan.Keys;
 import io.ggtrail.format.scan.Verdict;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
-import io.ggtrail.format.table.TextBuffer;
+import io.ggtrail.format.table.ValueVisitor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,18 +78,18 @@ public class DecodingBenchmark {
 
     @Benchmark
     public long allColumns() {
-        TextBuffer text = new TextBuffer();
+        Lengths lengths = new Lengths();
         return sum(change -> {
-            text.clear();
+            lengths.sum = 0;
             List<Column> columns = change.table().columns();
             for (int index = 0; index < columns.size(); index++) {
                 Column column = columns.get(index);
                 Image source = change.sourceOf(column);
-                if (source != null && !source.isNull(column)) {
-                    source.appendTo(text, column);
+                if (source != null) {
+                    source.visit(column, lengths);
                 }
             }
-            return text.length();
+            return lengths.sum;
         });
     }
 
@@ -111,5 +111,40 @@ public class DecodingBenchmark {
             }
         }
         return total;
+    }
+
+    private static final class Lengths implements ValueVisitor<RuntimeException> {
+        long sum;
+
+        @Override
+        public void text(Column column, byte[] bytes, int offset, int length) {
+            sum += length;
+        }
+
+        @Override
+        public void number(Column column, byte[] bytes, int offset, int length) {
+            sum += length;
+        }
+
+        @Override
+        public void time(Column column, byte[] bytes, int offset, int length) {
+            sum += length;
+        }
+
+        @Override
+        public void bytes(Column column, byte[] bytes, int offset, int length) {
+            sum += length;
+        }
+
+        @Override
+        public void undecoded(Column column, byte[] bytes, int offset, int length, String reason) {
+            sum += length;
+        }
+
+        @Override
+        public void nullValue(Column column) {}
+
+        @Override
+        public void missing(Column column, boolean possiblyLob) {}
     }
 }

@@ -155,7 +155,7 @@ final class ExplainCommand extends Subcommand {
             return;
         }
         if (!summaryOnly && format.equals("csv")) {
-            DataReports.csv(explanations, keys, times, new Csv(output.csvStyle(streams)), out);
+            DataReports.csv(explanations, keys, times, new Csv(out, output.csvStyle(streams)));
             return;
         }
         Summary summary = new Summary(
@@ -166,7 +166,7 @@ final class ExplainCommand extends Subcommand {
         List<Explanation> listed = summaryOnly ? List.of() : explanations;
         switch (format) {
             case "html" -> new HtmlReport(out, keys, times).write(summary, trailLine, listed);
-            case "csv" -> summary.groups().csv(output.csvStyle(streams)).drainTo(out);
+            case "csv" -> summary.groups().writeCsv(out, output.csvStyle(streams));
             case "json" -> {
                 Map<String, @Nullable Object> json = Json.object("exceptions", explanations.size());
                 summary.sections().forEach(section -> json.put(section.id(), section.json()));

@@ -3,7 +3,6 @@ package io.ggtrail.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.cli.io.Report;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.cli.output.AnnotatedHex;
 import io.ggtrail.cli.output.ChangeJson;
@@ -27,7 +26,6 @@ import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.TrailScan;
-import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -190,20 +188,21 @@ final class ShowCommand extends TrailCommand {
         Row row = story == null ? Row.of(change) : story.row();
         Times times = new Times(zone());
         report.shortfalls().check(change);
-        report.shortfalls().checkValues(change, new TextBuffer());
+        report.shortfalls().checkValues(change);
         switch (format) {
             case "json" -> {
-                ChangeJson changes = new ChangeJson(times, new Shortfalls());
                 if (story != null) {
-                    more.put("history", changes.list(story.earlier()));
+                    more.put("history", ChangeJson.list(story.earlier(), times));
                 }
-                Json.line(streams.out(), changes.of(row, more));
+                Json.line(streams.out(), ChangeJson.of(row, more, times));
             }
-            case "row-values" ->
-                streams.print(
-                        change.operation().hasRow() && change.fault() == null
-                                ? RowText.rowValues(change.table(), row::value) + "\n"
-                                : "");
+            case "row-values" -> {
+                if (change.operation().hasRow() && change.fault() == null) {
+                    RowText.asInExceptionsTable(streams.out(), report.shortfalls())
+                            .writeRow(change.table(), row::value);
+                    streams.print("\n");
+                }
+            }
             default ->
                 streams.print(
                         ChangeText.of(row, times) + (story == null ? "" : "\n" + StoryText.earlier(story, times)));

@@ -96,8 +96,7 @@ final class StatsCommand extends TrailCommand {
                     .orElseThrow(() -> new TrailException("unknown section '" + section + "'"
                             + Suggestions.nearest(
                                     section, sections.stream().map(Section::id).toList())))
-                    .csv(style)
-                    .drainTo(out);
+                    .writeCsv(out, style);
         } else if (format.equals("json")) {
             sections.forEach(each -> totals.put(each.id(), each.json()));
             Json.line(out, totals);

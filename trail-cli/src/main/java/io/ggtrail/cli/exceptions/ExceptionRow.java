@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.input.Spreadsheets;
 import io.ggtrail.cli.input.Undecodable;
+import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
@@ -14,7 +15,6 @@ import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.TextBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -223,6 +223,9 @@ public final class ExceptionRow {
 
     /** Such as {@code ORA-01403}. */
     public String errorName() {
-        return claims.error() == 0 ? "no error given" : "ORA-" + new TextBuffer().appendPadded(claims.error(), 5);
+        return claims.error() == 0
+                ? "no error given"
+                : Printable.appendPadded(new StringBuilder("ORA-"), claims.error(), 5)
+                        .toString();
     }
 }

@@ -3,7 +3,6 @@ package io.ggtrail.cli.explain;
 import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.cli.exceptions.Field;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.ChangeJson;
 import io.ggtrail.cli.output.Csv;
 import io.ggtrail.cli.output.Json;
@@ -49,7 +48,6 @@ public final class DataReports {
 
     public static void json(List<Explanation> explanations, RowKeys keys, Times times, OutputStream out)
             throws IOException {
-        ChangeJson changes = new ChangeJson(times, new Shortfalls());
         for (Explanation explanation : explanations) {
             Story story = explanation.story();
             Row latest = explanation.latestRow();
@@ -59,11 +57,12 @@ public final class DataReports {
                             "exception", explanation.row().fields(),
                             "position", explanation.placement().status(),
                             "position_note", explanation.placement().note(),
-                            "change", story == null ? null : changes.of(story.row(), Map.of()),
-                            "candidates", changes.list(explanation.placement().candidates()),
-                            "history", changes.list(story == null ? List.of() : story.earlier()),
+                            "change", story == null ? null : ChangeJson.of(story.row(), Map.of(), times),
+                            "candidates",
+                                    ChangeJson.list(explanation.placement().candidates(), times),
+                            "history", ChangeJson.list(story == null ? List.of() : story.earlier(), times),
                             "history_total", story == null ? 0 : story.earlierCount(),
-                            "later", changes.list(story == null ? List.of() : story.later()),
+                            "later", ChangeJson.list(story == null ? List.of() : story.later(), times),
                             "later_total", story == null ? 0 : story.laterCount(),
                             "history_truncated",
                                     story != null
@@ -88,9 +87,8 @@ public final class DataReports {
         return positions;
     }
 
-    public static void csv(List<Explanation> explanations, RowKeys keys, Times times, Csv csv, OutputStream out)
-            throws IOException {
-        csv.line(COLUMNS).drainTo(out);
+    public static void csv(List<Explanation> explanations, RowKeys keys, Times times, Csv csv) throws IOException {
+        csv.line(COLUMNS);
         for (Explanation each : explanations) {
             Change change = each.change();
             Story story = each.story();
@@ -120,7 +118,8 @@ public final class DataReports {
                     .collect(joining(" ")));
             csv.text(change == null ? null : RowText.of(change.table().columns(), change::value))
                     .text(story == null ? null : TextReport.latest(story));
-            csv.endLine().drainTo(out);
+            csv.endLine();
         }
+        csv.flush();
     }
 }

@@ -19,7 +19,6 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.TrailListener;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.TrailScan;
-import io.ggtrail.format.table.TextBuffer;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,10 +61,9 @@ public final class Explainer {
                 .map(Placement::change)
                 .filter(Objects::nonNull)
                 .toList();
-        TextBuffer scratch = new TextBuffer();
         for (Change change : changes) {
             report.shortfalls().check(change);
-            report.shortfalls().checkValues(change, scratch);
+            report.shortfalls().checkValues(change);
         }
         Map<Position, Story> stories = history.trace(scans.get(), changes);
         List<Failure> failures = IntStream.range(0, rows.size())

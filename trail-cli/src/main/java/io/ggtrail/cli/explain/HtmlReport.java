@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.output.ChangeLine;
 import io.ggtrail.cli.output.ChangeText;
-import io.ggtrail.cli.output.RowText;
 import io.ggtrail.cli.output.Section;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.analysis.RowKeys;
@@ -30,13 +29,11 @@ public final class HtmlReport {
     private final Writer out;
     private final RowKeys keys;
     private final Times times;
-    private final RowText lines;
 
     public HtmlReport(OutputStream out, RowKeys keys, Times times) {
         this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
         this.keys = keys;
         this.times = times;
-        this.lines = new RowText(times, new Shortfalls());
     }
 
     public void write(Summary summary, String trailLine, List<Explanation> explanations) throws IOException {
@@ -84,7 +81,7 @@ public final class HtmlReport {
                     + "</pre>");
             out.write("<h3>Timeline of this key</h3><ol>"
                     + omitted(story.earlierCount() - story.earlier().size(), "earlier") + items(story.earlier()));
-            out.write("<li class=\"failed\">" + escape(lines.line(story.row().change())) + "</li>");
+            out.write("<li class=\"failed\">" + escape(ChangeLine.of(story.row().change(), times)) + "</li>");
             out.write(items(story.later())
                     + omitted(story.laterCount() - story.later().size(), "later") + "</ol>"
                     + element("p", "Latest row at the source: " + TextReport.latest(story)));
@@ -96,7 +93,9 @@ public final class HtmlReport {
     }
 
     private String items(List<Change> changes) {
-        return changes.stream().map(change -> element("li", lines.line(change))).collect(joining());
+        return changes.stream()
+                .map(change -> element("li", ChangeLine.of(change, times)))
+                .collect(joining());
     }
 
     private static String omitted(long count, String which) {

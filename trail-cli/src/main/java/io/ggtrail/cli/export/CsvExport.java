@@ -4,6 +4,7 @@ import io.ggtrail.cli.io.OutputFiles;
 import io.ggtrail.cli.io.Shortfall;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.Csv;
+import io.ggtrail.cli.output.CsvRows;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeView;
@@ -21,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** One table as CSV, or a file for each table in a folder. */
 public final class CsvExport implements Export {
@@ -28,7 +30,11 @@ public final class CsvExport implements Export {
     public interface Layout {
         List<String> leadingColumns();
 
-        void render(ChangeView change, Csv csv, Times times, Shortfalls shortfalls);
+        /** What stands for NULL; null is an empty cell. */
+        @Nullable
+        String nullCell();
+
+        void render(ChangeView change, Csv csv, CsvRows rows, Times times, Shortfalls shortfalls);
     }
 
     /** Where a table's lines go. */
@@ -86,7 +92,8 @@ public final class CsvExport implements Export {
 
     @Override
     public Renderer renderer(OutputStream buffer, Shortfalls shortfalls) {
-        Csv csv = new Csv(style);
+        Csv csv = new Csv(buffer, style);
+        CsvRows rows = new CsvRows(csv, layout.nullCell(), shortfalls);
         Times times = new Times(zone);
         return change -> {
             if (change.operation() == Operation.DDL) {
@@ -94,8 +101,8 @@ public final class CsvExport implements Export {
             } else if (!change.table().isDefined()) {
                 shortfalls.add(Shortfall.UNDEFINED, change, change.table().whyUndefined());
             } else if (shortfalls.check(change)) {
-                layout.render(change, csv, times, shortfalls);
-                csv.drainTo(buffer);
+                layout.render(change, csv, rows, times, shortfalls);
+                csv.flush();
             }
         };
     }
@@ -125,7 +132,9 @@ public final class CsvExport implements Export {
         List<List<String>> known = headings.computeIfAbsent(table.name(), absent -> new ArrayList<>());
         if (!known.contains(heading)) {
             known.add(heading);
-            new Csv(style).line(heading).drainTo(destination.of(table.name(), known.size()));
+            new Csv(destination.of(table.name(), known.size()), style)
+                    .line(heading)
+                    .flush();
         }
         return known.indexOf(heading) + 1;
     }

@@ -1,15 +1,15 @@
 package io.ggtrail.cli.export;
 
+import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Shortfall;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.Csv;
+import io.ggtrail.cli.output.CsvRows;
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.Image;
-import io.ggtrail.format.table.TextBuffer;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +24,19 @@ public enum CsvLayouts implements CsvExport.Layout {
         }
 
         @Override
-        public void render(ChangeView change, Csv csv, Times times, Shortfalls shortfalls) {
-            csv.number(change.seqno())
-                    .number(change.rba())
+        public String nullCell() {
+            return RowText.NULL;
+        }
+
+        @Override
+        public void render(ChangeView change, Csv csv, CsvRows rows, Times times, Shortfalls shortfalls) {
+            csv.cell(change.seqno())
+                    .cell(change.rba())
                     .text(change.table().name())
                     .cell(change.operation())
                     .cell(times.iso(change.time()));
             csv.text(change.csn()).text(change.xid());
-            endWithRow(change, false, RowText.NULL, csv, shortfalls);
+            rows.endLineWithRow(change);
         }
     },
 
@@ -43,7 +48,12 @@ public enum CsvLayouts implements CsvExport.Layout {
         }
 
         @Override
-        public void render(ChangeView change, Csv csv, Times times, Shortfalls shortfalls) {
+        public @Nullable String nullCell() {
+            return null;
+        }
+
+        @Override
+        public void render(ChangeView change, Csv csv, CsvRows rows, Times times, Shortfalls shortfalls) {
             List<String> operations = switch (change.operation()) {
                 case INSERT, UPSERT -> List.of("I");
                 case DELETE -> List.of("D");
@@ -61,32 +71,20 @@ public enum CsvLayouts implements CsvExport.Layout {
                         .cell(times.iso(change.time()))
                         .cell(rowSequence)
                         .cell(columnMap);
-                endWithRow(change, operation.equals("UU"), null, csv, shortfalls);
+                if (operation.equals("UU")) {
+                    rows.endLineWithOldRow(change);
+                } else {
+                    rows.endLineWithRow(change);
+                }
             }
         }
     };
-
-    private static void endWithRow(
-            ChangeView change, boolean old, @Nullable String nullCell, Csv csv, Shortfalls shortfalls) {
-        for (Column column : change.table().columns()) {
-            Image source = old ? change.before() : change.sourceOf(column);
-            if (source == null || !csv.valueIfPresent(column, source)) {
-                csv.value(
-                        column,
-                        shortfalls.checked(change, column, old ? change.oldValue(column) : change.value(column)),
-                        nullCell);
-            }
-        }
-        csv.endLine();
-    }
 
     /** The position as one number, so that it ascends, and is the same in every window. */
     private static String rowSequence(ChangeView change) {
         return change.seqno() == 0
                 ? Long.toString(change.rba())
-                : new TextBuffer()
-                        .append(change.seqno())
-                        .appendPadded(change.rba(), 10)
+                : Printable.appendPadded(new StringBuilder().append(change.seqno()), change.rba(), 10)
                         .toString();
     }
 

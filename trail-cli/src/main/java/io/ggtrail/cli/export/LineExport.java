@@ -1,12 +1,11 @@
 package io.ggtrail.cli.export;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.ChangeJson;
+import io.ggtrail.cli.output.ChangeLine;
+import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.cli.output.Times;
-import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;
@@ -28,32 +27,27 @@ public final class LineExport implements Export {
     }
 
     public static Export text(OutputStream out, ZoneId zone) {
-        return new LineExport(out, false, (buffer, shortfalls) -> {
-            RowText text = new RowText(new Times(zone), shortfalls);
+        return new LineExport(
+                out, false, (buffer, shortfalls) -> new ChangeLine(buffer, new Times(zone), shortfalls)::writeLine);
+    }
+
+    public static Export rowValues(OutputStream out) {
+        return new LineExport(out, true, (buffer, shortfalls) -> {
+            RowText text = RowText.asInExceptionsTable(buffer, shortfalls);
             return change -> {
-                TextBuffer line = text.line(change).append('\n');
-                buffer.write(line.array(), 0, line.length());
+                if (change.operation().hasRow() && (shortfalls.check(change) || change.fault() == null)) {
+                    text.writeRow(change);
+                    buffer.write('\n');
+                }
             };
         });
     }
 
-    public static Export rowValues(OutputStream out) {
-        return new LineExport(out, true, (buffer, shortfalls) -> change -> {
-            if (change.operation().hasRow() && (shortfalls.check(change) || change.fault() == null)) {
-                buffer.write((RowText.rowValues(
-                                        change.table(),
-                                        column -> shortfalls.checked(change, column, change.value(column)))
-                                + "\n")
-                        .getBytes(UTF_8));
-            }
-        });
-    }
-
     public static Export json(OutputStream out, ZoneId zone) {
-        return new LineExport(out, false, (buffer, shortfalls) -> {
-            ChangeJson json = new ChangeJson(new Times(zone), shortfalls);
-            return change -> json.writeLine(change, buffer);
-        });
+        return new LineExport(
+                out,
+                false,
+                (buffer, shortfalls) -> new ChangeJson(Json.generator(buffer), new Times(zone), shortfalls)::writeLine);
     }
 
     public static Export oggJson(OutputStream out) {

@@ -1,9 +1,16 @@
 package io.ggtrail.cli.export;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Shortfall;
 import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.output.Json;
+import io.ggtrail.cli.output.JsonFields;
 import io.ggtrail.cli.output.JsonNames;
-import io.ggtrail.cli.output.JsonText;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.change.ChangeCursor;
@@ -11,41 +18,38 @@ import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
-import io.ggtrail.format.table.PerTable;
-import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Changes in the JSON of GoldenGate for Big Data, which Flink's ogg-json format reads. */
 final class OggJson implements Export.Renderer {
-    private static final TextBuffer OP_TYPE = JsonText.name("op_type");
-    private static final TextBuffer OP_TS = JsonText.name("op_ts");
-    private static final TextBuffer POS = JsonText.name("pos");
-    private static final TextBuffer BEFORE = JsonText.name("before");
-    private static final TextBuffer AFTER = JsonText.name("after");
-    private static final PerTable<TextBuffer> PRIMARY_KEYS =
-            new PerTable<>(table -> JsonText.fields("primary_keys", table.keyColumns()));
+    private static final SerializableString TABLE = Json.encoded("table");
+    private static final SerializableString OP_TYPE = Json.encoded("op_type");
+    private static final SerializableString OP_TS = Json.encoded("op_ts");
+    private static final SerializableString CURRENT_TS = Json.encoded("current_ts");
+    private static final SerializableString POS = Json.encoded("pos");
+    private static final SerializableString PRIMARY_KEYS = Json.encoded("primary_keys");
+    private static final SerializableString BEFORE = Json.encoded("before");
+    private static final SerializableString AFTER = Json.encoded("after");
 
-    private final OutputStream out;
+    private final JsonGenerator json;
     private final Shortfalls shortfalls;
+    private final Fields fields;
     private final Times times = new Times(ZoneOffset.UTC);
-    private final TextBuffer now = JsonText.fields(
-            "current_ts", times.local(TrailTime.of(Instant.now())).replace(' ', 'T'));
-    private final JsonText json = new JsonText();
-    private final JsonText row = new JsonText();
-    private final TextBuffer text = new TextBuffer();
+    private final SerializableString now =
+            Json.encoded(times.local(TrailTime.of(Instant.now())).replace(' ', 'T'));
+    private @Nullable ChangeView current;
 
-    OggJson(OutputStream out, Shortfalls shortfalls) {
-        this.out = out;
+    OggJson(OutputStream out, Shortfalls shortfalls) throws IOException {
+        this.json = Json.generator(out);
         this.shortfalls = shortfalls;
+        this.fields = new Fields(json);
     }
 
     @Override
@@ -58,32 +62,48 @@ final class OggJson implements Export.Renderer {
         if (!shortfalls.check(change)) {
             return;
         }
-        JsonNames names = JsonNames.of(change.table());
-        json.clear().add(names.tableField());
-        json.add(OP_TYPE)
-                .string(text.clear()
-                        .append(
-                                operation == Operation.UPSERT
-                                        ? 'I'
-                                        : operation.name().charAt(0)));
-        json.add(OP_TS).string(times.local(change.time())).add(now);
-        json.add(POS).string(text.clear().appendPadded(change.seqno(), 10).appendPadded(change.rba(), 10));
-        json.add(PRIMARY_KEYS.get(change.table()));
+        current = change;
+        json.writeStartObject();
+        writeHeader(change, fields.useNamesOf(change.table()));
         Image before = change.before();
         if (before != null || operation == Operation.UPDATE) {
             // Flink stops at an update that has no such field.
-            addRow(BEFORE, change, names, column -> tellsOldValue(before, change, column) ? before : null);
+            writeRow(BEFORE, change, column -> tellsOldValue(before, change, column) ? before : null);
         }
         if (change.after() != null) {
-            addRow(AFTER, change, names, change::sourceOf);
+            writeRow(AFTER, change, change::sourceOf);
         }
-        json.writeLine(out);
+        json.writeEndObject();
+        json.writeRaw('\n');
+        json.flush();
         List<Column> missing = change.missing();
         if (!missing.isEmpty()) {
             shortfalls.add(Shortfall.LACKS_COLUMNS, change, "it lacks " + missing.get(0));
         } else if (before != null && before.size() > 0 && change.after() != null) {
             checkWhole(before, change);
         }
+    }
+
+    private void writeHeader(ChangeView change, JsonNames names) throws IOException {
+        json.writeFieldName(TABLE);
+        json.writeString(names.table());
+        json.writeFieldName(OP_TYPE);
+        json.writeString(
+                switch (change.operation()) {
+                    case INSERT, UPSERT -> "I";
+                    case UPDATE -> "U";
+                    case DELETE -> "D";
+                    default -> "T";
+                });
+        json.writeFieldName(OP_TS);
+        json.writeString(times.local(change.time()));
+        json.writeFieldName(CURRENT_TS);
+        json.writeString(now);
+        json.writeFieldName(POS);
+        StringBuilder position = Printable.appendPadded(new StringBuilder(20), change.seqno(), 10);
+        json.writeString(Printable.appendPadded(position, change.rba(), 10).toString());
+        json.writeFieldName(PRIMARY_KEYS);
+        names.writeArray(change.table().keyColumns(), json);
     }
 
     /** A consumer retracts the row that the before image describes, with NULL for whatever that leaves out. */
@@ -100,46 +120,54 @@ final class OggJson implements Export.Renderer {
         return before != null && before.has(column) && !(before.isNull(column) && change.mayBeLob(column));
     }
 
-    private void addRow(
-            TextBuffer name, ChangeView change, JsonNames names, Function<Column, @Nullable Image> sources) {
-        row.clear();
-        for (Column column : change.table().columns()) {
+    private void writeRow(SerializableString name, ChangeView change, Function<Column, @Nullable Image> sources)
+            throws IOException {
+        json.writeFieldName(name);
+        json.writeStartObject();
+        List<Column> columns = change.table().columns();
+        for (int index = 0; index < columns.size(); index++) {
+            Column column = columns.get(index);
             Image source = sources.apply(column);
-            if (source != null && source.isNull(column)) {
-                row.add(names.name(column)).nothing();
-            } else if (source != null) {
-                String reason = source.appendTo(text.clear(), column);
-                shortfalls.addValue(change, column, reason);
-                // Hex would pass for the value here.
-                if (reason == null) {
-                    addValue(row.add(names.name(column)), column);
-                }
+            if (source != null) {
+                source.visit(column, fields);
             }
         }
-        json.add(name).object(row);
+        json.writeEndObject();
     }
 
-    private void addValue(JsonText field, Column column) {
-        if (column.kind().isBinaryInteger()) {
-            field.add(text);
-        } else if (column.kind().isNumeric()) {
-            addNumber(field, column, text.toString());
-        } else if (column.kind() == Column.Kind.BINARY) {
-            field.string(Base64.getEncoder().encodeToString(HexFormat.of().parseHex(text.toString())));
-        } else {
-            field.string(text);
+    /** Numbers are JSON's own, and binary is Base64. */
+    private final class Fields extends JsonFields {
+        Fields(JsonGenerator json) {
+            super(json);
         }
-    }
 
-    /** Oracle writes .5, which JSON doesn't allow; nor has it a number for infinity. */
-    private void addNumber(JsonText field, Column column, String stored) {
-        String canonical = column.canonical(stored);
-        if (canonical == null) {
-            field.string(text);
-        } else if (canonical.equals(stored)) {
-            field.add(text);
-        } else {
-            field.add(text.clear().append(new BigDecimal(stored.strip()).toPlainString()));
+        /** Oracle writes .5, which JSON doesn't allow; nor has it a number for infinity. */
+        @Override
+        public void number(Column column, byte[] ascii, int offset, int length) throws IOException {
+            String stored = new String(ascii, offset, length, ISO_8859_1);
+            String canonical = column.kind().isBinaryInteger() ? stored : column.canonical(stored);
+            if (canonical == null) {
+                field(column).writeString(stored);
+            } else {
+                field(column)
+                        .writeNumber(
+                                canonical.equals(stored) ? stored : new BigDecimal(stored.strip()).toPlainString());
+            }
+        }
+
+        @Override
+        public void bytes(Column column, byte[] bytes, int offset, int length) throws IOException {
+            if (column.kind() == Column.Kind.GUID) {
+                super.bytes(column, bytes, offset, length);
+            } else {
+                field(column).writeBinary(bytes, offset, length);
+            }
+        }
+
+        /** Left out, as hex would pass for the value here. */
+        @Override
+        public void undecoded(Column column, byte[] bytes, int offset, int length, String reason) {
+            shortfalls.addValue(requireNonNull(current), column, reason);
         }
     }
 }

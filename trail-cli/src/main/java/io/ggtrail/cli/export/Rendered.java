@@ -66,11 +66,22 @@ public final class Rendered extends ByteArrayOutputStream {
     @Override
     @SuppressWarnings("UnsynchronizedOverridesSynchronized")
     public void write(byte[] bytes, int from, int length) {
+        reserve(length);
+        System.arraycopy(bytes, from, buf, count, length);
+        count += length;
+    }
+
+    @Override
+    @SuppressWarnings("UnsynchronizedOverridesSynchronized")
+    public void write(int next) {
+        reserve(1);
+        buf[count++] = (byte) next;
+    }
+
+    private void reserve(int length) {
         if (length > buf.length - count) {
             buf = Arrays.copyOf(buf, Math.max(count + length, 2 * buf.length));
         }
-        System.arraycopy(bytes, from, buf, count, length);
-        count += length;
     }
 
     long weight() {

@@ -38,6 +38,24 @@ public final class Printable {
                         || (character >= 0x2066 && character <= 0x2069));
     }
 
+    public static String hex(byte[] bytes, int offset, int length) {
+        return HexFormat.of().withUpperCase().formatHex(bytes, offset, offset + length);
+    }
+
+    /** Appends a number with leading zeros up to {@code width} digits, at a fraction of what a Formatter costs. */
+    public static StringBuilder appendPadded(StringBuilder text, long number, int width) {
+        long size = Math.abs(number);
+        if (number < 0) {
+            text.append('-');
+        }
+        for (long bound = 10, digits = 1; digits < width; digits++, bound *= 10) {
+            if (size < bound) {
+                text.append('0');
+            }
+        }
+        return text.append(size);
+    }
+
     /** Such as {@code 1 change} and {@code 2 changes}. */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");

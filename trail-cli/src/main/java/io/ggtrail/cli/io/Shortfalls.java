@@ -10,10 +10,7 @@ import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Fault;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
-import io.ggtrail.format.table.TextBuffer;
-import io.ggtrail.format.table.Value;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -85,17 +82,15 @@ public final class Shortfalls {
     }
 
     /** Decodes every value of both images, and adds any that fails. */
-    public void checkValues(ChangeView change, TextBuffer scratch) {
-        checkValues(change, change.before(), scratch);
-        checkValues(change, change.after(), scratch);
+    public void checkValues(ChangeView change) {
+        checkValues(change, change.before());
+        checkValues(change, change.after());
     }
 
-    private void checkValues(ChangeView change, @Nullable Image image, TextBuffer scratch) {
-        List<Column> columns = change.table().columns();
-        for (int index = 0; image != null && index < image.columnCount(); index++) {
-            Column column = columns.get(index);
-            if (image.has(column) && !image.isNull(column)) {
-                addValue(change, column, image.appendTo(scratch.clear(), column));
+    private void checkValues(ChangeView change, @Nullable Image image) {
+        if (image != null) {
+            for (Column column : change.table().columns()) {
+                addValue(change, column, image.value(column).reason());
             }
         }
     }
@@ -105,12 +100,6 @@ public final class Shortfalls {
         if (reason != null && change.table().isDefined()) {
             add(Shortfall.UNDECODED, change, column.name() + ": " + reason);
         }
-    }
-
-    /** Returns the value, having added it if it didn't decode. */
-    public Value checked(ChangeView change, Column column, Value value) {
-        addValue(change, column, value.reason());
-        return value;
     }
 
     public void addUnjudged(ChangeView change) {

@@ -1,7 +1,7 @@
 package io.ggtrail.cli.output;
 
-import static java.util.Objects.requireNonNull;
-
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
 import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.analysis.Row;
@@ -10,14 +10,11 @@ import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Fault;
 import io.ggtrail.format.change.Lobs;
 import io.ggtrail.format.change.Operation;
-import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
-import io.ggtrail.format.table.TextBuffer;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,168 +22,173 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes as JSON objects, straight from the trail's bytes. For one thread. */
 public final class ChangeJson {
-    private static final TextBuffer SEQNO = JsonText.name("seqno");
-    private static final TextBuffer RBA = JsonText.name("rba");
-    private static final TextBuffer BEFORE_RBA = JsonText.name("before_rba");
-    private static final TextBuffer IO_TYPE = JsonText.name("io_type");
-    private static final TextBuffer COMMIT_TS = JsonText.name("commit_ts");
-    private static final TextBuffer CSN = JsonText.name("csn");
-    private static final TextBuffer XID = JsonText.name("xid");
-    private static final TextBuffer ROWID = JsonText.name("rowid");
-    private static final TextBuffer KEY = JsonText.name("key");
-    private static final TextBuffer BEFORE = JsonText.name("before");
-    private static final TextBuffer AFTER = JsonText.name("after");
-    private static final TextBuffer ROW = JsonText.name("row");
-    private static final TextBuffer NONE_MISSING = JsonText.fields("missing", List.of());
-    private static final Map<Operation, TextBuffer> OPERATIONS = fieldForEach("op", Operation.class);
-    private static final Map<TransactionState, TextBuffer> STATES = fieldForEach("state", TransactionState.class);
+    private static final SerializableString SEQNO = Json.encoded("seqno");
+    private static final SerializableString RBA = Json.encoded("rba");
+    private static final SerializableString BEFORE_RBA = Json.encoded("before_rba");
+    private static final SerializableString TABLE = Json.encoded("table");
+    private static final SerializableString OP = Json.encoded("op");
+    private static final SerializableString IO_TYPE = Json.encoded("io_type");
+    private static final SerializableString COMMIT_TS = Json.encoded("commit_ts");
+    private static final SerializableString CSN = Json.encoded("csn");
+    private static final SerializableString XID = Json.encoded("xid");
+    private static final SerializableString ROWID = Json.encoded("rowid");
+    private static final SerializableString STATE = Json.encoded("state");
+    private static final SerializableString KEY = Json.encoded("key");
+    private static final SerializableString BEFORE = Json.encoded("before");
+    private static final SerializableString AFTER = Json.encoded("after");
+    private static final SerializableString ROW = Json.encoded("row");
+    private static final SerializableString MISSING = Json.encoded("missing");
+    private static final List<SerializableString> OPERATIONS = encodedNames(Operation.values());
+    private static final List<SerializableString> STATES = encodedNames(TransactionState.values());
 
+    private final JsonGenerator json;
     private final Times times;
     private final Shortfalls shortfalls;
-    private final JsonText json = new JsonText();
-    private final JsonText picked = new JsonText();
-    private final ImageFields before = new ImageFields();
-    private final ImageFields after = new ImageFields();
+    private final Fields fields;
     private final Map<Column, String> undecoded = new LinkedHashMap<>();
 
-    // The fields that a transaction's changes share, and what they were made from.
-    private final JsonText commit = new JsonText();
-    private @Nullable Transaction transaction;
-    private long time;
-
-    public ChangeJson(Times times, Shortfalls shortfalls) {
+    public ChangeJson(JsonGenerator json, Times times, Shortfalls shortfalls) {
+        this.json = json;
         this.times = times;
         this.shortfalls = shortfalls;
+        this.fields = new Fields(json);
     }
 
-    private static <E extends Enum<E>> Map<E, TextBuffer> fieldForEach(String name, Class<E> type) {
-        Map<E, TextBuffer> fields = new EnumMap<>(type);
-        for (E value : type.getEnumConstants()) {
-            fields.put(value, JsonText.fields(name, value));
-        }
-        return fields;
+    private static List<SerializableString> encodedNames(Enum<?>[] values) {
+        return Arrays.stream(values)
+                .map(value -> Json.encoded(value.toString()))
+                .toList();
     }
 
-    public void writeLine(ChangeView change, OutputStream out) throws IOException {
-        fields(change, null).writeLine(out);
+    public void writeLine(ChangeView change) throws IOException {
+        write(change, null, Map.of());
+        json.writeRaw('\n');
+        json.flush();
     }
 
-    public List<Json.Writable> list(List<Change> changes) {
-        return changes.stream().map(change -> fields(change, null).toValue()).toList();
+    /** Changes as part of a report, which tells of their shortfalls itself. */
+    public static List<Json.Writable> list(List<Change> changes, Times times) {
+        return changes.stream()
+                .<Json.Writable>map(
+                        change -> json -> new ChangeJson(json, times, new Shortfalls()).write(change, null, Map.of()))
+                .toList();
     }
 
     /** Also says where each column of the row comes from, and has {@code more} fields. */
-    public Json.Writable of(Row row, Map<String, ? extends @Nullable Object> more) {
+    public static Json.Writable of(Row row, Map<String, ? extends @Nullable Object> more, Times times) {
         Map<Column, String> origins = new LinkedHashMap<>();
         for (Column column : row.change().table().columns()) {
             origins.computeIfAbsent(column, row::origin);
         }
-        fields(row.change(), row).field("origin", origins);
-        addIfAny("rowid_warning", Evidence.rowidWarning(row));
-        more.forEach(json::field);
-        return json.toValue();
+        Map<String, @Nullable Object> last = Json.object("origin", origins);
+        last.computeIfAbsent("rowid_warning", absent -> Evidence.rowidWarning(row));
+        last.putAll(more);
+        return json -> new ChangeJson(json, times, new Shortfalls()).write(row.change(), row, last);
     }
 
-    private JsonText fields(ChangeView change, @Nullable Row row) {
+    private void write(ChangeView change, @Nullable Row row, Map<String, @Nullable Object> last) throws IOException {
         shortfalls.check(change);
-        JsonNames names = JsonNames.of(change.table());
-        addHeader(change, names);
-        before.encode(change, change.before(), names, undecoded);
-        after.encode(change, change.after(), names, undecoded);
-        addColumns(KEY, change, change.table().keyColumns());
+        JsonNames names = fields.useNamesOf(change.table());
+        json.writeStartObject();
+        writeHeader(change, names);
+        writeColumns(KEY, change, change.table().keyColumns());
         if (change.changesKey()) {
-            addOldKey(change);
+            writeOldKey(change);
         }
-        addObject(BEFORE, change.before() == null ? null : before.all());
-        addObject(AFTER, change.after() == null ? null : after.all());
+        // Reasons are listed in the order of the images, which hold the key again.
+        undecoded.clear();
+        writeImage(BEFORE, change, change.before());
+        writeImage(AFTER, change, change.after());
+        List<Column> missing = change.missing();
         if (row == null || row.lastSeen().isEmpty()) {
-            addRow(change);
+            writeColumns(ROW, change, change.table().columns());
         } else {
-            json.add(ROW).value(row.values());
-            json.field(
-                    "missing",
-                    change.missing().stream()
-                            .filter(column -> !row.lastSeen().containsKey(column))
-                            .toList());
+            writeIfAny("row", row.values());
+            missing = missing.stream()
+                    .filter(column -> !row.lastSeen().containsKey(column))
+                    .toList();
         }
-        addRareFields(change);
-        return json;
+        json.writeFieldName(MISSING);
+        names.writeArray(missing, json);
+        writeRareFields(change);
+        if (!last.isEmpty()) {
+            Json.writeFields(json, last);
+        }
+        json.writeEndObject();
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private void addHeader(ChangeView change, JsonNames names) {
-        json.clear().add(SEQNO).number(change.seqno()).add(RBA).number(change.rba());
+    private void writeHeader(ChangeView change, JsonNames names) throws IOException {
+        writeNumber(SEQNO, change.seqno());
+        writeNumber(RBA, change.rba());
         Position beforePosition = change.beforePosition();
         if (beforePosition != null) {
-            json.add(BEFORE_RBA).number(beforePosition.rba());
-            addIfAny("before_seqno", beforePosition.seqno() == change.seqno() ? null : beforePosition.seqno());
+            writeNumber(BEFORE_RBA, beforePosition.rba());
+            writeIfAny("before_seqno", beforePosition.seqno() == change.seqno() ? null : beforePosition.seqno());
         }
-        json.add(names.tableField()).add(requireNonNull(OPERATIONS.get(change.operation())));
-        json.add(IO_TYPE).number(change.ioType());
-        if (change.transaction() != transaction || change.time() != time) {
-            transaction = change.transaction();
-            time = change.time();
-            commit.clear().add(COMMIT_TS).string(times.iso(time));
-            commit.add(CSN).string(change.csn()).add(XID).string(change.xid());
-        }
-        json.add(commit, 0, commit.length());
-        json.add(ROWID).string(change.rowid()).add(requireNonNull(STATES.get(change.state())));
+        writeString(TABLE, names.table());
+        writeString(OP, OPERATIONS.get(change.operation().ordinal()));
+        writeNumber(IO_TYPE, change.ioType());
+        writeString(COMMIT_TS, times.iso(change.time()));
+        writeString(CSN, change.csn());
+        writeString(XID, change.xid());
+        writeString(ROWID, change.rowid());
+        writeString(STATE, STATES.get(change.state().ordinal()));
     }
 
-    private void addOldKey(ChangeView change) {
+    private void writeOldKey(ChangeView change) throws IOException {
         Map<Column, @Nullable String> oldKey = new LinkedHashMap<>();
         for (Column column : change.table().keyColumns()) {
             if (change.sourceOf(column) != null) {
                 oldKey.put(column, change.oldValue(column).text());
             }
         }
-        json.field("old_key", oldKey);
+        writeIfAny("old_key", oldKey);
     }
 
-    private void addRow(ChangeView change) {
-        if ((change.before() == null) != (change.after() == null)) {
-            addObject(ROW, (change.before() == null ? after : before).all());
-        } else {
-            addColumns(ROW, change, change.table().columns());
+    private void writeImage(SerializableString name, ChangeView change, @Nullable Image image) throws IOException {
+        json.writeFieldName(name);
+        if (image == null) {
+            json.writeNull();
+            return;
         }
-        List<Column> missing = change.missing();
-        if (missing.isEmpty()) {
-            json.add(NONE_MISSING);
-        } else {
-            json.field("missing", missing);
+        json.writeStartObject();
+        List<Column> columns = change.table().columns();
+        boolean hasLobs = change.lobs() != null;
+        for (int index = 0; index < image.columnCount(); index++) {
+            Column column = columns.get(index);
+            if (!(hasLobs && image.isNull(column) && change.mayBeLob(column))) {
+                image.visit(column, fields);
+            }
         }
+        json.writeEndObject();
     }
 
     /** Those of the columns that the change tells. */
-    @SuppressWarnings("ReferenceEquality")
-    private void addColumns(TextBuffer name, ChangeView change, List<Column> columns) {
-        picked.clear();
-        Image afterImage = change.after();
+    private void writeColumns(SerializableString name, ChangeView change, List<Column> columns) throws IOException {
+        json.writeFieldName(name);
+        if (change.after() == null && change.before() == null) {
+            json.writeNull();
+            return;
+        }
+        json.writeStartObject();
         for (int index = 0; index < columns.size(); index++) {
-            Image source = change.sourceOf(columns.get(index));
+            Column column = columns.get(index);
+            Image source = change.sourceOf(column);
             if (source != null) {
-                (source == afterImage ? after : before).appendField(picked, columns.get(index));
+                source.visit(column, fields);
             }
         }
-        addObject(name, afterImage == null && change.before() == null ? null : picked);
+        json.writeEndObject();
     }
 
-    private void addObject(TextBuffer name, @Nullable JsonText fields) {
-        if (fields == null) {
-            json.add(name).nothing();
-        } else {
-            json.add(name).object(fields);
-        }
-    }
-
-    private void addRareFields(ChangeView change) {
-        addIfAny("csn_note", change.transaction().whyNoCsn());
-        addIfAny("ddl", change.ddl());
+    private void writeRareFields(ChangeView change) throws IOException {
+        writeIfAny("csn_note", change.transaction().whyNoCsn());
+        writeIfAny("ddl", change.ddl());
         Lobs lobs = change.lobs();
         if (lobs != null) {
             List<Column> possible =
                     change.table().columns().stream().filter(change::mayBeLob).toList();
-            json.field(
+            writeIfAny(
                     "lobs",
                     Json.object(
                             "count",
@@ -199,22 +201,50 @@ public final class ChangeJson {
                             possible));
         }
         Map<String, String> userTokens = change.userTokens();
-        addIfAny("user_tokens", userTokens.isEmpty() ? null : userTokens);
+        writeIfAny("user_tokens", userTokens.isEmpty() ? null : userTokens);
         if (!undecoded.isEmpty()) {
-            addIfAny("undecoded", change.table().isDefined() ? undecoded : null);
+            writeIfAny("undecoded", change.table().isDefined() ? undecoded : null);
             undecoded.forEach((column, reason) -> shortfalls.addValue(change, column, reason));
-            undecoded.clear();
         }
-        addIfAny("error", Shortfalls.whyUnreadable(change));
+        writeIfAny("error", Shortfalls.whyUnreadable(change));
         Fault fault = change.fault();
-        addIfAny("data_hex", fault == null ? null : fault.hex());
+        writeIfAny("data_hex", fault == null ? null : fault.hex());
         Fault tokens = change.tokenFault();
-        addIfAny("tokens_hex", tokens == null ? null : tokens.hex());
+        writeIfAny("tokens_hex", tokens == null ? null : tokens.hex());
     }
 
-    private void addIfAny(String name, @Nullable Object value) {
+    private void writeNumber(SerializableString name, long value) throws IOException {
+        json.writeFieldName(name);
+        json.writeNumber(value);
+    }
+
+    private void writeString(SerializableString name, @Nullable String value) throws IOException {
+        json.writeFieldName(name);
+        json.writeString(value);
+    }
+
+    private void writeString(SerializableString name, SerializableString value) throws IOException {
+        json.writeFieldName(name);
+        json.writeString(value);
+    }
+
+    private void writeIfAny(String name, @Nullable Object value) throws IOException {
         if (value != null) {
-            json.field(name, value);
+            json.writeFieldName(name);
+            Json.write(json, value);
+        }
+    }
+
+    /** What did not decode is hex, with its reason in a field of its own. */
+    private final class Fields extends JsonFields {
+        Fields(JsonGenerator json) {
+            super(json);
+        }
+
+        @Override
+        public void undecoded(Column column, byte[] bytes, int offset, int length, String reason) throws IOException {
+            bytes(column, bytes, offset, length);
+            undecoded.put(column, reason);
         }
     }
 }

@@ -1,30 +1,21 @@
 package io.ggtrail.cli.output;
 
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.Image;
-import io.ggtrail.format.table.Markers;
-import io.ggtrail.format.table.TextBuffer;
-import io.ggtrail.format.table.Value;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.QuoteMode;
 import org.jspecify.annotations.Nullable;
 
 /** CSV whose cells a spreadsheet shows and doesn't run. For one thread. */
 public final class Csv {
-    private static final CSVFormat MINIMAL = CSVFormat.DEFAULT;
-    private static final CSVFormat QUOTED =
-            MINIMAL.builder().setQuoteMode(QuoteMode.ALL).get();
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
     private final Style style;
-    private final TextBuffer lines = new TextBuffer();
-    private final TextBuffer cell = new TextBuffer();
-    private boolean lineStarted;
+    private final CsvWriter writer;
+    private CsvWriter.@Nullable CsvWriterRecord line;
 
     /**
      * How text cells are written.
@@ -34,7 +25,11 @@ public final class Csv {
      */
     public record Style(boolean rawCells, boolean terminal) {}
 
-    public Csv(Style style) {
+    public Csv(OutputStream out, Style style) {
+        this.writer = CsvWriter.builder()
+                .lineDelimiter(LineDelimiter.LF)
+                .quoteStrategy(new FragileCells())
+                .build(out);
         this.style = style;
     }
 
@@ -49,76 +44,17 @@ public final class Csv {
         return cell(formula ? "'" + shown : shown);
     }
 
-    /** A column's value; {@code nullCell} stands for NULL. */
-    public Csv value(Column column, Value value, @Nullable String nullCell) {
-        String text = value.text();
-        if (value.status() != Value.Status.PRESENT || text == null) {
-            return cell(value.status() == Value.Status.NULL ? nullCell : RowText.of(value));
-        }
-        return present(column, text);
-    }
-
-    /** Text that looks like a marker gets an apostrophe too. */
-    private Csv present(Column column, String text) {
-        if (column.kind().isNumeric()) {
-            return cell(text);
-        }
-        return text(Markers.escape(text));
-    }
-
-    /** A column's value from the trail's bytes. False, with nothing written, if it is NULL, absent or undecodable. */
-    public boolean valueIfPresent(Column column, Image source) {
-        if (!source.has(column) || source.isNull(column) || source.appendTo(cell.clear(), column) != null) {
-            return false;
-        }
-        // No formula or marker starts with a letter or a digit.
-        if (cellNeedsNoQuotes() && Character.isLetterOrDigit(cell.array()[0])) {
-            startCell().append(cell);
-        } else {
-            present(column, cell.toString());
-        }
-        return true;
-    }
-
-    public Csv number(long number) {
-        startCell().append(number);
-        return this;
-    }
-
     /** A number or a word of our own; null is an empty cell, and empty text a pair of quotes. */
     public Csv cell(@Nullable Object value) {
-        String text = value == null ? null : value.toString();
-        cell.clear().append(text == null ? "" : text);
-        if (cellNeedsNoQuotes()) {
-            startCell().append(cell);
-            return this;
-        }
-        StringBuilder printed = new StringBuilder();
-        try {
-            ("".equals(text) ? QUOTED : MINIMAL).print(text, printed, !lineStarted);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        lines.append(printed.toString());
-        lineStarted = true;
+        line().writeField(value == null ? null : value.toString());
         return this;
     }
 
-    /** True of most cells, and finding that out here takes a fraction of the time that printing one does. */
-    private boolean cellNeedsNoQuotes() {
-        return cell.length() > 0
-                && !cell.mayHoldQuoteOrBackslash()
-                && !cell.mayHoldComma()
-                && cell.array()[0] > '#'
-                && cell.array()[cell.length() - 1] != ' ';
-    }
-
-    private TextBuffer startCell() {
-        if (lineStarted) {
-            lines.append(',');
+    private CsvWriter.CsvWriterRecord line() {
+        if (line == null) {
+            line = writer.writeRecord();
         }
-        lineStarted = true;
-        return lines;
+        return line;
     }
 
     /** A whole line, of numbers and of text from outside. */
@@ -134,14 +70,25 @@ public final class Csv {
     }
 
     public Csv endLine() {
-        lines.append('\n');
-        lineStarted = false;
+        line().endRecord();
+        line = null;
         return this;
     }
 
-    /** Writes the lines so far, and forgets them. */
-    public void drainTo(OutputStream out) throws IOException {
-        out.write(lines.array(), 0, lines.length());
-        lines.clear();
+    public void flush() throws IOException {
+        writer.flush();
+    }
+
+    /** Also quotes what a reader might trim, or take for a comment or for NULL. */
+    private static final class FragileCells implements QuoteStrategy {
+        @Override
+        public boolean quoteEmpty(int lineNumber, int cellIndex) {
+            return true;
+        }
+
+        @Override
+        public boolean quoteValue(int lineNumber, int cellIndex, String value) {
+            return value.charAt(0) <= '#' || value.charAt(value.length() - 1) <= ' ';
+        }
     }
 }

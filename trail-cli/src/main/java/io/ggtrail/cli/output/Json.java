@@ -9,9 +9,11 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.ggtrail.cli.io.Printable;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.Writer;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -35,8 +37,14 @@ public final class Json {
         void writeTo(JsonGenerator json) throws IOException;
     }
 
-    static JsonGenerator generator(Writer out) throws IOException {
+    /** Flushing it hands its bytes to the stream, and neither flushes nor closes that. */
+    public static JsonGenerator generator(OutputStream out) throws IOException {
         return FACTORY.createGenerator(out);
+    }
+
+    /** A field's name or a string value, encoded once for many lines. */
+    public static SerializableString encoded(String text) {
+        return new EncodedString(text);
     }
 
     /** An object whose fields keep their order, from names and values in turn. */
@@ -63,10 +71,7 @@ public final class Json {
             writable.writeTo(json);
         } else if (value instanceof Map<?, ?> object) {
             json.writeStartObject();
-            for (Map.Entry<?, ?> field : object.entrySet()) {
-                json.writeFieldName(String.valueOf(field.getKey()));
-                write(json, field.getValue());
-            }
+            writeFields(json, object);
             json.writeEndObject();
         } else if (value instanceof Collection<?> array) {
             json.writeStartArray();
@@ -80,6 +85,29 @@ public final class Json {
             json.writeBoolean(flag);
         } else {
             json.writeString(value.toString());
+        }
+    }
+
+    static void writeFields(JsonGenerator json, Map<?, ?> fields) throws IOException {
+        for (Map.Entry<?, ?> field : fields.entrySet()) {
+            json.writeFieldName(String.valueOf(field.getKey()));
+            write(json, field.getValue());
+        }
+    }
+
+    /** Jackson's own would leave out {@link ControlEscapes}, and names come from the trail. */
+    private static final class EncodedString extends SerializedString {
+        private static final long serialVersionUID = 1L;
+
+        EncodedString(String text) {
+            super(text);
+            ByteArrayOutputStream quoted = new ByteArrayOutputStream();
+            try (JsonGenerator json = generator(quoted)) {
+                json.writeString(text);
+            } catch (IOException impossible) {
+                throw new UncheckedIOException(impossible);
+            }
+            _quotedUTF8Ref = Arrays.copyOfRange(quoted.toByteArray(), 1, quoted.size() - 1);
         }
     }
 

@@ -1,35 +1,45 @@
 package io.ggtrail.cli.output;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import io.ggtrail.cli.io.TableCache;
 import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
-import io.ggtrail.format.table.TextBuffer;
+import java.io.IOException;
+import java.util.List;
 
 /** A table's names, encoded once for all its changes. */
 public final class JsonNames {
-    private static final PerTable<JsonNames> OF_TABLE = new PerTable<>(JsonNames::new);
+    private static final TableCache<JsonNames> OF_TABLE = new TableCache<>(JsonNames::new);
 
-    private final TextBuffer tableField;
-    private final TextBuffer[] columns;
+    private final SerializableString table;
+    private final SerializableString[] columns;
 
     private JsonNames(Table table) {
-        tableField = JsonText.fields("table", table.name());
-        columns = new TextBuffer[table.columns().size()];
+        this.table = Json.encoded(table.name());
+        columns = new SerializableString[table.columns().size()];
         for (Column column : table.columns()) {
-            columns[column.index()] = JsonText.name(column.name());
+            columns[column.index()] = Json.encoded(column.name());
         }
     }
 
-    public static JsonNames of(Table table) {
-        return table.isDefined() ? OF_TABLE.get(table) : new JsonNames(table);
+    static JsonNames of(Table table) {
+        return OF_TABLE.get(table);
     }
 
-    public TextBuffer tableField() {
-        return tableField;
+    public SerializableString table() {
+        return table;
     }
 
-    /** The column's {@link JsonText#name}. */
-    public TextBuffer name(Column column) {
+    SerializableString name(Column column) {
         return columns[column.index()];
+    }
+
+    public void writeArray(List<Column> named, JsonGenerator json) throws IOException {
+        json.writeStartArray();
+        for (int index = 0; index < named.size(); index++) {
+            json.writeString(name(named.get(index)));
+        }
+        json.writeEndArray();
     }
 }

@@ -1,42 +1,55 @@
 package io.ggtrail.cli.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.io.TableCache;
 import io.ggtrail.format.change.ChangeView;
-import io.ggtrail.format.change.Fault;
-import io.ggtrail.format.change.Lobs;
-import io.ggtrail.format.change.Operation;
-import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Markers;
 import io.ggtrail.format.table.Table;
-import io.ggtrail.format.table.TextBuffer;
 import io.ggtrail.format.table.Value;
+import io.ggtrail.format.table.ValueVisitor;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on one line, as {@code A=1|B=<null>}. For one thread. */
-public final class RowText {
+public final class RowText implements ValueVisitor<IOException> {
     public static final String NULL = Markers.NULL;
     public static final String MISSING = Markers.MISSING;
     public static final String POSSIBLY_LOB = Markers.POSSIBLY_LOB;
 
     private static final int DATE_LENGTH = 10;
 
-    private final Times times;
-    private final Shortfalls shortfalls;
-    private final TextBuffer line = new TextBuffer();
-    private final TextBuffer value = new TextBuffer();
+    /** Each column's {@code NAME=}. */
+    private static final TableCache<byte[][]> LABELS = new TableCache<>(table -> table.columns().stream()
+            .map(column -> Printable.of(column.name() + "=").getBytes(UTF_8))
+            .toArray(byte[][]::new));
 
-    public RowText(Times times, Shortfalls shortfalls) {
-        this.times = times;
+    private final OutputStream out;
+    private final Shortfalls shortfalls;
+    private final char beforeTimeOfDay;
+    private @Nullable ChangeView change;
+
+    private RowText(OutputStream out, Shortfalls shortfalls, char beforeTimeOfDay) {
+        this.out = out;
         this.shortfalls = shortfalls;
+        this.beforeTimeOfDay = beforeTimeOfDay;
+    }
+
+    static RowText forPeople(OutputStream out, Shortfalls shortfalls) {
+        return new RowText(out, shortfalls, ' ');
+    }
+
+    /** With dates as the trail spells them. */
+    public static RowText asInExceptionsTable(OutputStream out, Shortfalls shortfalls) {
+        return new RowText(out, shortfalls, ':');
     }
 
     /** A value, or the marker for why there is none. Control characters are not yet escaped. */
@@ -46,8 +59,12 @@ public final class RowText {
             case NULL -> NULL;
             case MISSING -> MISSING;
             case POSSIBLY_LOB -> POSSIBLY_LOB;
-            case UNDECODED -> "<hex " + value.text() + ">";
+            case UNDECODED -> hexMarker(requireNonNull(value.text()));
         };
+    }
+
+    static String hexMarker(String hex) {
+        return Markers.HEX_START + hex + ">";
     }
 
     /** Some columns of a row. Not yet escaped. */
@@ -59,107 +76,105 @@ public final class RowText {
         return text.toString();
     }
 
-    /** The row as an exceptions table holds it, with dates as the trail spells them. */
-    public static String rowValues(Table table, Function<Column, Value> values) {
-        return Printable.of(of(table.columns(), column -> {
-            Value plain = values.apply(column);
-            String text = plain.text();
-            boolean timed = column.kind() == Column.Kind.DATE_TIME
-                    && plain.isKnown()
-                    && text != null
-                    && text.indexOf(' ') == DATE_LENGTH;
-            return text != null && timed
-                    ? new Value(
-                            plain.status(),
-                            text.substring(0, DATE_LENGTH) + ':' + text.substring(DATE_LENGTH + 1),
-                            null)
-                    : plain;
-        }));
+    /** A row that need not be one change's. */
+    public void writeRow(Table table, Function<Column, Value> values) throws IOException {
+        change = null;
+        byte[][] labels = LABELS.get(table);
+        for (Column column : table.columns()) {
+            writeLabel(column, labels, column.index() == 0);
+            values.apply(column).visit(column, this);
+        }
     }
 
-    /** A whole change on one line, without a line end; valid until the next call. */
-    public TextBuffer line(ChangeView change) {
-        line.clear()
-                .append(change.seqno())
-                .append(':')
-                .append(change.rba())
-                .append(' ')
-                .append(' ')
-                .append(times.readable(change.time()));
-        line.append("  CSN ")
-                .append(requireNonNullElse(change.csn(), "none"))
-                .append(' ')
-                .append(' ');
-        line.append(change.operation().name())
-                .append(' ')
-                .append(change.table().name())
-                .append(' ')
-                .append(' ');
-        shortfalls.check(change);
-        Fault fault = change.fault();
-        if (fault != null) {
-            line.append("<hex ")
-                    .append(fault.hex())
-                    .append("> (")
-                    .append(fault.reason())
-                    .append(')');
-        } else if (change.operation().hasRow()) {
-            appendRow(change);
-        } else {
-            line.append(requireNonNullElse(change.ddl(), ""));
+    public void writeRow(ChangeView row) throws IOException {
+        change = row;
+        List<Column> columns = row.table().columns();
+        byte[][] labels = LABELS.get(row.table());
+        for (int index = 0; index < columns.size(); index++) {
+            writeLabel(columns.get(index), labels, index == 0);
+            RowColumns.visit(row, columns.get(index), this);
         }
-        Lobs lobs = change.lobs();
-        if (lobs != null) {
-            line.append("  [")
-                    .append(Printable.count(lobs.count(), "LOB fragment"))
-                    .append(']');
-        }
-        if (change.state() != TransactionState.COMMITTED) {
-            line.append("  [").append(change.state().toString()).append(" transaction]");
-        }
-        if (!line.isPrintableAscii()) {
-            String escaped = Printable.of(line.toString());
-            line.clear().append(escaped);
-        }
-        return line;
     }
 
-    private void appendRow(ChangeView change) {
-        List<Column> columns = change.table().columns();
+    /** What an update's changed columns held, if it has any. */
+    void writeOldValues(ChangeView update) throws IOException {
+        change = update;
+        List<Column> columns = update.table().columns();
+        boolean first = true;
         for (int index = 0; index < columns.size(); index++) {
             Column column = columns.get(index);
-            if (index > 0) {
-                line.append('|');
-            }
-            appendColumn(change, column, change.sourceOf(column));
-        }
-        boolean anyChanged = false;
-        for (int index = 0; index < columns.size() && change.operation() == Operation.UPDATE; index++) {
-            if (change.differs(columns.get(index))) {
-                line.append(anyChanged ? "|" : "  was ");
-                appendColumn(change, columns.get(index), change.before());
-                anyChanged = true;
+            if (update.differs(column)) {
+                write(first ? "  was " : "");
+                writeLabel(column, LABELS.get(update.table()), first);
+                RowColumns.visitOld(update, column, this);
+                first = false;
             }
         }
     }
 
-    private void appendColumn(ChangeView change, Column column, @Nullable Image source) {
-        line.append(column.name()).append('=');
-        if (source == null || source.isNull(column)) {
-            line.append(change.mayBeLob(column) ? POSSIBLY_LOB : source == null ? MISSING : NULL);
-            return;
+    private void writeLabel(Column column, byte[][] labels, boolean first) throws IOException {
+        if (!first) {
+            out.write('|');
         }
-        String reason = source.appendTo(value.clear(), column);
-        shortfalls.addValue(change, column, reason);
-        if (reason == null) {
-            boolean mayBeMarker = value.length() > 0 && value.array()[value.length() - 1] == '>';
-            if (mayBeMarker) {
-                line.append(Markers.escape(value.toString()));
-            } else {
-                line.append(value);
-            }
+        out.write(labels[column.index()]);
+    }
+
+    /** Any text, with its control characters spelled out. */
+    void write(String text) throws IOException {
+        out.write(Printable.of(text).getBytes(UTF_8));
+    }
+
+    @Override
+    public void text(Column column, byte[] utf8, int offset, int length) throws IOException {
+        write(Markers.escape(new String(utf8, offset, length, UTF_8)));
+    }
+
+    @Override
+    public void printableAscii(Column column, byte[] ascii, int offset, int length) throws IOException {
+        boolean mayBeMarker = length > 0 && ascii[offset + length - 1] == '>';
+        if (mayBeMarker) {
+            text(column, ascii, offset, length);
         } else {
-            line.append("<hex ").append(value).append('>');
+            out.write(ascii, offset, length);
         }
+    }
+
+    @Override
+    public void number(Column column, byte[] ascii, int offset, int length) throws IOException {
+        out.write(ascii, offset, length);
+    }
+
+    @Override
+    public void time(Column column, byte[] ascii, int offset, int length) throws IOException {
+        if (length > DATE_LENGTH && ascii[offset + DATE_LENGTH] == ' ') {
+            out.write(ascii, offset, DATE_LENGTH);
+            out.write(beforeTimeOfDay);
+            out.write(ascii, offset + DATE_LENGTH + 1, length - DATE_LENGTH - 1);
+        } else {
+            out.write(ascii, offset, length);
+        }
+    }
+
+    @Override
+    public void bytes(Column column, byte[] bytes, int offset, int length) throws IOException {
+        write(Printable.hex(bytes, offset, length));
+    }
+
+    @Override
+    public void nullValue(Column column) throws IOException {
+        write(NULL);
+    }
+
+    @Override
+    public void missing(Column column, boolean possiblyLob) throws IOException {
+        write(possiblyLob ? POSSIBLY_LOB : MISSING);
+    }
+
+    @Override
+    public void undecoded(Column column, byte[] bytes, int offset, int length, String reason) throws IOException {
+        if (change != null) {
+            shortfalls.addValue(change, column, reason);
+        }
+        write(hexMarker(Printable.hex(bytes, offset, length)));
     }
 }

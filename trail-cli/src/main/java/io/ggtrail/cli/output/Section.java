@@ -2,6 +2,8 @@ package io.ggtrail.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -77,10 +79,10 @@ public record Section(String id, String title, List<String> columns, List<List<@
         return row.get(column) instanceof Number number ? number.longValue() : 0;
     }
 
-    public Csv csv(Csv.Style style) {
-        Csv csv = new Csv(style).line(columns);
+    public void writeCsv(OutputStream out, Csv.Style style) throws IOException {
+        Csv csv = new Csv(out, style).line(columns);
         rows.forEach(row -> csv.line(flat(row)));
-        return csv;
+        csv.flush();
     }
 
     /** The cells, with lists and booleans as words. */

@@ -1,7 +1,6 @@
 package io.ggtrail.cli.output;
 
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.analysis.Break;
 import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
@@ -45,9 +44,8 @@ public final class StoryText {
 
     public static String lines(List<Change> changes, Times times) {
         StringBuilder text = new StringBuilder();
-        RowText lines = new RowText(times, new Shortfalls());
         for (Change change : changes) {
-            text.append("  ").append(lines.line(change)).append('\n');
+            text.append("  ").append(ChangeLine.of(change, times)).append('\n');
         }
         return text.toString();
     }

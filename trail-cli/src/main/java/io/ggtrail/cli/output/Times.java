@@ -1,7 +1,8 @@
 package io.ggtrail.cli.output;
 
+import static io.ggtrail.cli.io.Printable.appendPadded;
+
 import io.ggtrail.format.TrailTime;
-import io.ggtrail.format.table.TextBuffer;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Trail times in one zone. Remembers the last one, as a transaction's changes share theirs; for one thread. */
 public final class Times {
     private final ZoneId zone;
-    private final TextBuffer text = new TextBuffer();
+    private final StringBuilder text = new StringBuilder();
     private long lastTime;
     private String local = "";
     private ZoneOffset offset = ZoneOffset.UTC;
@@ -64,13 +65,14 @@ public final class Times {
         Instant instant = TrailTime.toInstant(time);
         offset = zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(instant);
         LocalDateTime parts = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), 0, offset);
-        text.clear().appendPadded(parts.getYear(), 4).append('-');
-        text.appendPadded(parts.getMonthValue(), 2).append('-');
-        text.appendPadded(parts.getDayOfMonth(), 2).append(' ');
-        text.appendPadded(parts.getHour(), 2).append(':');
-        text.appendPadded(parts.getMinute(), 2).append(':');
-        text.appendPadded(parts.getSecond(), 2).append('.');
-        local = text.appendPadded(instant.getNano() / 1000, 6).toString();
+        text.setLength(0);
+        appendPadded(text, parts.getYear(), 4).append('-');
+        appendPadded(text, parts.getMonthValue(), 2).append('-');
+        appendPadded(text, parts.getDayOfMonth(), 2).append(' ');
+        appendPadded(text, parts.getHour(), 2).append(':');
+        appendPadded(text, parts.getMinute(), 2).append(':');
+        appendPadded(text, parts.getSecond(), 2).append('.');
+        local = appendPadded(text, instant.getNano() / 1000, 6).toString();
         lastTime = time;
         iso = null;
         readable = null;

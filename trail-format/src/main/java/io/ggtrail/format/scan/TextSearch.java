@@ -6,7 +6,7 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
-import io.ggtrail.format.table.TextBuffer;
+import io.ggtrail.format.table.Value;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,13 +57,10 @@ final class TextSearch {
 
     private Verdict search(@Nullable Image image, Table table) {
         Verdict verdict = Verdict.NO;
-        TextBuffer text = new TextBuffer();
         for (Column column : table.columns()) {
             if (image != null && image.has(column) && !image.isNull(column)) {
-                verdict = verdict.or(
-                        image.appendTo(text.clear(), column) != null
-                                ? Verdict.UNKNOWN
-                                : Verdict.of(holds(text.toString())));
+                Value value = image.value(column);
+                verdict = verdict.or(value.isKnown() ? Verdict.of(holds(value.text())) : Verdict.UNKNOWN);
             }
         }
         return verdict;

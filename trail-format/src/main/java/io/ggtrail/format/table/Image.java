@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The columns of a before or after image, read in place. A value can be had at several costs: {@link #has},
- * {@link #sameValue}, {@link #appendTo}, {@link #value}. An image from a cursor is valid until the cursor moves; one
+ * {@link #sameValue}, {@link #visit}, {@link #value}. An image from a cursor is valid until the cursor moves; one
  * from an immutable change never changes.
  */
 public final class Image {
@@ -17,6 +17,11 @@ public final class Image {
     public static final int ENTRY_HEADER = 6;
 
     private static final int ABSENT = -1;
+
+    private static final byte[] NO_SCRATCH = {};
+
+    /** Empty in a copy, which threads may share. */
+    private final byte[] scratch;
 
     private byte[] bytes = new byte[0];
     private int start;
@@ -26,11 +31,13 @@ public final class Image {
     private int columnCount;
     private int size;
 
-    private Image() {}
+    private Image(byte[] scratch) {
+        this.scratch = scratch;
+    }
 
     /** Points an image at other bytes. Only the cursor that made the image holds this. */
     public static final class Pointer {
-        private final Image image = new Image();
+        private final Image image = new Image(new byte[64]);
 
         /** Starts with an empty image. */
         public Pointer() {}
@@ -140,12 +147,16 @@ public final class Image {
         return has(column) && bytes[entries[column.index()] + 4] != 0;
     }
 
-    /**
-     * Appends the text of a column that is here and not NULL. Returns null; or, having appended hex instead, the reason.
-     */
-    public @Nullable String appendTo(TextBuffer out, Column column) {
-        int entry = entries[column.index()];
-        return ValueDecoder.append(column, bytes, entry + ENTRY_HEADER, next(entry), little, out);
+    /** Shows a column to the visitor. A cursor's image allocates nothing for an ordinary value. */
+    public <X extends Exception> void visit(Column column, ValueVisitor<X> visitor) throws X {
+        int entry = column.index() < columnCount ? entries[column.index()] : ABSENT;
+        if (entry == ABSENT) {
+            visitor.missing(column, false);
+        } else if (bytes[entry + 4] != 0) {
+            visitor.nullValue(column);
+        } else {
+            ValueDecoder.visit(column, bytes, entry + ENTRY_HEADER, next(entry), little, scratch, visitor);
+        }
     }
 
     public Value value(Column column) {
@@ -156,9 +167,10 @@ public final class Image {
         if (bytes[entry + 4] != 0) {
             return Value.NULL;
         }
-        TextBuffer text = new TextBuffer();
-        String reason = ValueDecoder.append(column, bytes, entry + ENTRY_HEADER, next(entry), little, text);
-        return new Value(reason == null ? Value.Status.PRESENT : Value.Status.UNDECODED, text.toString(), reason);
+        // A visitor may ask for this while it holds the scratch.
+        ValueCopier copier = new ValueCopier();
+        ValueDecoder.visit(column, bytes, entry + ENTRY_HEADER, next(entry), little, NO_SCRATCH, copier);
+        return copier.value;
     }
 
     /** Whether a column that both images have is equal in them, by its type. */
@@ -263,7 +275,7 @@ public final class Image {
 
     /** An image that stays as it is. */
     public Image copy() {
-        Image copy = new Image();
+        Image copy = new Image(NO_SCRATCH);
         copy.bytes = Arrays.copyOfRange(bytes, start, end);
         copy.end = end - start;
         copy.little = little;
@@ -274,5 +286,18 @@ public final class Image {
             copy.entries[column] = entries[column] == ABSENT ? ABSENT : entries[column] - start;
         }
         return copy;
+    }
+
+    /** Whether the other has the same bytes in the same byte order. A cursor's image is no key for a map: it moves. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Image image
+                && little == image.little
+                && Arrays.equals(bytes, start, end, image.bytes, image.start, image.end);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * ByteBuffer.wrap(bytes, start, length()).hashCode() + Boolean.hashCode(little);
     }
 }

@@ -9,7 +9,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one column's bytes into text. Allocates nothing for ASCII text, dates and integers. */
+/** Shows one column's bytes to a visitor. Allocates nothing for UTF-8 and ASCII text, dates, integers and binary. */
 final class ValueDecoder {
     // In these shapes, a zero stands for any digit.
     private static final byte[] DATE = "0000-00-00".getBytes(US_ASCII);
@@ -19,18 +19,41 @@ final class ValueDecoder {
     /** Past any database's precision; a larger scale would only spell out zeros. */
     private static final int LARGEST_SCALE = 127;
 
+    /** A long has 19 digits, and a sign and a point go with them. */
+    private static final int LONGEST_DECIMAL = 21;
+
     private ValueDecoder() {}
 
-    /** Appends the value and returns null; or, if it doesn't decode, appends its bytes in hex and returns why. */
-    static @Nullable String append(Column column, byte[] bytes, int from, int to, boolean little, TextBuffer out) {
+    /** A value that must be respelled goes through {@code scratch}, if it fits. */
+    static <X extends Exception> void visit(
+            Column column, byte[] bytes, int from, int to, boolean little, byte[] scratch, ValueVisitor<X> visitor)
+            throws X {
         int start = contentStart(column, bytes, from, to, little);
         String failure = start < 0
                 ? "its length prefix disagrees with the column's length"
-                : decode(column, bytes, start, to, little, out);
+                : switch (column.kind()) {
+                    case TEXT, PADDED_TEXT -> text(column, bytes, start, to, visitor);
+                    case NUMBER_AS_TEXT -> number(column, bytes, start, to, visitor);
+                    case SIGNED_INTEGER, UNSIGNED_INTEGER -> integer(column, bytes, start, to, scratch, visitor);
+                    case FLOAT -> floatingPoint(column, bytes, start, to, little, visitor);
+                    case DATE_TIME -> dateTime(column, bytes, start, to, scratch, visitor);
+                    case GUID ->
+                        to - start == 16
+                                ? binary(column, bytes, start, to, visitor)
+                                : text(column, bytes, start, to, visitor);
+                    case BINARY -> binary(column, bytes, start, to, visitor);
+                    case UNKNOWN -> whyUnknown(column.definition().dataType());
+                };
         if (failure != null) {
-            out.appendHex(bytes, start < 0 ? from : start, to);
+            int shown = start < 0 ? from : start;
+            visitor.undecoded(column, bytes, shown, to - shown, failure);
         }
-        return failure;
+    }
+
+    private static String whyUnknown(int dataType) {
+        return dataType == Column.NO_DATA_TYPE
+                ? "no definition"
+                : "the layout of data type " + dataType + " is not published";
     }
 
     static boolean hasSoundLength(Column column, byte[] bytes, int from, int to, boolean little) {
@@ -52,34 +75,21 @@ final class ValueDecoder {
         return end == to ? from + 2 : -1;
     }
 
-    private static @Nullable String decode(
-            Column column, byte[] bytes, int from, int to, boolean little, TextBuffer out) {
-        return switch (column.kind()) {
-            case TEXT, PADDED_TEXT -> text(column.encoding(), bytes, from, to, out);
-            case NUMBER_AS_TEXT -> number(bytes, from, to, out);
-            case SIGNED_INTEGER, UNSIGNED_INTEGER -> integer(column, bytes, from, to, out);
-            case FLOAT -> floatingPoint(column, bytes, from, to, little, out);
-            case DATE_TIME -> dateTime(bytes, from, to, out);
-            case GUID -> to - from == 16 ? binary(bytes, from, to, out) : text(column.encoding(), bytes, from, to, out);
-            case BINARY -> binary(bytes, from, to, out);
-            case UNKNOWN ->
-                column.definition().dataType() == Column.NO_DATA_TYPE
-                        ? "no definition"
-                        : "the layout of data type " + column.definition().dataType() + " is not published";
-        };
-    }
-
-    private static @Nullable String text(Encoding encoding, byte[] bytes, int from, int to, TextBuffer out) {
-        if (encoding.extendsAscii() && out.appendIfPrintable(bytes, from, to)) {
-            return null;
-        }
-        String text = encoding.decode(bytes, from, to);
-        if (text != null && UTF_8.equals(encoding.charset())) {
-            out.appendUnprintable(bytes, from, to);
-        } else if (text != null && !hasLoneSurrogate(text)) {
-            out.append(text);
+    /** This and the other types' methods return null once they have called the visitor, or else why they could not. */
+    private static <X extends Exception> @Nullable String text(
+            Column column, byte[] bytes, int from, int to, ValueVisitor<X> visitor) throws X {
+        Encoding encoding = column.encoding();
+        if (encoding.extendsAscii() && Utf8.isPrintableAscii(bytes, from, to)) {
+            visitor.printableAscii(column, bytes, from, to - from);
+        } else if (UTF_8.equals(encoding.charset()) && Utf8.isValid(bytes, from, to)) {
+            visitor.text(column, bytes, from, to - from);
         } else {
-            return encoding.whyUndecodable();
+            String text = encoding.decode(bytes, from, to);
+            if (text == null || hasLoneSurrogate(text)) {
+                return encoding.whyUndecodable();
+            }
+            byte[] utf8 = text.getBytes(UTF_8);
+            visitor.text(column, utf8, 0, utf8.length);
         }
         return null;
     }
@@ -94,23 +104,34 @@ final class ValueDecoder {
         return false;
     }
 
-    private static @Nullable String number(byte[] bytes, int from, int to, TextBuffer out) {
-        int digits = 0;
-        int points = 0;
-        for (int at = from; at < to; at++) {
-            digits += bytes[at] >= '0' && bytes[at] <= '9' ? 1 : 0;
-            points += bytes[at] == '.' ? 1 : 0;
+    private static <X extends Exception> @Nullable String number(
+            Column column, byte[] bytes, int from, int to, ValueVisitor<X> visitor) throws X {
+        if (!isPlainDecimal(bytes, from, to) && !isOtherNumber(bytes, from, to)) {
+            return "not a number";
         }
-        if (digits == 0 || points > 1 || digits + points + (bytes[from] == '-' ? 1 : 0) < to - from) {
-            String text = new String(bytes, from, to - from, ISO_8859_1).strip();
-            if (Canonical.number(text) == null && !text.matches("(?i)[-+]?(nan|inf|infinity|~)")) {
-                return "not a number";
-            }
-        }
-        return out.appendIfPrintable(bytes, from, to) ? null : "not a number";
+        visitor.number(column, bytes, from, to - from);
+        return null;
     }
 
-    private static @Nullable String integer(Column column, byte[] bytes, int from, int to, TextBuffer out) {
+    private static boolean isPlainDecimal(byte[] bytes, int from, int to) {
+        int first = from < to && bytes[from] == '-' ? from + 1 : from;
+        int points = 0;
+        for (int at = first; at < to; at++) {
+            if ((bytes[at] < '0' || bytes[at] > '9') && (bytes[at] != '.' || ++points > 1)) {
+                return false;
+            }
+        }
+        return to - first > points;
+    }
+
+    private static boolean isOtherNumber(byte[] bytes, int from, int to) {
+        String text = new String(bytes, from, to - from, ISO_8859_1).strip();
+        return Utf8.isPrintableAscii(bytes, from, to)
+                && (Canonical.number(text) != null || text.matches("(?i)[-+]?(nan|inf|infinity|~)"));
+    }
+
+    private static <X extends Exception> @Nullable String integer(
+            Column column, byte[] bytes, int from, int to, byte[] scratch, ValueVisitor<X> visitor) throws X {
         int scale = column.definition().scale();
         if (to - from != column.width() || Math.abs(scale) > LARGEST_SCALE) {
             return "expected an integer of " + column.width() + " bytes, found " + (to - from) + " bytes at scale "
@@ -118,11 +139,41 @@ final class ValueDecoder {
         }
         long value = unscaled(column, bytes, from, to);
         if (value < 0 && column.kind() == Column.Kind.UNSIGNED_INTEGER) {
-            out.append(new BigDecimal(new BigInteger(1, bytes, from, to - from), scale).toPlainString());
+            visitNumber(
+                    column, new BigDecimal(new BigInteger(1, bytes, from, to - from), scale).toPlainString(), visitor);
+        } else if (scale < 0 || value == Long.MIN_VALUE) {
+            visitNumber(column, BigDecimal.valueOf(value, scale).toPlainString(), visitor);
         } else {
-            out.appendDecimal(value, scale);
+            byte[] digits = atLeast(LONGEST_DECIMAL + scale, scratch);
+            int start = spellAtEnd(value, scale, digits);
+            visitor.number(column, digits, start, digits.length - start);
         }
         return null;
+    }
+
+    /** Returns where the number starts. */
+    private static int spellAtEnd(long unscaled, int scale, byte[] digits) {
+        int at = digits.length;
+        long rest = Math.abs(unscaled);
+        for (int written = 0; rest != 0 || written <= scale; written++, rest /= 10) {
+            if (written == scale && scale > 0) {
+                digits[--at] = '.';
+            }
+            digits[--at] = (byte) ('0' + rest % 10);
+        }
+        if (unscaled < 0) {
+            digits[--at] = '-';
+        }
+        return at;
+    }
+
+    private static byte[] atLeast(int length, byte[] scratch) {
+        return scratch.length >= length ? scratch : new byte[length];
+    }
+
+    private static <X extends Exception> void visitNumber(Column column, String number, ValueVisitor<X> visitor)
+            throws X {
+        visitor.number(column, number.getBytes(US_ASCII), 0, number.length());
     }
 
     /** Binary integers are big-endian in every trail. */
@@ -137,8 +188,8 @@ final class ValueDecoder {
         return value;
     }
 
-    private static @Nullable String floatingPoint(
-            Column column, byte[] bytes, int from, int to, boolean little, TextBuffer out) {
+    private static <X extends Exception> @Nullable String floatingPoint(
+            Column column, byte[] bytes, int from, int to, boolean little, ValueVisitor<X> visitor) throws X {
         if (to - from != column.width()) {
             return "expected a float of " + column.width() + " bytes, found " + (to - from);
         }
@@ -149,7 +200,7 @@ final class ValueDecoder {
             return "the byte order of floats in a little-endian trail is unconfirmed: " + big + " if big, " + reversed
                     + " if little";
         }
-        out.append(big);
+        visitNumber(column, big, visitor);
         return null;
     }
 
@@ -159,19 +210,22 @@ final class ValueDecoder {
                 : Double.toString(Double.longBitsToDouble(Bytes.i64(bytes, at, little)));
     }
 
-    private static @Nullable String dateTime(byte[] bytes, int from, int to, TextBuffer out) {
+    private static <X extends Exception> @Nullable String dateTime(
+            Column column, byte[] bytes, int from, int to, byte[] scratch, ValueVisitor<X> visitor) throws X {
         boolean date = startsLike(DATE, bytes, from, to);
         boolean timed = date && to - from > DATE.length;
         boolean sound = timed
                 ? startsLike(TIME_TO_MINUTES, bytes, from + DATE.length + 1, to)
                 : date || startsLike(TIME, bytes, from, to);
-        int start = out.length();
-        if (!sound || !out.appendIfPrintable(bytes, from, to)) {
+        if (!sound || !Utf8.isPrintableAscii(bytes, from, to)) {
             return "not a date or time";
         }
+        byte[] text = atLeast(to - from, scratch);
+        System.arraycopy(bytes, from, text, 0, to - from);
         if (timed) {
-            out.array()[start + DATE.length] = ' ';
+            text[DATE.length] = ' ';
         }
+        visitor.time(column, text, 0, to - from);
         return null;
     }
 
@@ -187,8 +241,9 @@ final class ValueDecoder {
         return outside >= 0;
     }
 
-    private static @Nullable String binary(byte[] bytes, int from, int to, TextBuffer out) {
-        out.appendHex(bytes, from, to);
+    private static <X extends Exception> @Nullable String binary(
+            Column column, byte[] bytes, int from, int to, ValueVisitor<X> visitor) throws X {
+        visitor.bytes(column, bytes, from, to - from);
         return null;
     }
 }

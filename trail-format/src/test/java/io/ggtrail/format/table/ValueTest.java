@@ -62,7 +62,9 @@ class ValueTest {
     })
     void decodes(int type, int subType, int scale, int charset, boolean little, String hex, String text) {
         Column column = column(type, subType, scale, charset, little);
-        assertThat(image(hex, little).value(column)).isEqualTo(new Value(Value.Status.PRESENT, text, null));
+        assertThat(image(hex, little).value(column))
+                .returns(Value.Status.PRESENT, Value::status)
+                .returns(text, Value::text);
         assertThat(image(hex, little).fingerprint(column, 0)).isEqualTo(Fingerprint.of(text));
     }
 

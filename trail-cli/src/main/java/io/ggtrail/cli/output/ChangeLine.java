@@ -1,0 +1,72 @@
+package io.ggtrail.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.ggtrail.cli.io.Printable;
+import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.format.change.ChangeView;
+import io.ggtrail.format.change.Fault;
+import io.ggtrail.format.change.Lobs;
+import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.record.TransactionState;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+
+/** A whole change on one line, for people. For one thread. */
+public final class ChangeLine {
+    private final OutputStream out;
+    private final Times times;
+    private final Shortfalls shortfalls;
+    private final RowText text;
+
+    public ChangeLine(OutputStream out, Times times, Shortfalls shortfalls) {
+        this.out = out;
+        this.times = times;
+        this.shortfalls = shortfalls;
+        this.text = RowText.forPeople(out, shortfalls);
+    }
+
+    /** Without a line end. */
+    public static String of(ChangeView change, Times times) {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        try {
+            new ChangeLine(line, times, new Shortfalls()).write(change);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return line.toString(UTF_8);
+    }
+
+    public void writeLine(ChangeView change) throws IOException {
+        write(change);
+        out.write('\n');
+    }
+
+    private void write(ChangeView change) throws IOException {
+        text.write(change.seqno() + ":" + change.rba() + "  " + times.readable(change.time()) + "  CSN "
+                + requireNonNullElse(change.csn(), "none") + "  "
+                + change.operation().name() + " " + change.table().name() + "  ");
+        shortfalls.check(change);
+        Fault fault = change.fault();
+        if (fault != null) {
+            text.write(RowText.hexMarker(fault.hex()) + " (" + fault.reason() + ")");
+        } else if (!change.operation().hasRow()) {
+            text.write(requireNonNullElse(change.ddl(), ""));
+        } else {
+            text.writeRow(change);
+            if (change.operation() == Operation.UPDATE) {
+                text.writeOldValues(change);
+            }
+        }
+        Lobs lobs = change.lobs();
+        if (lobs != null) {
+            text.write("  [" + Printable.count(lobs.count(), "LOB fragment") + "]");
+        }
+        if (change.state() != TransactionState.COMMITTED) {
+            text.write("  [" + change.state() + " transaction]");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.ggtrail.cli.output;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.cli.io.Printable;
+import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.format.change.ChangeView;
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Markers;
+import io.ggtrail.format.table.ValueVisitor;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A change's columns as CSV cells. For one thread. */
+public final class CsvRows implements ValueVisitor<RuntimeException> {
+    private final Csv csv;
+    private final @Nullable String nullCell;
+    private final Shortfalls shortfalls;
+    private @Nullable ChangeView change;
+
+    public CsvRows(Csv csv, @Nullable String nullCell, Shortfalls shortfalls) {
+        this.csv = csv;
+        this.nullCell = nullCell;
+        this.shortfalls = shortfalls;
+    }
+
+    public void endLineWithRow(ChangeView row) {
+        change = row;
+        List<Column> columns = row.table().columns();
+        for (int index = 0; index < columns.size(); index++) {
+            RowColumns.visit(row, columns.get(index), this);
+        }
+        csv.endLine();
+    }
+
+    public void endLineWithOldRow(ChangeView update) {
+        change = update;
+        List<Column> columns = update.table().columns();
+        for (int index = 0; index < columns.size(); index++) {
+            RowColumns.visitOld(update, columns.get(index), this);
+        }
+        csv.endLine();
+    }
+
+    @Override
+    public void text(Column column, byte[] utf8, int offset, int length) {
+        csv.text(Markers.escape(new String(utf8, offset, length, UTF_8)));
+    }
+
+    @Override
+    public void number(Column column, byte[] ascii, int offset, int length) {
+        csv.cell(new String(ascii, offset, length, ISO_8859_1));
+    }
+
+    @Override
+    public void time(Column column, byte[] ascii, int offset, int length) {
+        csv.cell(new String(ascii, offset, length, ISO_8859_1));
+    }
+
+    @Override
+    public void bytes(Column column, byte[] bytes, int offset, int length) {
+        csv.cell(Printable.hex(bytes, offset, length));
+    }
+
+    @Override
+    public void nullValue(Column column) {
+        csv.cell(nullCell);
+    }
+
+    @Override
+    public void missing(Column column, boolean possiblyLob) {
+        csv.cell(possiblyLob ? Markers.POSSIBLY_LOB : Markers.MISSING);
+    }
+
+    @Override
+    public void undecoded(Column column, byte[] bytes, int offset, int length, String reason) {
+        shortfalls.addValue(requireNonNull(change), column, reason);
+        csv.cell(RowText.hexMarker(Printable.hex(bytes, offset, length)));
+    }
+}

@@ -3,10 +3,13 @@ package io.ggtrail.format.table;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -57,6 +60,30 @@ final class Dates {
         return utc == null ? null : utc + fraction(parts.group(6)) + UTC;
     }
 
+    /** The type that holds just what the text has; null if none holds all of it. */
+    static @Nullable Temporal temporal(String text) {
+        Matcher parts = DATE_TIME.matcher(text);
+        try {
+            if (!parts.matches()) {
+                Matcher time = TIME.matcher(text);
+                return time.matches() ? LocalTime.parse(time.group(1) + fraction(time.group(2))) : null;
+            }
+            LocalDate date = LocalDate.parse(parts.group(1) + "-" + parts.group(2) + "-" + parts.group(3));
+            if (parts.group(4) == null) {
+                return date;
+            }
+            LocalDateTime local = date.atTime(LocalTime.parse(
+                    parts.group(4) + requireNonNullElse(parts.group(5), ":00") + fraction(parts.group(6))));
+            if (parts.group(7) == null) {
+                return local;
+            }
+            ZoneOffset offset = Zones.offsetAt(local, parts.group(7));
+            return offset == null ? null : local.atOffset(offset);
+        } catch (DateTimeException impossible) {
+            return null;
+        }
+    }
+
     /** The zone as it is written, or nothing. */
     static String zone(String text) {
         Matcher parts = DATE_TIME.matcher(text.strip());
@@ -80,21 +107,21 @@ final class Dates {
         }
 
         static @Nullable String inUtc(String local, String zone) {
-            boolean oneDigitHour = zone.indexOf(':') == 2;
             try {
                 LocalDateTime time = LocalDateTime.parse(local.replace(' ', 'T'));
-                List<ZoneOffset> offsets = ZoneId.of(
-                                oneDigitHour
-                                        ? zone.charAt(0) + "0" + zone.substring(1)
-                                        : REGIONS.getOrDefault(zone, zone))
-                        .getRules()
-                        .getValidOffsets(time);
-                return offsets.size() == 1
-                        ? SECONDS.format(time.minusSeconds(offsets.get(0).getTotalSeconds()))
-                        : null;
+                ZoneOffset offset = offsetAt(time, zone);
+                return offset == null ? null : SECONDS.format(time.minusSeconds(offset.getTotalSeconds()));
             } catch (DateTimeException unknown) {
                 return null;
             }
+        }
+
+        /** Null where a clock change skips or repeats the time. */
+        static @Nullable ZoneOffset offsetAt(LocalDateTime time, String zone) {
+            boolean oneDigitHour = zone.indexOf(':') == 2;
+            String id = oneDigitHour ? zone.charAt(0) + "0" + zone.substring(1) : REGIONS.getOrDefault(zone, zone);
+            List<ZoneOffset> offsets = ZoneId.of(id).getRules().getValidOffsets(time);
+            return offsets.size() == 1 ? offsets.get(0) : null;
         }
     }
 }

@@ -3,6 +3,9 @@ package io.ggtrail.format.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.ggtrail.format.TrailException;
+import java.math.BigDecimal;
+import java.time.temporal.Temporal;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +47,49 @@ public record Value(
     /** Whether this is certainly the column's value, NULL included. */
     public boolean isKnown() {
         return status == Status.PRESENT || status == Status.NULL;
+    }
+
+    /**
+     * The number, at the scale it was written with.
+     *
+     * @throws TrailException for any other value, NULL, NaN and infinity included
+     */
+    public BigDecimal number() {
+        String number = textOf(Type.NUMBER).strip();
+        if (Canonical.number(number) == null) {
+            throw new TrailException("no BigDecimal holds " + number);
+        }
+        return new BigDecimal(number);
+    }
+
+    /**
+     * A {@code LocalDate}, {@code LocalTime}, {@code LocalDateTime} or {@code OffsetDateTime}, as the text has it.
+     *
+     * @throws TrailException for any other value, and for a time that none of them holds exactly
+     */
+    public Temporal time() {
+        Temporal time = Dates.temporal(textOf(Type.TIME).strip());
+        if (time == null) {
+            throw new TrailException("no java.time value holds exactly " + text);
+        }
+        return time;
+    }
+
+    /**
+     * A copy of a binary value.
+     *
+     * @throws TrailException for any other value
+     */
+    public byte[] bytes() {
+        return HexFormat.of().parseHex(textOf(Type.BYTES));
+    }
+
+    private String textOf(Type wanted) {
+        if (type != wanted) {
+            throw new TrailException("the value is " + (type == null ? status : type) + ", not " + wanted
+                    + (reason == null ? "" : ": " + reason));
+        }
+        return requireNonNull(text);
     }
 
     /** Shows the value to a visitor, as {@link Image#visit} shows one in place. */

@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ggtrail.format.Fixtures;
+import io.ggtrail.format.TrailException;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
@@ -122,6 +128,45 @@ class ValueTest {
         assertThat(stored)
                 .isEqualTo(Fingerprint.of(Long.toString(value)))
                 .isNotIn(Fingerprint.NEEDS_TEXT, Fingerprint.UNDECODABLE);
+    }
+
+    private static Value time(String text) {
+        return new Value(Value.Status.PRESENT, Value.Type.TIME, text, null);
+    }
+
+    @Test
+    void aValueComesAsItsJavaType() {
+        assertThat(image("ffffffffffffff6a", false)
+                        .value(column(134, 3, 2, 0, false))
+                        .number())
+                .isEqualTo(new BigDecimal("-1.50"));
+        assertThat(image("0002dead", false).value(column(64, 4, 0, 0, false)).bytes())
+                .containsExactly(0xde, 0xad);
+        assertThat(time("1995-12-31").time()).isEqualTo(LocalDate.of(1995, 12, 31));
+        assertThat(time("15:00:00.50").time()).isEqualTo(LocalTime.parse("15:00:00.5"));
+        assertThat(time("1995-12-31 15:00:00.123456789").time())
+                .isEqualTo(LocalDateTime.parse("1995-12-31T15:00:00.123456789"));
+        assertThat(time("1995-12-31 15:00:00 EUROPE/OSLO").time())
+                .isEqualTo(OffsetDateTime.parse("1995-12-31T15:00+01:00"));
+    }
+
+    @Test
+    void aValueRefusesATypeThatWouldNotHoldIt() {
+        assertThatThrownBy(Value.NULL::number)
+                .isInstanceOf(TrailException.class)
+                .hasMessage("the value is NULL, not NUMBER");
+        assertThatThrownBy(time("1995-12-31")::bytes).hasMessage("the value is TIME, not BYTES");
+        assertThatThrownBy(time("15:00:00.1234567891")::time).hasMessageContaining("holds exactly");
+        assertThatThrownBy(image("7fc00000", false).value(column(142, 0, 0, 0, false))::number)
+                .hasMessage("no BigDecimal holds NaN");
+    }
+
+    @Test
+    void imagesAreEqualByTheirBytes() {
+        assertThat(image("000161", false).copy())
+                .isEqualTo(image("000161", false))
+                .hasSameHashCodeAs(image("000161", false))
+                .isNotEqualTo(image("000162", false));
     }
 
     @Test

@@ -100,6 +100,32 @@ class SqlTest {
     }
 
     @Test
+    void anUpdateAndADeleteAreUndoneByTheirWholeRows() throws SQLException {
+        Table documents = trail.writer.table("S.D", Cli.ID, ColumnDefinition.of("DOC", 64, 0, 32_000, 0));
+        trail.commit(Edit.update(documents, "ID=1|DOC=a", "ID=1|DOC=it's"), Edit.delete(documents, "ID=2|DOC=b"));
+        String before =
+                "CREATE SCHEMA S; CREATE TABLE S.D (ID INT, DOC CLOB); INSERT INTO S.D VALUES (1, 'a'), (2, 'b');";
+        String redo = trail.run("scan", "--format sql").out();
+        String undo = trail.run("scan", "--format undo-sql").out();
+        assertThat(run(before, redo, "SELECT * FROM S.D")).isEqualTo("[[1, it's]]");
+        assertThat(run(before, redo + undo + undo, "SELECT * FROM S.D ORDER BY ID"))
+                .isEqualTo("[[1, a], [2, b]]");
+    }
+
+    @Test
+    void aTruncateAndAMergeOfNothingButAKeyRun() throws SQLException {
+        Table keys = trail.writer.table("S.K", Cli.ID);
+        trail.commit(Edit.of(RecordType.UPSERT, keys, null, "ID=1"));
+        trail.commit(Edit.ddl(keys, "truncate table s.k"));
+        trail.commit(Edit.of(RecordType.UPSERT, keys, null, "ID=2"), Edit.of(RecordType.UPSERT, keys, null, "ID=2"));
+        assertThat(run(
+                        "CREATE SCHEMA S; CREATE TABLE S.K (ID INT);",
+                        trail.run("scan", "--format sql").out(),
+                        "SELECT * FROM S.K"))
+                .isEqualTo("[[2]]");
+    }
+
+    @Test
     void aStatementTouchesOneRowThoughTheTargetHasNoKey() throws SQLException {
         trail.commit(Edit.delete(table, "ID=1"));
         assertThat(run(

@@ -106,17 +106,19 @@ final class Literals {
         return character >= ' ' && character <= '~' && character != '&';
     }
 
-    private static int appendPlain(String text, int from, StringBuilder sql) {
+    /** Where the run of plain characters at {@code from} ends, at {@code limit} if not before. */
+    static int endOfPlain(String text, int from, int limit) {
         int at = from;
-        sql.append('\'');
-        for (; at < text.length() && at - from < LINE && isPlain(text.charAt(at)); at++) {
-            sql.append(text.charAt(at));
-            if (text.charAt(at) == '\'') {
-                sql.append('\'');
-            }
+        while (at < limit && isPlain(text.charAt(at))) {
+            at++;
         }
-        sql.append('\'');
         return at;
+    }
+
+    private static int appendPlain(String text, int from, StringBuilder sql) {
+        int to = endOfPlain(text, from, Math.min(text.length(), from + LINE));
+        sql.append('\'').append(text.substring(from, to).replace("'", "''")).append('\'');
+        return to;
     }
 
     /** TO_CHAR keeps an ordinary column's index in use, and would pass a national column's text through the wrong set. */

@@ -4,25 +4,47 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.cli.io.Printable;
+import io.ggtrail.cli.io.TableCache;
 import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
 import io.ggtrail.format.table.Value;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Oracle statements for one table. Each touches one row at most, and any value in it stays a value. */
 public final class Sql {
     /** What a LOB is searched for at a time. */
     private static final int PIECE = 1000;
 
+    /** Stays empty for a table whose name cannot be quoted. */
+    private static final TableCache<AtomicReference<@Nullable Sql>> OF_TABLE =
+            new TableCache<>(table -> new AtomicReference<>());
+
     private final String name;
     private final List<Column> columns;
+
+    /** Made when first needed, as only an insert fails on a name that cannot be quoted. A race makes it twice. */
+    private @Nullable String names;
 
     public Sql(String table, List<Column> columns) throws Unwritable {
         this.name = table(table);
         this.columns = columns;
+    }
+
+    /** Quotes the table's names once for all its changes. */
+    static Sql of(Table table) throws Unwritable {
+        AtomicReference<@Nullable Sql> kept = OF_TABLE.get(table);
+        Sql sql = kept.get();
+        if (sql == null) {
+            sql = new Sql(table.name(), table.columns());
+            kept.set(sql);
+        }
+        return sql;
     }
 
     public String insert(Function<Column, Value> values) throws Unwritable {
@@ -89,9 +111,11 @@ public final class Sql {
 
     /** One line of comment in plain ASCII, whatever the text holds. */
     public static String comment(String text) {
-        StringBuilder safe = new StringBuilder("-- ");
         String printable = Printable.of(text);
-        for (int at = 0; at < printable.length() && safe.length() < 4 * Literals.LINE; at++) {
+        int longest = Math.min(printable.length(), 4 * Literals.LINE - "-- ".length());
+        int plain = Literals.endOfPlain(printable, 0, longest);
+        StringBuilder safe = new StringBuilder(plain + 8).append("-- ").append(printable.substring(0, plain));
+        for (int at = plain; at < printable.length() && safe.length() < 4 * Literals.LINE; at++) {
             char next = printable.charAt(at);
             if (next == '&' || next > '~') {
                 safe.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(next));
@@ -139,7 +163,12 @@ public final class Sql {
     }
 
     private String names() throws Unwritable {
-        return list(columns, ", ", column -> identifier(column.name()));
+        String quoted = names;
+        if (quoted == null) {
+            quoted = list(columns, ", ", column -> identifier(column.name()));
+            names = quoted;
+        }
+        return quoted;
     }
 
     private String literals(Function<Column, Value> values) throws Unwritable {
@@ -159,7 +188,7 @@ public final class Sql {
         if (listed.isEmpty()) {
             throw new Unwritable("the record has no columns for it");
         }
-        StringBuilder sql = new StringBuilder();
+        StringBuilder sql = new StringBuilder(Literals.LINE);
         int lineStart = 0;
         for (Column column : listed) {
             String next = part.of(column);

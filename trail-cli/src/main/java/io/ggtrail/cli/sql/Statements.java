@@ -54,7 +54,7 @@ final class Statements {
             throw new Unwritable("its key has a NULL and no before image, so the key may not have been logged");
         }
         session.requireZoneFor(change.table(), change::value);
-        return new Sql(change.table().name(), change.table().columns());
+        return Sql.of(change.table());
     }
 
     private static String update(Sql sql, ChangeView change, Function<Column, Value> to, String condition)

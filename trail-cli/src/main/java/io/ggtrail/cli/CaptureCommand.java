@@ -32,6 +32,11 @@ import picocli.CommandLine.Option;
             "  ggtrail capture dirdat/ea --output dirprm"
         })
 final class CaptureCommand extends TrailCommand {
+    private enum Format {
+        TEXT,
+        JSON
+    }
+
     @Option(names = "--table", paramLabel = "PATTERN", order = 1, description = "Only these tables; repeatable.")
     private List<String> patterns = new ArrayList<>();
 
@@ -61,7 +66,7 @@ final class CaptureCommand extends TrailCommand {
             paramLabel = "FORMAT",
             order = 5,
             description = "text, or json with each file's text by its name.")
-    private String format = "text";
+    private String typedFormat = "text";
 
     @Option(
             names = {"-o", "--output"},
@@ -75,7 +80,7 @@ final class CaptureCommand extends TrailCommand {
 
     @Override
     int run(Streams streams) throws IOException {
-        boolean json = format(format, "text", "json").equals("json");
+        boolean json = format(typedFormat, Format.values()) == Format.JSON;
         Report report = new Report(streams);
         try (Trail trail = openTrail();
                 OutputFiles files = new OutputFiles(trail, force, "--force")) {

@@ -48,6 +48,13 @@ import picocli.CommandLine.Option;
             "      --trail dirdat/ea"
         })
 final class ExplainCommand extends Subcommand {
+    private enum Format {
+        TEXT,
+        JSON,
+        CSV,
+        HTML
+    }
+
     @Option(
             names = "--trail",
             paramLabel = "TRAIL",
@@ -61,7 +68,9 @@ final class ExplainCommand extends Subcommand {
     private ExceptionsOptions input = new ExceptionsOptions();
 
     @Option(names = "--format", paramLabel = "FORMAT", order = 20, description = "text, json, csv or html.")
-    private String format = "text";
+    private String typedFormat = "text";
+
+    private Format format = Format.TEXT;
 
     @Option(names = "--summary", order = 21, description = "Print only what the exceptions show together.")
     private boolean summaryOnly;
@@ -102,7 +111,7 @@ final class ExplainCommand extends Subcommand {
 
     @Override
     int run(Streams streams) throws IOException {
-        format = format(format, "text", "json", "csv", "html");
+        format = format(typedFormat, Format.values());
         if (repairFile != null && appliedThrough == null) {
             throw new TrailException(
                     "--repair-sql needs --applied-through SEQNO:RBA, the Replicat's checkpoint: a row taken from beyond it would collide when the Replicat gets there");
@@ -150,24 +159,24 @@ final class ExplainCommand extends Subcommand {
             List<Explanation> explanations, RowKeys keys, String trailLine, OutputStream out, Streams streams)
             throws IOException {
         Times times = new Times(zone());
-        if (!summaryOnly && format.equals("json")) {
+        if (!summaryOnly && format == Format.JSON) {
             DataReports.json(explanations, keys, times, out);
             return;
         }
-        if (!summaryOnly && format.equals("csv")) {
+        if (!summaryOnly && format == Format.CSV) {
             DataReports.csv(explanations, keys, times, new Csv(out, output.csvStyle(streams)));
             return;
         }
         Summary summary = new Summary(
                 explanations,
                 keys,
-                format.equals("json") || format.equals("csv") ? times::iso : times::toSeconds,
+                format == Format.JSON || format == Format.CSV ? times::iso : times::toSeconds,
                 statedZone());
         List<Explanation> listed = summaryOnly ? List.of() : explanations;
         switch (format) {
-            case "html" -> new HtmlReport(out, keys, times).write(summary, trailLine, listed);
-            case "csv" -> summary.groups().writeCsv(out, output.csvStyle(streams));
-            case "json" -> {
+            case HTML -> new HtmlReport(out, keys, times).write(summary, trailLine, listed);
+            case CSV -> summary.groups().writeCsv(out, output.csvStyle(streams));
+            case JSON -> {
                 Map<String, @Nullable Object> json = Json.object("exceptions", explanations.size());
                 summary.sections().forEach(section -> json.put(section.id(), section.json()));
                 Json.line(out, json);

@@ -29,8 +29,13 @@ import picocli.CommandLine.Option;
         description = "List a trail's files, gaps, headers and table definitions.",
         footer = {"", "Examples:", "  ggtrail info dirdat/ea", "  ggtrail info backup.zip --format json"})
 final class InfoCommand extends TrailCommand {
+    private enum Format {
+        TEXT,
+        JSON
+    }
+
     @Option(names = "--format", paramLabel = "FORMAT", order = 1, description = "text or json.")
-    private String format = "text";
+    private String typedFormat = "text";
 
     @Option(
             names = "--headers",
@@ -40,7 +45,7 @@ final class InfoCommand extends TrailCommand {
 
     @Override
     int run(Streams streams) throws IOException {
-        boolean json = format(format, "text", "json").equals("json");
+        boolean json = format(typedFormat, Format.values()) == Format.JSON;
         Report report = new Report(streams);
         try (Trail trail = openTrail()) {
             Inventory inventory = new Inventory(Progress.scan(trail, Range.ALL, report, streams));

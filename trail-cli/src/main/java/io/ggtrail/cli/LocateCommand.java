@@ -42,6 +42,11 @@ import picocli.CommandLine.Option;
             "  ggtrail locate dirdat/ea --after 7:5310"
         })
 final class LocateCommand extends TrailCommand {
+    private enum Format {
+        TEXT,
+        JSON
+    }
+
     private static final String CONDITIONS = """
 
             Before you run it:
@@ -78,11 +83,11 @@ final class LocateCommand extends TrailCommand {
     private String replicat = "<name>";
 
     @Option(names = "--format", paramLabel = "FORMAT", order = 5, description = "text or json.")
-    private String format = "text";
+    private String typedFormat = "text";
 
     @Override
     int run(Streams streams) throws IOException {
-        boolean json = format(format, "text", "json").equals("json");
+        boolean json = format(typedFormat, Format.values()) == Format.JSON;
         if ((csn == null ? 0 : 1) + (time == null ? 0 : 1) + (after == null ? 0 : 1) != 1) {
             throw new TrailException("locate needs exactly one of --csn, --time and --after");
         }

@@ -26,6 +26,10 @@ import picocli.CommandLine.Parameters;
             "  echo 'ghdr on; detail row; pos 5310; n' | ggtrail logdump dirdat/ea000000007"
         })
 final class LogdumpCommand extends Subcommand {
+    private enum Format {
+        TEXT
+    }
+
     @Parameters(
             paramLabel = "FILE",
             arity = "0..1",
@@ -37,11 +41,11 @@ final class LogdumpCommand extends Subcommand {
             paramLabel = "FORMAT",
             order = 1,
             description = "text: the shell has Logdump's layout only.")
-    private String format = "text";
+    private String typedFormat = "text";
 
     @Override
     int run(Streams streams) throws IOException {
-        format(format, "text");
+        format(typedFormat, Format.values());
         try (Shell shell = new Shell(streams, this::tables, requireNonNullElse(statedZone(), ZoneId.systemDefault()))) {
             if (file != null) {
                 shell.open(file);

@@ -47,6 +47,18 @@ import picocli.CommandLine.Option;
             "  ggtrail scan dirdat/ea --format csv --output tables"
         })
 final class ScanCommand extends TrailCommand {
+    private enum Format {
+        TEXT,
+        JSON,
+        ROW_VALUES,
+        CSV,
+        OGG_JSON,
+        CHANGE_TABLE,
+        SQL,
+        UNDO_SQL,
+        TRAIL
+    }
+
     private static final long FOLLOW_PAUSE_NANOS = 200_000_000;
 
     @Mixin
@@ -57,7 +69,9 @@ final class ScanCommand extends TrailCommand {
             paramLabel = "FORMAT",
             order = 30,
             description = "text, json, row-values, csv, ogg-json, change-table, sql, undo-sql or trail.")
-    private String format = "text";
+    private String typedFormat = "text";
+
+    private Format format = Format.TEXT;
 
     @Option(names = "--count", order = 31, description = "Print only how many changes match.")
     private boolean count;
@@ -81,10 +95,9 @@ final class ScanCommand extends TrailCommand {
 
     @Override
     int run(Streams streams) throws IOException {
-        format = format(
-                format, "text", "json", "row-values", "csv", "ogg-json", "change-table", "sql", "undo-sql", "trail");
+        format = format(typedFormat, Format.values());
         if (follow
-                && (count || unmatched || output.path != null || format.equals("undo-sql") || format.equals("trail"))) {
+                && (count || unmatched || output.path != null || format == Format.UNDO_SQL || format == Format.TRAIL)) {
             throw new TrailException(
                     "--follow never ends, so it cannot go with --count, --unmatched, --output, undo-sql or trail");
         }
@@ -101,12 +114,12 @@ final class ScanCommand extends TrailCommand {
                 requireKeysIfUnmatched();
                 names.requireSense(scan.run(batches::counting) && whole);
                 printTotals(batches, out);
-            } else if (format.equals("trail")) {
+            } else if (format == Format.TRAIL) {
                 try (SliceWriter slice = slice(trail, files)) {
                     names.requireSense(scan.run(() -> batches.copying(slice)) && whole);
                     slice.finish();
                 }
-            } else if (format.endsWith("sql")) {
+            } else if (format == Format.SQL || format == Format.UNDO_SQL) {
                 boolean found = writeSql(scan, selection, names, output.stream(files, streams), streams, report);
                 files.commit();
                 return report.finish(trail, found);
@@ -127,7 +140,7 @@ final class ScanCommand extends TrailCommand {
     private boolean writeSql(
             TrailScan scan, Selection selection, KnownNames names, OutputStream out, Streams streams, Report report)
             throws IOException {
-        boolean undo = format.equals("undo-sql");
+        boolean undo = format == Format.UNDO_SQL;
         Scope scope = new Scope(scan, selection, choice.limit(), undo);
         RowKeys keys = keyOptions.keys();
         keyOptions.requireTablesIn(scan.trail());
@@ -161,7 +174,7 @@ final class ScanCommand extends TrailCommand {
             return;
         }
         for (Key key : keys) {
-            if (format.equals("json")) {
+            if (format == Format.JSON) {
                 Json.line(out, Json.object("unmatched", key));
             } else {
                 out.write((Printable.of(key.toString()) + "\n").getBytes(UTF_8));
@@ -177,13 +190,13 @@ final class ScanCommand extends TrailCommand {
     }
 
     private Export export(OutputFiles files, Streams streams) {
-        if (format.equals("csv") || format.equals("change-table")) {
+        if (format == Format.CSV || format == Format.CHANGE_TABLE) {
             Path path = output.path;
             boolean folder = path != null
                     && (Files.isDirectory(path)
                             || !path.toString().toLowerCase(Locale.ROOT).endsWith(".csv"));
             return new CsvExport(
-                    format.equals("csv") ? CsvLayouts.ROWS : CsvLayouts.CHANGE_TABLE,
+                    format == Format.CSV ? CsvLayouts.ROWS : CsvLayouts.CHANGE_TABLE,
                     output.csvStyle(streams),
                     zone(),
                     path != null && folder
@@ -192,9 +205,9 @@ final class ScanCommand extends TrailCommand {
         }
         OutputStream out = output.stream(files, streams);
         return switch (format) {
-            case "json" -> LineExport.json(out, zone());
-            case "row-values" -> LineExport.rowValues(out);
-            case "ogg-json" -> LineExport.oggJson(out);
+            case JSON -> LineExport.json(out, zone());
+            case ROW_VALUES -> LineExport.rowValues(out);
+            case OGG_JSON -> LineExport.oggJson(out);
 
             default -> LineExport.text(out, zone());
         };

@@ -48,6 +48,12 @@ import picocli.CommandLine.Option;
             "  ggtrail show dirdat --at 7:5310 --at 8:1956 --history --format json"
         })
 final class ShowCommand extends TrailCommand {
+    private enum Format {
+        TEXT,
+        JSON,
+        ROW_VALUES
+    }
+
     private static final int MAX_HEX_RECORDS = 200;
 
     @Option(
@@ -64,7 +70,9 @@ final class ShowCommand extends TrailCommand {
     private List<String> at = new ArrayList<>();
 
     @Option(names = "--format", paramLabel = "FORMAT", order = 4, description = "text, json or row-values.")
-    private String format = "text";
+    private String typedFormat = "text";
+
+    private Format format = Format.TEXT;
 
     @Option(names = "--hex", order = 5, description = "Add the annotated bytes.")
     private boolean hex;
@@ -80,7 +88,7 @@ final class ShowCommand extends TrailCommand {
 
     @Override
     int run(Streams streams) throws IOException {
-        format = format(format, "text", "json", "row-values");
+        format = format(typedFormat, Format.values());
         Report report = new Report(streams);
         try (Trail trail = openTrail()) {
             List<Position> positions = positions(trail);
@@ -97,7 +105,7 @@ final class ShowCommand extends TrailCommand {
             Map<Position, Story> stories = history ? stories(trail, found, report) : Map.of();
             trail.requireIntact();
             for (int index = 0; index < found.size(); index++) {
-                streams.print(index > 0 && format.equals("text") ? "\n" : "");
+                streams.print(index > 0 && format == Format.TEXT ? "\n" : "");
                 show(trail, found.get(index), stories, streams, report);
             }
             return report.finish(true);
@@ -150,9 +158,9 @@ final class ShowCommand extends TrailCommand {
                 bytes == null ? Json.object() : Json.object("hex", bytes.lines().toList());
         if (change != null) {
             showChange(change, stories.get(change.position()), more, streams, report);
-        } else if (format.equals("row-values")) {
+        } else if (format == Format.ROW_VALUES) {
             report.incomplete("there is no row at " + found.position() + "; --format text shows what is there");
-        } else if (format.equals("json")) {
+        } else if (format == Format.JSON) {
             Map<String, @Nullable Object> json = record != null
                     ? Descriptions.json(record, times)
                     : Json.object(
@@ -177,7 +185,7 @@ final class ShowCommand extends TrailCommand {
             report.incomplete(
                     "the metadata record at " + found.position() + " cannot be read: " + record.metadataFault());
         }
-        if (bytes != null && !format.equals("json")) {
+        if (bytes != null && format != Format.JSON) {
             streams.print("\n" + bytes);
         }
     }
@@ -190,13 +198,13 @@ final class ShowCommand extends TrailCommand {
         report.shortfalls().check(change);
         report.shortfalls().checkValues(change);
         switch (format) {
-            case "json" -> {
+            case JSON -> {
                 if (story != null) {
                     more.put("history", ChangeJson.list(story.earlier(), times));
                 }
                 Json.line(streams.out(), ChangeJson.of(row, more, times));
             }
-            case "row-values" -> {
+            case ROW_VALUES -> {
                 if (change.operation().hasRow() && change.fault() == null) {
                     RowText.asInExceptionsTable(streams.out(), report.shortfalls())
                             .writeRow(change.table(), row::value);

@@ -39,6 +39,12 @@ import picocli.CommandLine.Option;
             "  ggtrail stats dirdat/ea --format csv --section coverage"
         })
 final class StatsCommand extends TrailCommand {
+    private enum Format {
+        TEXT,
+        JSON,
+        CSV
+    }
+
     @Mixin
     private SelectionOptions choice = new SelectionOptions();
 
@@ -50,7 +56,9 @@ final class StatsCommand extends TrailCommand {
     private @Nullable String interval;
 
     @Option(names = "--format", paramLabel = "FORMAT", order = 31, description = "text, json or csv.")
-    private String format = "text";
+    private String typedFormat = "text";
+
+    private Format format = Format.TEXT;
 
     @Option(
             names = "--section",
@@ -65,7 +73,7 @@ final class StatsCommand extends TrailCommand {
 
     @Override
     int run(Streams streams) throws IOException {
-        format = format(format, "text", "json", "csv");
+        format = format(typedFormat, Format.values());
         Report report = new Report(streams);
         try (Trail trail = openTrail();
                 OutputFiles files = output.files(trail)) {
@@ -86,10 +94,10 @@ final class StatsCommand extends TrailCommand {
 
     private void print(Stats stats, OutputStream out, Csv.Style style) throws IOException {
         Times zoned = new Times(zone());
-        StatsSections report = new StatsSections(stats, format.equals("text") ? zoned::toSeconds : zoned::iso);
+        StatsSections report = new StatsSections(stats, format == Format.TEXT ? zoned::toSeconds : zoned::iso);
         Map<String, @Nullable Object> totals = report.totals();
         List<Section> sections = report.sections();
-        if (format.equals("csv")) {
+        if (format == Format.CSV) {
             sections.stream()
                     .filter(each -> each.id().equalsIgnoreCase(section))
                     .findFirst()
@@ -97,7 +105,7 @@ final class StatsCommand extends TrailCommand {
                             + Suggestions.nearest(
                                     section, sections.stream().map(Section::id).toList())))
                     .writeCsv(out, style);
-        } else if (format.equals("json")) {
+        } else if (format == Format.JSON) {
             sections.forEach(each -> totals.put(each.id(), each.json()));
             Json.line(out, totals);
         } else {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -82,12 +83,16 @@ abstract class Subcommand {
         return zone == null ? null : TypedTime.zone(zone);
     }
 
-    /** The typed format in lower case, if it is one of {@code known}. */
-    static String format(String typed, String... known) {
-        String format = typed.toLowerCase(Locale.ROOT);
-        if (!List.of(known).contains(format)) {
-            throw new TrailException("unknown format '" + typed + "'; this command has " + String.join(", ", known));
+    /** The format that was typed, in any letter case and with a dash for each underscore. */
+    static <F extends Enum<F>> F format(String typed, F[] known) {
+        List<String> names = new ArrayList<>();
+        for (F format : known) {
+            names.add(format.name().toLowerCase(Locale.ROOT).replace('_', '-'));
         }
-        return format;
+        int index = names.indexOf(typed.toLowerCase(Locale.ROOT));
+        if (index < 0) {
+            throw new TrailException("unknown format '" + typed + "'; this command has " + String.join(", ", names));
+        }
+        return known[index];
     }
 }

@@ -26,6 +26,11 @@ import picocli.CommandLine.Option;
         description = "Run every structural check, and name each damaged range.",
         footer = {"", "Examples:", "  ggtrail verify dirdat/ea", "  ggtrail verify dirdat/ea000000007 --format json"})
 final class VerifyCommand extends TrailCommand {
+    private enum Format {
+        TEXT,
+        JSON
+    }
+
     private static final String NO_CHECKSUM = "Trails have no checksum, so a changed value cannot be detected.";
 
     @Option(
@@ -33,13 +38,13 @@ final class VerifyCommand extends TrailCommand {
             paramLabel = "FORMAT",
             order = 1,
             description = "text, or json: a line for each problem, then the totals.")
-    private String format = "text";
+    private String typedFormat = "text";
 
     private long failures;
 
     @Override
     int run(Streams streams) throws IOException {
-        boolean json = format(format, "text", "json").equals("json");
+        boolean json = format(typedFormat, Format.values()) == Format.JSON;
         try (Trail trail = openTrail()) {
             List<String> notes = new ArrayList<>();
             Consumer<Problem> problems = problem -> {

@@ -1,5 +1,7 @@
 package io.ggtrail.cli.output;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import io.ggtrail.cli.io.Shortfalls;
@@ -14,7 +16,7 @@ import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +40,8 @@ public final class ChangeJson {
     private static final SerializableString AFTER = Json.encoded("after");
     private static final SerializableString ROW = Json.encoded("row");
     private static final SerializableString MISSING = Json.encoded("missing");
-    private static final List<SerializableString> OPERATIONS = encodedNames(Operation.values());
-    private static final List<SerializableString> STATES = encodedNames(TransactionState.values());
+    private static final Map<Operation, SerializableString> OPERATIONS = encodedNames(Operation.class);
+    private static final Map<TransactionState, SerializableString> STATES = encodedNames(TransactionState.class);
 
     private final JsonGenerator json;
     private final Times times;
@@ -54,10 +56,12 @@ public final class ChangeJson {
         this.fields = new Fields(json);
     }
 
-    private static List<SerializableString> encodedNames(Enum<?>[] values) {
-        return Arrays.stream(values)
-                .map(value -> Json.encoded(value.toString()))
-                .toList();
+    private static <E extends Enum<E>> Map<E, SerializableString> encodedNames(Class<E> type) {
+        Map<E, SerializableString> names = new EnumMap<>(type);
+        for (E value : type.getEnumConstants()) {
+            names.put(value, Json.encoded(value.toString()));
+        }
+        return names;
     }
 
     public void writeLine(ChangeView change) throws IOException {
@@ -126,13 +130,13 @@ public final class ChangeJson {
             writeIfAny("before_seqno", beforePosition.seqno() == change.seqno() ? null : beforePosition.seqno());
         }
         writeString(TABLE, names.table());
-        writeString(OP, OPERATIONS.get(change.operation().ordinal()));
+        writeString(OP, requireNonNull(OPERATIONS.get(change.operation())));
         writeNumber(IO_TYPE, change.ioType());
         writeString(COMMIT_TS, times.iso(change.time()));
         writeString(CSN, change.csn());
         writeString(XID, change.xid());
         writeString(ROWID, change.rowid());
-        writeString(STATE, STATES.get(change.state().ordinal()));
+        writeString(STATE, requireNonNull(STATES.get(change.state())));
     }
 
     private void writeOldKey(ChangeView change) throws IOException {

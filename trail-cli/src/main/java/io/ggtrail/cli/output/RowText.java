@@ -104,7 +104,9 @@ public final class RowText implements ValueVisitor<IOException> {
         for (int index = 0; index < columns.size(); index++) {
             Column column = columns.get(index);
             if (update.differs(column)) {
-                write(first ? "  was " : "");
+                if (first) {
+                    write("  was ");
+                }
                 writeLabel(column, LABELS.get(update.table()), first);
                 RowColumns.visitOld(update, column, this);
                 first = false;

@@ -18,8 +18,8 @@ public final class Compare {
     /** A headline job that takes longer than this in all is run fewer times; the many others get an eighth of it. */
     private static final double SECONDS_PER_JOB = 15;
 
-/** The launcher of another build, to time beside this one. */
-private static final @Nullable String BASELINE = System.getenv("GGTRAIL_BENCHMARK_BASELINE");
+    /** The launcher of another build, to time beside this one. */
+    private static final @Nullable String BASELINE = System.getenv("GGTRAIL_BENCHMARK_BASELINE");
 
     private final Path data;
     private final Pattern only;
@@ -74,11 +74,16 @@ private static final @Nullable String BASELINE = System.getenv("GGTRAIL_BENCHMAR
     private void headline(String name, Generator trail) throws IOException, InterruptedException {
         String oneKey = "rg -aFc ID FILES";
         for (String kind : List.of("integer", "text", "composite")) {
-    time(name, trail, "10,000 " + kind + " keys", "scan TRAIL --keys FOLDER/" + kind + "-keys.txt", "rg -aF --count-matches -f FOLDER/" + kind + "-patterns.txt FILES");
-}
-time(name, trail, "count", "scan TRAIL --count", oneKey);
-time(name, trail, "info", "info TRAIL", oneKey);
-time(name, trail, "show, small file", "show testdata/lab/dirdat/ea --at 7:2733", "java -version");
+            time(
+                    name,
+                    trail,
+                    "10,000 " + kind + " keys",
+                    "scan TRAIL --keys FOLDER/" + kind + "-keys.txt",
+                    "rg -aF --count-matches -f FOLDER/" + kind + "-patterns.txt FILES");
+        }
+        time(name, trail, "count", "scan TRAIL --count", oneKey);
+        time(name, trail, "info", "info TRAIL", oneKey);
+        time(name, trail, "show, small file", "show testdata/lab/dirdat/ea --at 7:2733", "java -version");
         time(name, trail, "show, end of 500 MB", "show TRAIL --at LAST", "java -version");
         time(name, trail, "one number key", "scan TRAIL --key ORDER_ID=ID", oneKey);
         time(name, trail, "one text key", "scan TRAIL --key CUST_CODE=KEY", "rg -aFc KEY FILES");
@@ -152,39 +157,51 @@ time(name, trail, "show, small file", "show testdata/lab/dirdat/ea --at 7:2733",
         }
         Commands commands = new Commands(trail.generateIfAbsent());
         List<String> theirs = commands.expand(yardstick);
-List<List<String>> runners = new ArrayList<>(List.of(commands.expand(job), theirs));
-if (theirs.get(0).equals("rg")) {
-    runners.add(commands.expand(yardstick.replace("rg ", "rg --mmap ")));
-}
-int yardsticks = runners.size();
-if (BASELINE != null) {
-    runners.add(runners.get(0).stream().map(word -> word.replace("./ggtrail", BASELINE)).toList());
-}
-double[] seconds = medians(runners, trail.files() == 4);
-double their = Arrays.stream(seconds, 1, yardsticks).min().orElseThrow();
-String label = yardstick.replaceAll(".* -n 1 | [A-Z].*", "") + (their < seconds[1] ? " --mmap" : "");
-print(name + ": " + work, seconds[0], "`" + label + "`", their);
-System.out.println(BASELINE == null ? " | |" : String.format(Locale.ROOT, " %.3f | %.2f |", seconds[yardsticks], seconds[yardsticks] / seconds[0]));
-}
-
-/** A first round warms the caches, and counts only if the job is too slow for another. */
-private static double[] medians(List<List<String>> commands, boolean headline) throws IOException, InterruptedException {
-    double[] first = new double[commands.size()];
-    for (int index = 0; index < first.length; index++) {
-        first[index] = Commands.seconds(commands.get(index));
-    }
-    int rounds = (int) Math.min(ROUNDS, (headline ? SECONDS_PER_JOB : SECONDS_PER_JOB / 8) / Arrays.stream(first).sum());
-    double[][] times = new double[first.length][rounds];
-    for (int round = 0; round < rounds; round++) {
-        for (int index = 0; index < first.length; index++) {
-            times[index][round] = Commands.seconds(commands.get(index));
+        List<List<String>> runners = new ArrayList<>(List.of(commands.expand(job), theirs));
+        if (theirs.get(0).equals("rg")) {
+            runners.add(commands.expand(yardstick.replace("rg ", "rg --mmap ")));
         }
+        int yardsticks = runners.size();
+        if (BASELINE != null) {
+            runners.add(runners.get(0).stream()
+                    .map(word -> word.replace("./ggtrail", BASELINE))
+                    .toList());
+        }
+        double[] seconds = medians(runners, trail.files() == 4);
+        double their = Arrays.stream(seconds, 1, yardsticks).min().orElseThrow();
+        String label = yardstick.replaceAll(".* -n 1 | [A-Z].*", "") + (their < seconds[1] ? " --mmap" : "");
+        print(name + ": " + work, seconds[0], "`" + label + "`", their);
+        System.out.println(
+                BASELINE == null
+                        ? " | |"
+                        : String.format(
+                                Locale.ROOT, " %.3f | %.2f |", seconds[yardsticks], seconds[yardsticks] / seconds[0]));
     }
-    return rounds == 0 ? first : Arrays.stream(times).mapToDouble(Compare::median).toArray();
-}
 
-/** The start of a line of the table. */
-static void print(String work, double our, String yardstick, double their) {
+    /** A first round warms the caches, and counts only if the job is too slow for another. */
+    private static double[] medians(List<List<String>> commands, boolean headline)
+            throws IOException, InterruptedException {
+        double[] first = new double[commands.size()];
+        for (int index = 0; index < first.length; index++) {
+            first[index] = Commands.seconds(commands.get(index));
+        }
+        int rounds = (int) Math.min(
+                ROUNDS,
+                (headline ? SECONDS_PER_JOB : SECONDS_PER_JOB / 8)
+                        / Arrays.stream(first).sum());
+        double[][] times = new double[first.length][rounds];
+        for (int round = 0; round < rounds; round++) {
+            for (int index = 0; index < first.length; index++) {
+                times[index][round] = Commands.seconds(commands.get(index));
+            }
+        }
+        return rounds == 0
+                ? first
+                : Arrays.stream(times).mapToDouble(Compare::median).toArray();
+    }
+
+    /** The start of a line of the table. */
+    static void print(String work, double our, String yardstick, double their) {
         System.out.printf(
                 Locale.ROOT,
                 "| %s | %.3f | %s | %.3f | %.2f | %.2f |",

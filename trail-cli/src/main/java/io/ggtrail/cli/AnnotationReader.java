@@ -20,6 +20,7 @@ final class AnnotationReader extends Thread {
         read(command);
     }
 
+    @SuppressWarnings("ReturnValueIgnored")
     private static void read(Class<?> options) {
         for (Class<?> type = options; type != null; type = type.getSuperclass()) {
             type.getAnnotations();

@@ -103,7 +103,8 @@ public final class Main {
             return withoutSubcommand(streams, args);
         }
         new AnnotationReader(command.getClass()).start();
-CommandLine line = new CommandLine(command).setCommandName("ggtrail " + args[0]).setExpandAtFiles(false);
+        CommandLine line =
+                new CommandLine(command).setCommandName("ggtrail " + args[0]).setExpandAtFiles(false);
         if (line.parseArgs(Arrays.copyOfRange(args, 1, args.length)).isUsageHelpRequested()) {
             streams.print(line.getUsageMessage(CommandLine.Help.Ansi.OFF));
             return Report.ANSWERED;

@@ -230,6 +230,8 @@ class RowAccountTest {
         "2026-05-04 12:07,verified",
         "2026-05-04 12:07:31,verified",
         "05-MAY-26,verified",
+        "2026-05-04 12:07:30 +02:00,verified",
+        "2026-05-04 12:07:30 +01:00,not-found",
         "4/5/26 sometime,verified",
         "2026-05-04 10:07:35,not-found",
         "2026-05-04 12:09,not-found",

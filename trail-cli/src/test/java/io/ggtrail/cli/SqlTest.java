@@ -18,6 +18,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The shapes of SQL, run on H2 where it can run them. */
 class SqlTest {
@@ -51,6 +53,14 @@ class SqlTest {
                         "TIME_ZONE = '+00:00'",
                         "VALUES (1, 'plain ' || TO_CHAR(UNISTR('\\00E9')), UNISTR('\\00E9'));\nCOMMIT;")
                 .matches("\\p{ASCII}*");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1.5,1.5", "1.0E300,1.0E300d", "NaN,BINARY_DOUBLE_NAN", "-Infinity,-BINARY_DOUBLE_INFINITY"})
+    void aDoubleThatNoNumberHoldsKeepsItsType(String value, String literal) {
+        Table readings = trail.writer.table("S.R", Cli.ID, ColumnDefinition.of("X", 143, 0, 8, 0));
+        trail.commit(Edit.insert(readings, "ID=1|X=" + value));
+        assertThat(trail.run("scan", "--format sql").out()).contains("VALUES (1, " + literal + ");");
     }
 
     @Test

@@ -66,6 +66,7 @@ class TypedValuesTest {
                 "--key;S='=N/A';4",
                 "--key;-9223372036854775807;-9223372036854775807",
                 "--key;AT=2019-12-31T23:30Z;1",
+                "--key;AT=2020-1-1 0:30 +1:00;1",
                 "--key;AT=1-JAN-2020 02:00 Europe/Oslo;3",
                 "--where;S==NULL;3",
                 "--where;S='<null>';1",
@@ -87,6 +88,7 @@ class TypedValuesTest {
             quoteCharacter = '`',
             value = {
                 "--where;S=>x;operator",
+                "--where;AT>=2026-02-30 00:00Z;2026-02-30",
                 "--where;S=<x;operator",
                 "--where;S===x;operator",
                 "--where;S<=>x;operator",

@@ -1,8 +1,6 @@
 package io.ggtrail.cli.exceptions;
 
-import io.ggtrail.cli.input.OracleTime;
-import io.ggtrail.cli.input.TypedTime;
-import io.ggtrail.format.TrailException;
+import io.ggtrail.format.DateText;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -10,12 +8,14 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The commit time that an exception gives. It is in the Replicat's zone, which is not stated.
+ * The commit time that an exception gives. It is in the Replicat's zone, which is seldom stated.
  *
  * @param local as it is written
  * @param precision the seconds in its last unit: 1, 60, or those of a day
+ * @param offset its zone, where it states one
  */
-public record CommitTime(LocalDateTime local, int precision) {
+public record CommitTime(
+        LocalDateTime local, int precision, @Nullable ZoneOffset offset) {
     /** Every zone is a whole number of these from GMT. */
     private static final int QUARTER_HOUR = 900;
 
@@ -25,14 +25,11 @@ public record CommitTime(LocalDateTime local, int precision) {
 
     /** Null for text that is not certainly a time, which then contradicts no record. */
     static @Nullable CommitTime of(@Nullable String text) {
-        String iso = text == null ? "" : OracleTime.respelled(text);
-        try {
-            LocalDateTime local = TypedTime.ifLocal(iso);
-            int precision = !iso.contains(":") ? DAY : iso.matches("\\S+[ T:]+\\d\\d?:\\d\\d:\\d\\d.*") ? 1 : 60;
-            return local == null ? null : new CommitTime(local.withNano(0), precision);
-        } catch (TrailException impossibleDate) {
-            return null;
-        }
+        DateText parts = text == null ? null : DateText.parse(text);
+        LocalDateTime local = parts == null ? null : parts.toSeconds();
+        return parts == null || local == null
+                ? null
+                : new CommitTime(local, (int) parts.precision().getDuration().toSeconds(), parts.offset());
     }
 
     /** Whether a record committed then can show this time in some zone, with what lies beyond the precision cut or rounded. */
@@ -41,7 +38,9 @@ public record CommitTime(LocalDateTime local, int precision) {
         // The offset must lie between these two.
         long least = Math.max(WESTMOST, ahead - (precision == DAY ? 0 : (precision + 1) / 2));
         long most = Math.min(EASTMOST, ahead + precision - 1);
-        return Math.floorDiv(most, QUARTER_HOUR) * QUARTER_HOUR >= least;
+        return offset == null
+                ? Math.floorDiv(most, QUARTER_HOUR) * QUARTER_HOUR >= least
+                : least <= offset.getTotalSeconds() && offset.getTotalSeconds() <= most;
     }
 
     /** Sorts records by their second of the quarter hour, which no zone changes, and by two days, which one spans at most. */
@@ -62,6 +61,7 @@ public record CommitTime(LocalDateTime local, int precision) {
 
     @Override
     public String toString() {
-        return (precision == DAY ? local.toLocalDate() : local).toString().replace('T', ' ');
+        return (precision == DAY ? local.toLocalDate() : local).toString().replace('T', ' ')
+                + (offset == null ? "" : " " + offset);
     }
 }

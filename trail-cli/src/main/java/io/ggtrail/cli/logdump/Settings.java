@@ -111,7 +111,7 @@ final class Settings {
             print("TIMEOFFSET", offsetName);
             return;
         }
-        clock.setZone(TypedTime.zone(typed.replaceFirst("([-+])(\\d)(?=:|$)", "$10$2")));
+        clock.setZone(TypedTime.zone(typed));
         offsetName = typed.toUpperCase(Locale.ROOT);
     }
 

@@ -29,15 +29,31 @@ final class Literals {
             return "NULL";
         }
         if (column.kind().isNumeric()) {
-            if (!Character.isDigit(text.charAt(text.length() - 1)) && column.canonical(text) == null) {
-                throw new Unwritable(column.name() + " is " + text + ", which has no literal");
-            }
-            return text.strip();
+            return number(column, text.strip());
         }
         if (column.kind() == Column.Kind.DATE_TIME && text.charAt(4) == '-') {
             return dateTime(column, text);
         }
         return column.kind() == Column.Kind.BINARY ? raw(column, text) : text(column, text);
+    }
+
+    private static String number(Column column, String text) throws Unwritable {
+        if (column.kind() == Column.Kind.FLOAT) {
+            return floatingPoint(text, column.width() == Float.BYTES ? "BINARY_FLOAT" : "BINARY_DOUBLE");
+        }
+        if (!Character.isDigit(text.charAt(text.length() - 1)) && column.canonical(text) == null) {
+            throw new Unwritable(column.name() + " is " + text + ", which has no literal");
+        }
+        return text;
+    }
+
+    /** A literal without a suffix is a NUMBER, whose range is narrower than a double's. */
+    private static String floatingPoint(String text, String type) {
+        double size = Math.abs(Double.parseDouble(text));
+        if (!Double.isFinite(size)) {
+            return (text.startsWith("-") ? "-" : "") + type + (Double.isNaN(size) ? "_NAN" : "_INFINITY");
+        }
+        return size >= 1e125 || (size > 0 && size < 1e-110) ? text + "d" : text;
     }
 
     /** An ANSI literal reads the same under every date format and calendar. */

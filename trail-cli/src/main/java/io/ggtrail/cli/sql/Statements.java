@@ -2,6 +2,7 @@ package io.ggtrail.cli.sql;
 
 import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.change.ChangeView;
+import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.Value;
@@ -41,12 +42,25 @@ final class Statements {
         Table table = change.table();
         Sql sql = sqlFor(change);
         session.requireZoneFor(table, old);
+        if (change.operation() != Operation.DELETE && !keys.isUnique(table)) {
+            requireWholeRow(change);
+        }
         return switch (change.operation()) {
             case INSERT -> sql.delete(condition(table, change::value, true));
             case UPDATE -> update(sql, change, old, condition(table, change::value, true));
             case DELETE -> keys.isUnique(table) ? sql.insertIfAbsent(keys.columns(table), old) : sql.insert(old);
             default -> throw new Unwritable("the trail does not hold what was there before it");
         };
+    }
+
+    /** A twin that differs only in a column that is not logged would do as well for the statement. */
+    private static void requireWholeRow(ChangeView change) throws Unwritable {
+        for (Column column : change.table().columns()) {
+            if (!change.value(column).isKnown()) {
+                throw new Unwritable("this table may have no key, and without " + column.name()
+                        + " its row can't be told from a twin; --key-columns names a key");
+            }
+        }
     }
 
     private Sql sqlFor(ChangeView change) throws Unwritable {

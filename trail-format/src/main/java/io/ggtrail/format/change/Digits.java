@@ -23,7 +23,7 @@ final class Digits {
     }
 
     private static long lowBytes(int count) {
-        return count >= Long.BYTES ? -1 : count <= 0 ? 0 : (1L << Byte.SIZE * count) - 1;
+        return count >= Long.BYTES ? -1 : count <= 0 ? 0 : (1L << (Byte.SIZE * count)) - 1;
     }
 
     private static long eight(long digits) {

@@ -115,6 +115,7 @@ final class FileSplitter implements Splitter {
         }
 
         @Override
+        @SuppressWarnings("try")
         public void close() {
             try (ByteSource opened = source;
                     Survey unused = survey) {

@@ -82,7 +82,7 @@ public final class PlainChange implements Outline {
 
     @Override
     public long size() {
-        return survey.end(entry) - survey.first(entry);
+        return (long) survey.end(entry) - survey.first(entry);
     }
 
     @Override

@@ -188,7 +188,7 @@ final class PlainImages {
         } else if (columns == limit && hasBefore(entry)) {
             return PlainChange.WHOLE_BEFORE_IMAGE;
         }
-        long kind = Survey.ioType(survey.kind(entry)) << 1 | (survey.main(entry) == survey.first(entry) ? 0 : 1);
+        int kind = Survey.ioType(survey.kind(entry)) << 1 | (survey.main(entry) == survey.first(entry) ? 0 : 1);
         return withIndexes(withIndexes(kind, firstFrom, firstTo) * MIX, secondFrom, secondTo) | Long.MIN_VALUE;
     }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * thread. Close it before the cursor.
  */
 public final class Skimmer implements AutoCloseable {
-    private static final int SURVEY_BYTES = Integer.getInteger("sb", 2048) << 10;
+    private static final int SURVEY_BYTES = 2 << 20;
 
     /** A survey that spares the decoder less than a quarter of its bytes is wasted, so the next is this many later. */
     private static final int SURVEYS_RESTED = 8;

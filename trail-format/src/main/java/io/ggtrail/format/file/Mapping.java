@@ -61,6 +61,7 @@ final class Mapping implements View {
     }
 
     /** A read of a lost page yields nonsense, and its error waits until the thread next enters the JVM, as this does. */
+    @SuppressWarnings("UnnecessaryCheckNotNull")
     private void raisePendingFault() throws IOException {
         try {
             requireNonNull(new byte[Long.signum(end)][Long.signum(end)]);

@@ -31,7 +31,7 @@ final class Lane implements TrailListener {
 
     private static final long STEP_BYTES = 8 << 20;
     private static final long STEP_WEIGHT = 256 << 10;
-    private static final int PART_BYTES = Integer.getInteger("pb", 4096) << 10;
+    private static final int PART_BYTES = 4 << 20;
 
     /** Short enough for its output to wait its turn in memory. */
     private static final int HEAVY_PART_BYTES = 1 << 20;

@@ -27,9 +27,7 @@ final class Scheduler {
         this.unopened = files;
         this.maxLanes = threads + 1;
         for (int index = 0; index < threads; index++) {
-            int delay = index == 0 ? 0 : Integer.getInteger("dl", 0);
-Thread worker = new Thread(() -> { java.util.concurrent.locks.LockSupport.parkNanos(delay * 1000000L); work(); }, "ggtrail-scan-" + index);
-worker.setPriority(Thread.MIN_PRIORITY);
+            Thread worker = new Thread(this::work, "ggtrail-scan-" + index);
             worker.setDaemon(true);
             workers.add(worker);
         }

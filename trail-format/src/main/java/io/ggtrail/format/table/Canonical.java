@@ -16,17 +16,9 @@ final class Canonical {
             case TEXT -> text;
             case PADDED_TEXT -> withoutPadding(text);
             case NUMBER_AS_TEXT, SIGNED_INTEGER, UNSIGNED_INTEGER, FLOAT -> number(text.strip());
-            case DATE_TIME -> Dates.canonical(yearFirst(text.strip()));
+            case DATE_TIME -> Dates.canonical(text.strip());
             case BINARY, GUID, UNKNOWN -> text.strip().toUpperCase(Locale.ROOT);
         };
-    }
-
-    /** Respells a date that can only be day-first, such as 31.12.1995 or 31-DEC-1995. Other text stays as it is. */
-    static String yearFirst(String text) {
-        boolean mayBeDayFirst = text.length() >= "1.1.1996".length()
-                && (!Character.isDigit(text.charAt(1)) || !Character.isDigit(text.charAt(2)))
-                && Character.isDigit(text.charAt(0));
-        return mayBeDayFirst ? Dates.yearFirst(text) : text;
     }
 
     private static String withoutPadding(String text) {

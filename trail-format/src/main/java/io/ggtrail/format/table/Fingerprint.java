@@ -2,7 +2,6 @@ package io.ggtrail.format.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,9 +62,17 @@ public final class Fingerprint {
      * any other text that is {@code asTyped}, its own.
      */
     public static long ofTypedDate(@Nullable String text, long asTyped) {
-        String stripped = text == null ? null : text.strip();
-        String respelled = stripped == null ? null : Canonical.yearFirst(stripped);
-        return Objects.equals(respelled, stripped) ? asTyped : of(respelled);
+        String respelled = text != null && mayBeDate(text.strip()) ? Dates.canonical(text.strip()) : null;
+        return respelled == null ? asTyped : of(respelled);
+    }
+
+    /** Spares thousands of keys the grammar: a date has a separator after its day or its year. */
+    private static boolean mayBeDate(String text) {
+        return text.length() >= "1996-1-1".length()
+                && Character.isDigit(text.charAt(0))
+                && !(Character.isDigit(text.charAt(1))
+                        && Character.isDigit(text.charAt(2))
+                        && "-/".indexOf(text.charAt(4)) < 0);
     }
 
     /** Folds the next column's fingerprint into a key's. */

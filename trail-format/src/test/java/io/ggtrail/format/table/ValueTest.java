@@ -116,7 +116,7 @@ class ValueTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1995-31-12", "1995-12-31 03:00 PM", "1995-12-31 15:00 Nowhere", "2026-10-25 02:30 Europe/Oslo"})
+    @CsvSource({"1995-31-12", "1995-02-30", "31-DEC-95", "1995-12-31 15:00 Nowhere", "2026-10-25 02:30 Europe/Oslo"})
     void aDateThatSettlesNoMomentIsNotAValue(String typed) {
         assertThat(column(192, 0, 0, 0, false).canonical(typed)).isNull();
     }

@@ -13,4 +13,5 @@ module io.ggtrail.format {
     exports io.ggtrail.format.record;
     exports io.ggtrail.format.scan;
     exports io.ggtrail.format.table;
+    exports io.ggtrail.format.write;
 }

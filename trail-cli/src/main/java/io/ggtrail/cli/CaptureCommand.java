@@ -114,7 +114,7 @@ final class CaptureCommand extends TrailCommand {
         Selection selection = new Selection();
         patterns.forEach(selection::table);
         Inventory inventory = new Inventory(Progress.scan(trail, Range.ALL, report, streams));
-        new KnownNames(trail, selection).requireSense(true);
+        new KnownNames(trail).requireSense(selection, true);
         List<Table> tables = new ArrayList<>();
         inventory.tables().forEach((name, versions) -> {
             Table last = versions.get(versions.size() - 1).table();

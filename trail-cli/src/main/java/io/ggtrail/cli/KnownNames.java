@@ -23,15 +23,39 @@ import org.jspecify.annotations.Nullable;
 /** Checks typed names against a trail's definitions, which are spread through its files. */
 final class KnownNames implements KeysFile.Columns {
     private final Trail trail;
-    private final Selection selection;
     private boolean allRead;
+    private boolean startOnly;
 
     /** A file of keys may ask about one name on each of a million lines. */
     private final Map<String, Boolean> asked = new HashMap<>();
 
-    KnownNames(Trail trail, Selection selection) {
+    /** Reads as much of the trail as each question takes. */
+    KnownNames(Trail trail) {
         this.trail = trail;
-        this.selection = selection;
+    }
+
+    /** Takes the definitions at the start of the trail for all that it has. */
+    static KnownNames atStartOf(Trail trail) {
+        KnownNames names = new KnownNames(trail);
+        names.startOnly = true;
+        return names;
+    }
+
+    /** For a trail that a scan has read to its end. */
+    static KnownNames afterReading(Trail trail) {
+        KnownNames names = new KnownNames(trail);
+        names.allRead = true;
+        return names;
+    }
+
+    /** Whether it has said of any name that it is no column. */
+    boolean hasDenied() {
+        return asked.containsValue(false);
+    }
+
+    boolean wasWrongToDeny() {
+        Collection<Set<String>> tables = trail.tables().columnNames().values();
+        return asked.entrySet().stream().anyMatch(name -> !name.getValue() && anyHas(tables, List.of(name.getKey())));
     }
 
     @Override
@@ -72,8 +96,8 @@ final class KnownNames implements KeysFile.Columns {
      * After a scan, refuses a selection that could not have matched whatever the trail held: its empty answer would pass
      * for a finding. {@code wholeTrail} says whether that scan has met every definition.
      */
-    void requireSense(boolean wholeTrail) {
-        String error = nonsense(wholeTrail);
+    void requireSense(Selection selection, boolean wholeTrail) {
+        String error = nonsense(selection, wholeTrail);
         if (error != null) {
             throw new TrailException(error);
         }
@@ -81,14 +105,14 @@ final class KnownNames implements KeysFile.Columns {
 
     /** The same for a scan that goes on: what it asks for may yet come, so the reason is returned. */
     @Nullable
-    String nonsense(boolean wholeTrail) {
+    String nonsense(Selection selection, boolean wholeTrail) {
         allRead = wholeTrail;
-        readUntil(() -> unknownName() == null);
-        String unknown = unknownName();
+        readUntil(() -> unknownName(selection) == null);
+        String unknown = unknownName(selection);
         return unknown != null ? unknown : selection.misfit();
     }
 
-    private @Nullable String unknownName() {
+    private @Nullable String unknownName(Selection selection) {
         if (selection.tablePatterns().isEmpty() && selection.columnLists().isEmpty()) {
             return null;
         }
@@ -102,13 +126,13 @@ final class KnownNames implements KeysFile.Columns {
         tables.keySet().removeIf(table -> !selection.selects(table));
         for (List<String> names : selection.columnLists()) {
             if (!anyHas(tables.values(), names) && tables.values().stream().anyMatch(columns -> !columns.isEmpty())) {
-                return unknownColumns(names, tables.values());
+                return unknownColumns(selection, names, tables.values());
             }
         }
         return null;
     }
 
-    private String unknownColumns(List<String> names, Collection<Set<String>> tables) {
+    private static String unknownColumns(Selection selection, List<String> names, Collection<Set<String>> tables) {
         String scope = selection.tablePatterns().isEmpty() ? "no table in the trail has " : "no selected table has ";
         for (String name : names) {
             if (!anyHas(tables, List.of(name))) {
@@ -145,27 +169,28 @@ final class KnownNames implements KeysFile.Columns {
                 start.definition();
             }
         }
-        allRead = !enough.getAsBoolean()
-                && new TrailScan(trail, problem -> {}).run(() -> new Batch() {
-                    @Override
-                    public boolean skim(PlainChange change) {
-                        return true;
-                    }
+        allRead = startOnly
+                || (!enough.getAsBoolean()
+                        && new TrailScan(trail, problem -> {}).run(() -> new Batch() {
+                            @Override
+                            public boolean skim(PlainChange change) {
+                                return true;
+                            }
 
-                    @Override
-                    public void add(ChangeCursor change) {
-                        change.definition();
-                    }
+                            @Override
+                            public void add(ChangeCursor change) {
+                                change.definition();
+                            }
 
-                    @Override
-                    public long weight() {
-                        return 0;
-                    }
+                            @Override
+                            public long weight() {
+                                return 0;
+                            }
 
-                    @Override
-                    public boolean deliver() {
-                        return !enough.getAsBoolean();
-                    }
-                });
+                            @Override
+                            public boolean deliver() {
+                                return !enough.getAsBoolean();
+                            }
+                        }));
     }
 }

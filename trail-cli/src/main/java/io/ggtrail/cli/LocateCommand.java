@@ -125,7 +125,7 @@ final class LocateCommand extends TrailCommand {
     private List<Locator.Place> search(TrailScan scan, Report report) {
         Locator.Search search = Locator.find(scan, target());
         List<Locator.Place> places = search.places();
-        report.shortfalls().addUnjudged(search.unjudged());
+        report.omissions().addUnjudged(search.unjudged());
         Evidence.of(search.overlaps()).forEach(report::note);
         if (places.size() > Locator.MAX_PLACES) {
             report.incomplete("more than " + Locator.MAX_PLACES + " places qualify; the rest were not looked for");

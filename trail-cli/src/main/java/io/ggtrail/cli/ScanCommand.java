@@ -100,34 +100,39 @@ final class ScanCommand extends TrailCommand {
             throw new TrailException(
                     "--follow never ends, so it cannot go with --count, --unmatched, --output, undo-sql or trail");
         }
-        Report report = new Report(streams);
-        try (Trail trail = openTrail();
-                OutputFiles files = output.files(trail)) {
-            Selection selection = choice.selection(trail, streams, statedZone());
+        try (Trail trail = openTrail()) {
+            return choice.answer(trail, streams, statedZone(), !follow, this::answer);
+        }
+    }
+
+    private int answer(Query query) throws IOException {
+        Trail trail = query.trail();
+        Selection selection = query.selection();
+        Streams streams = query.streams();
+        Report report = query.report();
+        try (OutputFiles files = output.files(trail)) {
             Batches batches = new Batches(selection, report, choice.limit());
-            TrailScan scan = choice.scan(trail, streams, report);
-            KnownNames names = new KnownNames(trail, selection);
-            boolean whole = choice.range().isAll();
+            TrailScan scan = query.scan();
             if (count || unmatched) {
                 OutputStream out = output.stream(files, streams);
                 requireKeysIfUnmatched(selection);
-                names.requireSense(scan.run(batches::counting) && whole);
+                query.requireSense(scan.run(batches::counting));
                 printTotals(selection, batches, out);
             } else if (format == Format.TRAIL) {
                 try (SliceWriter slice = slice(trail, files)) {
-                    names.requireSense(scan.run(() -> batches.copying(slice)) && whole);
+                    query.requireSense(scan.run(() -> batches.copying(slice)));
                     slice.finish();
                 }
             } else if (format == Format.SQL || format == Format.UNDO_SQL) {
-                boolean found = writeSql(scan, selection, names, output.stream(files, streams), streams, report);
+                boolean found = writeSql(query, scan, output.stream(files, streams));
                 files.commit();
                 return report.finish(trail, found);
             } else if (follow) {
                 Export export = export(files, streams);
-                scan.onProgress(bytes -> {}).follow(() -> batches.rendering(export), () -> pause(streams, names));
+                scan.onProgress(bytes -> {}).follow(() -> batches.rendering(export), () -> pause(query));
             } else {
                 Export export = export(files, streams);
-                names.requireSense(scan.run(() -> batches.rendering(export)) && whole);
+                query.requireSense(scan.run(() -> batches.rendering(export)));
             }
             files.commit();
 
@@ -136,27 +141,25 @@ final class ScanCommand extends TrailCommand {
     }
 
     /** Returns whether the script has any change. */
-    private boolean writeSql(
-            TrailScan scan, Selection selection, KnownNames names, OutputStream out, Streams streams, Report report)
-            throws IOException {
+    private boolean writeSql(Query query, TrailScan scan, OutputStream out) throws IOException {
+        Report report = query.report();
         boolean undo = format == Format.UNDO_SQL;
-        Scope scope = new Scope(scan, selection, choice.limit(), undo);
+        Scope scope = new Scope(scan, query.selection(), choice.limit(), undo);
         RowKeys keys = keyOptions.keys();
         keyOptions.requireTablesIn(scan.trail());
-        SqlScript script = new SqlScript(scan, scope, keys, undo, zone(), report.shortfalls(), out);
+        SqlScript script = new SqlScript(scan, scope, keys, undo, zone(), report.omissions(), out);
         Replay replay = new Replay(scope, keys, script);
         TrailScan strict = scan.alsoReportingTo(report::countAsLoss);
         if (follow) {
             replay.follow(strict.onProgress(bytes -> {}), () -> {
                 script.commit();
-                pause(streams, names);
+                pause(query);
             });
         } else {
-            names.requireSense((undo ? replay.undo(strict) : replay.redo(strict))
-                    && choice.range().isAll());
+            query.requireSense(undo ? replay.undo(strict) : replay.redo(strict));
         }
         script.commit();
-        report.shortfalls().addUnjudged(replay.unjudged());
+        report.omissions().addUnjudged(replay.unjudged());
         return !script.isEmpty();
     }
 
@@ -212,9 +215,13 @@ final class ScanCommand extends TrailCommand {
         };
     }
 
-    private void pause(Streams streams, KnownNames names) {
+    private void pause(Query query) {
+        Streams streams = query.streams();
         streams.flush();
-        String nonsense = caughtUp ? null : names.nonsense(choice.range().isAll());
+        String nonsense = caughtUp
+                ? null
+                : new KnownNames(query.trail())
+                        .nonsense(query.selection(), query.range().isAll());
         caughtUp = true;
         if (nonsense != null) {
             streams.message("note: waiting, but so far " + nonsense);

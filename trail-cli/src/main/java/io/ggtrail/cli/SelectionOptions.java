@@ -1,21 +1,19 @@
 package io.ggtrail.cli;
 
 import io.ggtrail.cli.input.InputFiles;
-import io.ggtrail.cli.input.KeysFile;
+import io.ggtrail.cli.input.TextFile;
 import io.ggtrail.cli.input.TypedTime;
-import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.file.Trail;
-import io.ggtrail.format.scan.Condition;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.scan.Keys;
 import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.Selection;
-import io.ggtrail.format.scan.TrailScan;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -122,7 +120,31 @@ final class SelectionOptions {
     @Option(names = "--limit", paramLabel = "N", order = 25, description = "Stop after this many changes.")
     private @Nullable String limit;
 
-    Selection selection(Trail trail, Streams streams, @Nullable ZoneId zone) {
+    /** {@code ends} says whether the answer comes to an end, which one that follows the trail does not. */
+    int answer(Trail trail, Streams streams, @Nullable ZoneId zone, boolean ends, Query.Answer answer)
+            throws IOException {
+        Selection first = withoutKeys(zone);
+        InputFiles input = new InputFiles(streams.in(), encoding, note -> streams.message("note: " + note));
+        List<List<TextFile>> sheets = new ArrayList<>();
+        for (Path file : keyFiles) {
+            sheets.add(input.read(file));
+        }
+        KeyFiles files = new KeyFiles(sheets, trail, streams);
+        if (ends && range().isAll() && limit() == Long.MAX_VALUE) {
+            try {
+                return answer.to(
+                        new Query(trail, withKeys(first, files.guess()), range(), files, streams, new Report(streams)));
+            } catch (KeyFiles.WrongGuess | TrailException failure) {
+                if (!files.isGuessing()) {
+                    throw failure;
+                }
+            }
+        }
+        Selection certain = withKeys(withoutKeys(zone), files.settle());
+        return answer.to(new Query(trail, certain, range(), files, streams, new Report(streams)));
+    }
+
+    private Selection withoutKeys(@Nullable ZoneId zone) {
         Selection selection = new Selection();
         tables.forEach(selection::table);
         for (String list : operations) {
@@ -130,7 +152,7 @@ final class SelectionOptions {
                 selection.operation(operation(name));
             }
         }
-        conditions.forEach(condition -> selection.where(Condition.parse(condition)));
+        conditions.forEach(selection::where);
         changed.forEach(selection::changed);
         texts.forEach(selection::contains);
         xids.forEach(selection::xid);
@@ -147,15 +169,13 @@ final class SelectionOptions {
         if (toCsn != null) {
             selection.toCsn(toCsn);
         }
+        return selection;
+    }
+
+    private Selection withKeys(Selection selection, List<Key> fromFiles) {
         List<Key> all = new ArrayList<>();
         typedKeys.forEach(key -> all.add(Key.parseTyped(key)));
-        KnownNames names = new KnownNames(trail, selection);
-        if (!keyFiles.isEmpty() || encoding != null) {
-            InputFiles files = new InputFiles(streams.in(), encoding, note -> streams.message("note: " + note));
-            for (Path file : keyFiles) {
-                all.addAll(KeysFile.read(file, files, names));
-            }
-        }
+        all.addAll(fromFiles);
         return all.isEmpty() ? selection : selection.keys(new Keys(all));
     }
 
@@ -184,9 +204,5 @@ final class SelectionOptions {
             throw new TrailException("--limit must be at least 1");
         }
         return most;
-    }
-
-    TrailScan scan(Trail trail, Streams streams, Report report) {
-        return Progress.scan(trail, range(), report, streams);
     }
 }

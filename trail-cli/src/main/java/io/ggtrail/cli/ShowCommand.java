@@ -195,8 +195,8 @@ final class ShowCommand extends TrailCommand {
             throws IOException {
         Row row = story == null ? Row.of(change) : story.row();
         Times times = new Times(zone());
-        report.shortfalls().check(change);
-        report.shortfalls().checkValues(change);
+        report.omissions().check(change);
+        report.omissions().checkValues(change);
         switch (format) {
             case JSON -> {
                 if (story != null) {
@@ -206,7 +206,7 @@ final class ShowCommand extends TrailCommand {
             }
             case ROW_VALUES -> {
                 if (change.operation().hasRow() && change.fault() == null) {
-                    RowText.asInExceptionsTable(streams.out(), report.shortfalls())
+                    RowText.asInExceptionsTable(streams.out(), report.omissions())
                             .writeRow(change.table(), row::value);
                     streams.print("\n");
                 }

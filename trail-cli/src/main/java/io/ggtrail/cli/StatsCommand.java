@@ -16,7 +16,6 @@ import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.analysis.Stats;
 import io.ggtrail.format.file.Trail;
-import io.ggtrail.format.scan.Selection;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -74,21 +73,25 @@ final class StatsCommand extends TrailCommand {
     @Override
     int run(Streams streams) throws IOException {
         format = format(typedFormat, Format.values());
-        Report report = new Report(streams);
-        try (Trail trail = openTrail();
-                OutputFiles files = output.files(trail)) {
+        try (Trail trail = openTrail()) {
+            return choice.answer(trail, streams, statedZone(), true, this::answer);
+        }
+    }
+
+    private int answer(Query query) throws IOException {
+        Streams streams = query.streams();
+        Report report = query.report();
+        try (OutputFiles files = output.files(query.trail())) {
             OutputStream out = output.stream(files, streams);
-            Selection selection = choice.selection(trail, streams, statedZone());
-            Stats stats = new Stats(selection, intervalSeconds(), zone(), choice.limit());
-            boolean ended = stats.run(choice.scan(trail, streams, report));
-            report.shortfalls().addUnjudged(stats.unjudged());
-            report.shortfalls().addUnreadable(stats.unreadable());
+            Stats stats = new Stats(query.selection(), intervalSeconds(), zone(), choice.limit());
+            boolean ended = stats.run(query.scan());
+            report.omissions().addUnjudged(stats.unjudged());
+            report.omissions().addUnreadable(stats.unreadable());
             stats.otherRecords().forEach(report::passedOver);
-            new KnownNames(trail, selection)
-                    .requireSense(ended && choice.range().isAll());
+            query.requireSense(ended);
             print(stats, out, output.csvStyle(streams));
             files.commit();
-            return report.finish(trail, stats.changes() > 0);
+            return report.finish(query.trail(), stats.changes() > 0);
         }
     }
 

@@ -72,7 +72,11 @@ abstract class Subcommand {
         return new Tables(
                 file == null ? null : DefinitionsFile.read(file),
                 charset == null ? null : Encodings.charset(charset),
-                trustDefinitions);
+                trustDefinitions,
+                new Tables.Remedies(
+                        "; give a DEFGEN file with --defs",
+                        "; name the set with --charset",
+                        "; --trust-definitions reads on with the old one"));
     }
 
     final ZoneId zone() {

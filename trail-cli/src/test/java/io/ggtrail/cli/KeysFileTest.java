@@ -2,11 +2,14 @@ package io.ggtrail.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ggtrail.format.table.Table;
+import io.ggtrail.format.write.Edit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -80,6 +83,25 @@ class KeysFileTest {
         Cli cli = scan(lines.replace('/', '\n'), "--count");
         assertThat(cli).extracting(Cli::status, Cli::out).containsExactly(2, "");
         assertThat(cli.err()).contains("line " + line + ":");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CODE|oak,late,0", "elm|oak,early late,0", "COED|oak,'',2"})
+    void aFirstLineIsJudgedByTablesFarIntoTheTrail(String lines, String found, int status, @TempDir Path folder) {
+        Staging trail = new Staging(folder);
+        Table early = trail.writer.table("S.EARLY", Cli.text("TREE").asKey(), Cli.text("NOTE"));
+        Table late = trail.writer.table("S.LATE", Cli.text("CODE").asKey(), Cli.text("NOTE"));
+        trail.commit(Edit.insert(early, "TREE=oak|NOTE=early"));
+        for (int row = 0; row < 300; row++) {
+            trail.commit(Edit.insert(early, "TREE=t" + row + "|NOTE=other"));
+        }
+        trail.commit(Edit.insert(late, "CODE=oak|NOTE=late"));
+        trail.writer.close();
+
+        Cli cli = Cli.typing(lines.replace('|', '\n'), "scan", trail.folder, "--format json --keys -");
+
+        assertThat(String.join(" ", cli.each("/row/NOTE"))).isEqualTo(found);
+        assertThat(cli.status()).isEqualTo(status);
     }
 
     @Test

@@ -38,7 +38,8 @@ public final class Fuzz {
                 DefinitionsFile file = DefinitionsFile.parse(input, "fuzzed");
                 file.tables()
                         .keySet()
-                        .forEach(name -> new Tables(file, null, false).named(name, Encodings.NONE, false));
+                        .forEach(name ->
+                                new Tables(file, null, false, Tables.Remedies.NONE).named(name, Encodings.NONE, false));
                 return;
             }
             if (folder == null) {

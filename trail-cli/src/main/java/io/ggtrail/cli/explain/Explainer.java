@@ -62,8 +62,8 @@ public final class Explainer {
                 .filter(Objects::nonNull)
                 .toList();
         for (Change change : changes) {
-            report.shortfalls().check(change);
-            report.shortfalls().checkValues(change);
+            report.omissions().check(change);
+            report.omissions().checkValues(change);
         }
         Map<Position, Story> stories = history.trace(scans.get(), changes);
         List<Failure> failures = IntStream.range(0, rows.size())

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.exceptions.ExceptionRow;
-import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.output.Evidence;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.analysis.Break;
@@ -121,7 +121,7 @@ record FindingText(String sentence, String nextStep) {
                     new FindingText(
                             "The record's key cannot be read, so it has no history: "
                                     + requireNonNullElse(
-                                            Shortfalls.whyUnreadable(requireNonNull(placement.change())),
+                                            Omissions.whyUnreadable(requireNonNull(placement.change())),
                                             "it does not carry every key column")
                                     + ".",
                             "Check the source's supplemental logging for this table, and that the trail's definitions are at hand.");

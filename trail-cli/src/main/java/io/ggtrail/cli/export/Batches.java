@@ -2,8 +2,8 @@ package io.ggtrail.cli.export;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.ggtrail.cli.io.Omission;
 import io.ggtrail.cli.io.Report;
-import io.ggtrail.cli.io.Shortfall;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TransactionState;
@@ -113,14 +113,14 @@ public final class Batches {
             }
             TransactionState state = export.isCommittedOnly() ? change.state() : TransactionState.COMMITTED;
             if (state != TransactionState.COMMITTED) {
-                shortfalls.add(
-                        state == TransactionState.UNKNOWN ? Shortfall.END_UNKNOWN : Shortfall.UNCOMMITTED,
+                omissions.add(
+                        state == TransactionState.UNKNOWN ? Omission.END_UNKNOWN : Omission.UNCOMMITTED,
                         change,
                         "its transaction is " + state);
                 return;
             }
             if (renderer == null) {
-                renderer = export.renderer(buffer, shortfalls);
+                renderer = export.renderer(buffer, omissions);
             }
             renderer.render(change);
             buffer.endChange(change);

@@ -1,8 +1,8 @@
 package io.ggtrail.cli.export;
 
+import io.ggtrail.cli.io.Omission;
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.OutputFiles;
-import io.ggtrail.cli.io.Shortfall;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.Csv;
 import io.ggtrail.cli.output.CsvRows;
 import io.ggtrail.cli.output.Times;
@@ -34,7 +34,7 @@ public final class CsvExport implements Export {
         @Nullable
         String nullCell();
 
-        void render(ChangeView change, Csv csv, CsvRows rows, Times times, Shortfalls shortfalls);
+        void render(ChangeView change, Csv csv, CsvRows rows, Times times, Omissions omissions);
     }
 
     /** Where a table's lines go. */
@@ -91,17 +91,17 @@ public final class CsvExport implements Export {
     }
 
     @Override
-    public Renderer renderer(OutputStream buffer, Shortfalls shortfalls) {
+    public Renderer renderer(OutputStream buffer, Omissions omissions) {
         Csv csv = new Csv(buffer, style);
-        CsvRows rows = new CsvRows(csv, layout.nullCell(), shortfalls);
+        CsvRows rows = new CsvRows(csv, layout.nullCell(), omissions);
         Times times = new Times(zone);
         return change -> {
             if (change.operation() == Operation.DDL) {
-                shortfalls.add(Shortfall.DDL_LEFT_OUT, change, null);
+                omissions.add(Omission.DDL_LEFT_OUT, change, null);
             } else if (!change.table().isDefined()) {
-                shortfalls.add(Shortfall.UNDEFINED, change, change.table().whyUndefined());
-            } else if (shortfalls.check(change)) {
-                layout.render(change, csv, rows, times, shortfalls);
+                omissions.add(Omission.UNDEFINED, change, change.table().whyUndefined());
+            } else if (omissions.check(change)) {
+                layout.render(change, csv, rows, times, omissions);
                 csv.flush();
             }
         };

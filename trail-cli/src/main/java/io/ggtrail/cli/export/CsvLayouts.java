@@ -1,8 +1,8 @@
 package io.ggtrail.cli.export;
 
+import io.ggtrail.cli.io.Omission;
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.cli.io.Shortfall;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.Csv;
 import io.ggtrail.cli.output.CsvRows;
 import io.ggtrail.cli.output.RowText;
@@ -29,7 +29,7 @@ public enum CsvLayouts implements CsvExport.Layout {
         }
 
         @Override
-        public void render(ChangeView change, Csv csv, CsvRows rows, Times times, Shortfalls shortfalls) {
+        public void render(ChangeView change, Csv csv, CsvRows rows, Times times, Omissions omissions) {
             csv.cell(change.seqno())
                     .cell(change.rba())
                     .text(change.table().name())
@@ -53,7 +53,7 @@ public enum CsvLayouts implements CsvExport.Layout {
         }
 
         @Override
-        public void render(ChangeView change, Csv csv, CsvRows rows, Times times, Shortfalls shortfalls) {
+        public void render(ChangeView change, Csv csv, CsvRows rows, Times times, Omissions omissions) {
             List<String> operations = switch (change.operation()) {
                 case INSERT, UPSERT -> List.of("I");
                 case DELETE -> List.of("D");
@@ -61,7 +61,7 @@ public enum CsvLayouts implements CsvExport.Layout {
                 case TRUNCATE, DDL -> List.of();
             };
             if (operations.isEmpty()) {
-                shortfalls.add(Shortfall.NOT_EXPORTED, change, "a change table cannot hold a truncate");
+                omissions.add(Omission.NOT_EXPORTED, change, "a change table cannot hold a truncate");
             }
             String columnMap = columnMap(change);
             String rowSequence = rowSequence(change);

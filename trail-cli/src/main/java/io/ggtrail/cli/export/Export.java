@@ -1,6 +1,6 @@
 package io.ggtrail.cli.export;
 
-import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.format.change.ChangeCursor;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,7 +13,7 @@ public interface Export {
         void render(ChangeCursor change) throws IOException;
     }
 
-    Renderer renderer(OutputStream buffer, Shortfalls shortfalls) throws IOException;
+    Renderer renderer(OutputStream buffer, Omissions omissions) throws IOException;
 
     /** Whether changes of transactions that did not commit are left out. */
     boolean isCommittedOnly();

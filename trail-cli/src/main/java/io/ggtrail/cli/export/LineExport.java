@@ -1,6 +1,6 @@
 package io.ggtrail.cli.export;
 
-import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.output.ChangeJson;
 import io.ggtrail.cli.output.ChangeLine;
 import io.ggtrail.cli.output.Json;
@@ -13,7 +13,7 @@ import java.time.ZoneId;
 /** The formats with one line for each change and nothing around them. */
 public final class LineExport implements Export {
     private interface Renderers {
-        Renderer create(OutputStream buffer, Shortfalls shortfalls) throws IOException;
+        Renderer create(OutputStream buffer, Omissions omissions) throws IOException;
     }
 
     private final OutputStream out;
@@ -28,14 +28,14 @@ public final class LineExport implements Export {
 
     public static Export text(OutputStream out, ZoneId zone) {
         return new LineExport(
-                out, false, (buffer, shortfalls) -> new ChangeLine(buffer, new Times(zone), shortfalls)::writeLine);
+                out, false, (buffer, omissions) -> new ChangeLine(buffer, new Times(zone), omissions)::writeLine);
     }
 
     public static Export rowValues(OutputStream out) {
-        return new LineExport(out, true, (buffer, shortfalls) -> {
-            RowText text = RowText.asInExceptionsTable(buffer, shortfalls);
+        return new LineExport(out, true, (buffer, omissions) -> {
+            RowText text = RowText.asInExceptionsTable(buffer, omissions);
             return change -> {
-                if (change.operation().hasRow() && (shortfalls.check(change) || change.fault() == null)) {
+                if (change.operation().hasRow() && (omissions.check(change) || change.fault() == null)) {
                     text.writeRow(change);
                     buffer.write('\n');
                 }
@@ -47,7 +47,7 @@ public final class LineExport implements Export {
         return new LineExport(
                 out,
                 false,
-                (buffer, shortfalls) -> new ChangeJson(Json.generator(buffer), new Times(zone), shortfalls)::writeLine);
+                (buffer, omissions) -> new ChangeJson(Json.generator(buffer), new Times(zone), omissions)::writeLine);
     }
 
     public static Export oggJson(OutputStream out) {
@@ -55,8 +55,8 @@ public final class LineExport implements Export {
     }
 
     @Override
-    public Renderer renderer(OutputStream buffer, Shortfalls shortfalls) throws IOException {
-        return renderers.create(buffer, shortfalls);
+    public Renderer renderer(OutputStream buffer, Omissions omissions) throws IOException {
+        return renderers.create(buffer, omissions);
     }
 
     @Override

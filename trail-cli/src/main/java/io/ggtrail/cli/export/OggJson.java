@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
+import io.ggtrail.cli.io.Omission;
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.cli.io.Shortfall;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.JsonFields;
 import io.ggtrail.cli.output.JsonNames;
@@ -39,16 +39,16 @@ final class OggJson implements Export.Renderer {
     private static final SerializableString AFTER = Json.encoded("after");
 
     private final JsonGenerator json;
-    private final Shortfalls shortfalls;
+    private final Omissions omissions;
     private final Fields fields;
     private final Times times = new Times(ZoneOffset.UTC);
     private final SerializableString now =
             Json.encoded(times.local(TrailTime.of(Instant.now())).replace(' ', 'T'));
     private @Nullable ChangeView current;
 
-    OggJson(OutputStream out, Shortfalls shortfalls) throws IOException {
+    OggJson(OutputStream out, Omissions omissions) throws IOException {
         this.json = Json.generator(out);
-        this.shortfalls = shortfalls;
+        this.omissions = omissions;
         this.fields = new Fields(json);
     }
 
@@ -56,10 +56,10 @@ final class OggJson implements Export.Renderer {
     public void render(ChangeCursor change) throws IOException {
         Operation operation = change.operation();
         if (operation == Operation.DDL) {
-            shortfalls.add(Shortfall.DDL_LEFT_OUT, change, null);
+            omissions.add(Omission.DDL_LEFT_OUT, change, null);
             return;
         }
-        if (!shortfalls.check(change)) {
+        if (!omissions.check(change)) {
             return;
         }
         current = change;
@@ -78,7 +78,7 @@ final class OggJson implements Export.Renderer {
         json.flush();
         List<Column> missing = change.missing();
         if (!missing.isEmpty()) {
-            shortfalls.add(Shortfall.LACKS_COLUMNS, change, "it lacks " + missing.get(0));
+            omissions.add(Omission.LACKS_COLUMNS, change, "it lacks " + missing.get(0));
         } else if (before != null && before.size() > 0 && change.after() != null) {
             checkWhole(before, change);
         }
@@ -110,7 +110,7 @@ final class OggJson implements Export.Renderer {
     private void checkWhole(Image before, ChangeView change) {
         for (Column column : change.table().columns()) {
             if (!tellsOldValue(before, change, column)) {
-                shortfalls.add(Shortfall.LACKS_COLUMNS, change, "its before image lacks " + column);
+                omissions.add(Omission.LACKS_COLUMNS, change, "its before image lacks " + column);
                 return;
             }
         }
@@ -167,7 +167,7 @@ final class OggJson implements Export.Renderer {
         /** Left out, as hex would pass for the value here. */
         @Override
         public void undecoded(Column column, byte[] bytes, int offset, int length, String reason) {
-            shortfalls.addValue(requireNonNull(current), column, reason);
+            omissions.addValue(requireNonNull(current), column, reason);
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.ggtrail.cli.export;
 
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.Report;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.PlainChange;
@@ -28,7 +28,7 @@ abstract class SelectingBatch implements Batch {
         static final Flow STOP = new Flow(Position.START);
     }
 
-    protected final Shortfalls shortfalls = new Shortfalls();
+    protected final Omissions omissions = new Omissions();
 
     private final Selection selection;
     private final Report report;
@@ -62,7 +62,7 @@ abstract class SelectingBatch implements Batch {
             if (verdict == Verdict.YES) {
                 take(change);
             } else if (verdict == Verdict.UNKNOWN) {
-                shortfalls.addUnjudged(change);
+                omissions.addUnjudged(change);
             }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
@@ -78,7 +78,7 @@ abstract class SelectingBatch implements Batch {
     public final boolean deliver() {
         try {
             Flow flow = handOver();
-            report.shortfalls().addAll(shortfalls, flow.lastWanted);
+            report.omissions().addAll(omissions, flow.lastWanted);
             otherRecords.forEach(report::passedOver);
             return flow.lastWanted.equals(Position.END);
         } catch (IOException failure) {

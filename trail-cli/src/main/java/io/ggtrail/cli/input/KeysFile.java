@@ -2,7 +2,6 @@ package io.ggtrail.cli.input;
 
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.scan.Key;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,11 +29,10 @@ public final class KeysFile {
 
     private KeysFile() {}
 
-    public static List<Key> read(Path path, InputFiles files, Columns known) {
-        List<TextFile> sheets = files.read(path);
+    public static List<Key> read(List<TextFile> sheets, Columns known, Consumer<String> notes) {
         List<Key> keys = new ArrayList<>();
         for (TextFile sheet : sheets) {
-            keys.addAll(read(sheet, sheets.size() > 1, known, files::note));
+            keys.addAll(read(sheet, sheets.size() > 1, known, notes));
         }
         if (keys.isEmpty()) {
             throw new TrailException(sheets.get(0).name() + " holds no keys");

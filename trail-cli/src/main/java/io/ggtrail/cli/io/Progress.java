@@ -26,7 +26,7 @@ public final class Progress implements LongConsumer {
         return new TrailScan(trail, problems).within(range).onProgress(new Progress(streams, trail, range));
     }
 
-    private Progress(Streams streams, Trail trail, Range range) {
+    public Progress(Streams streams, Trail trail, Range range) {
         this.streams = streams;
         for (TrailFile file : trail.files()) {
             if (file.seqno() >= range.from().seqno()

@@ -16,7 +16,7 @@ public final class Report implements Consumer<Problem> {
     private static final int MAX_TRANSACTION_NOTES = 10;
 
     private final Streams streams;
-    private final Shortfalls shortfalls = new Shortfalls();
+    private final Omissions omissions = new Omissions();
     private final Set<Problem> reported = new HashSet<>();
     private final long[] recordsByType = new long[256];
     private boolean incomplete;
@@ -59,8 +59,8 @@ public final class Report implements Consumer<Problem> {
         streams.message(message);
     }
 
-    public Shortfalls shortfalls() {
-        return shortfalls;
+    public Omissions omissions() {
+        return omissions;
     }
 
     /** Counts records that belong to no change, by type, for a note on those that should have. */
@@ -86,7 +86,7 @@ public final class Report implements Consumer<Problem> {
                         + " whose row is not in what was read");
             }
         }
-        shortfalls.forEach((kind, message) -> {
+        omissions.forEach((kind, message) -> {
             if (kind.makesIncomplete) {
                 incomplete(message);
             } else {

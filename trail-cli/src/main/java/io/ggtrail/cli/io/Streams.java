@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ggtrail.format.TrailException;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Standard input, output and error. Output is buffered UTF-8, and a failure to write it is an exception.
@@ -17,16 +21,25 @@ import java.io.UncheckedIOException;
 public final class Streams {
     private static final String ERASE_LINE = "\r\033[K";
 
+    private static final int BUFFER = 1 << 16;
+    private static final int MOST_HELD = 8 << 20;
+
+    /** What was written while it was not certain to stand. */
+    private record Held(ByteArrayOutputStream output, List<String> messages, Runnable whenFull) {}
+
     private final InputStream in;
-    private final OutputStream out;
+    private final Guarded guarded;
+    private OutputStream out;
     private final PrintStream err;
     private final String terminals;
     private boolean statusShown;
+    private @Nullable Held held;
 
     /** {@code terminals} holds the digit of each stream that is a terminal, which only the launcher can tell. */
     public Streams(InputStream in, OutputStream out, OutputStream err, String terminals) {
         this.in = in;
-        this.out = new BufferedOutputStream(new Guarded(out), 1 << 16);
+        this.guarded = new Guarded(out);
+        this.out = new BufferedOutputStream(guarded, BUFFER);
         this.err = new PrintStream(err, true, UTF_8);
         this.terminals = terminals;
     }
@@ -72,8 +85,34 @@ public final class Streams {
         }
     }
 
+    /** Keeps output and messages back. Once there are many, {@code whenFull} must release them or throw. */
+    public void hold(Runnable whenFull) {
+        flush();
+        held = new Held(new ByteArrayOutputStream(), new ArrayList<>(), whenFull);
+    }
+
+    public void releaseHeld() {
+        Held kept = held;
+        held = null;
+        if (kept != null) {
+            guarded.write(kept.output.toByteArray(), 0, kept.output.size());
+            kept.messages.forEach(this::message);
+        }
+    }
+
+    public void dropHeld() {
+        if (held != null) {
+            out = new BufferedOutputStream(guarded, BUFFER);
+            held = null;
+        }
+    }
+
     /** A line on standard error. It may quote trail data, so it is escaped. */
     public void message(String text) {
+        if (held != null) {
+            held.messages.add(text);
+            return;
+        }
         eraseStatus();
         err.println("ggtrail: " + Printable.of(text));
     }
@@ -103,6 +142,13 @@ public final class Streams {
         @Override
         public void write(byte[] bytes, int from, int length) {
             if (failed) {
+                return;
+            }
+            if (held != null) {
+                held.output.write(bytes, from, length);
+                if (held.output.size() > MOST_HELD) {
+                    held.whenFull.run();
+                }
                 return;
             }
             if (outputIsTerminal()) {

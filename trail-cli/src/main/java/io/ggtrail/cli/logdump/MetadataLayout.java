@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.output.TextTable;
 import io.ggtrail.format.record.Database;
-import io.ggtrail.format.record.Metadata;
+import io.ggtrail.format.record.RecordHeader;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.ColumnDefinition;
@@ -20,7 +20,9 @@ final class MetadataLayout {
         Database database = record.database();
         if (record.definesTable()) {
             table(record.table(), screen);
-        } else if (record.origNode() == Metadata.DATABASE && database != null && record.metadataFault() == null) {
+        } else if (record.origNode() == RecordHeader.OF_DATABASE
+                && database != null
+                && record.metadataFault() == null) {
             screen.line("Database Name: " + requireNonNullElse(database.name(), ""));
             screen.line("*");
             screen.line("Character set ID: "

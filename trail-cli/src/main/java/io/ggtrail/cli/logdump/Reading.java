@@ -5,7 +5,7 @@ import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.file.ByteSource;
 import io.ggtrail.format.file.TrailFile;
-import io.ggtrail.format.record.Metadata;
+import io.ggtrail.format.record.RecordHeader;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Verdict;
@@ -176,7 +176,7 @@ final class Reading {
                 navigator.reverse,
                 record -> record != null
                         && record.type() == RecordType.METADATA
-                        && (!database || record.origNode() == Metadata.DATABASE)
+                        && (!database || record.origNode() == RecordHeader.OF_DATABASE)
                         && (!table || record.definesTable())
                         && (index < 0 || index == (database ? record.auditRba() >> 16 : record.tableIndex())),
                 change -> true);

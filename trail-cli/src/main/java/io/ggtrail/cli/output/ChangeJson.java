@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
-import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.analysis.Row;
 import io.ggtrail.format.change.Change;
@@ -45,14 +45,14 @@ public final class ChangeJson {
 
     private final JsonGenerator json;
     private final Times times;
-    private final Shortfalls shortfalls;
+    private final Omissions omissions;
     private final Fields fields;
     private final Map<Column, String> undecoded = new LinkedHashMap<>();
 
-    public ChangeJson(JsonGenerator json, Times times, Shortfalls shortfalls) {
+    public ChangeJson(JsonGenerator json, Times times, Omissions omissions) {
         this.json = json;
         this.times = times;
-        this.shortfalls = shortfalls;
+        this.omissions = omissions;
         this.fields = new Fields(json);
     }
 
@@ -70,11 +70,11 @@ public final class ChangeJson {
         json.flush();
     }
 
-    /** Changes as part of a report, which tells of their shortfalls itself. */
+    /** Changes as part of a report, which tells of their omissions itself. */
     public static List<Json.Writable> list(List<Change> changes, Times times) {
         return changes.stream()
                 .<Json.Writable>map(
-                        change -> json -> new ChangeJson(json, times, new Shortfalls()).write(change, null, Map.of()))
+                        change -> json -> new ChangeJson(json, times, new Omissions()).write(change, null, Map.of()))
                 .toList();
     }
 
@@ -87,11 +87,11 @@ public final class ChangeJson {
         Map<String, @Nullable Object> last = Json.object("origin", origins);
         last.computeIfAbsent("rowid_warning", absent -> Evidence.rowidWarning(row));
         last.putAll(more);
-        return json -> new ChangeJson(json, times, new Shortfalls()).write(row.change(), row, last);
+        return json -> new ChangeJson(json, times, new Omissions()).write(row.change(), row, last);
     }
 
     private void write(ChangeView change, @Nullable Row row, Map<String, @Nullable Object> last) throws IOException {
-        shortfalls.check(change);
+        omissions.check(change);
         JsonNames names = fields.useNamesOf(change.table());
         json.writeStartObject();
         writeHeader(change, names);
@@ -208,9 +208,9 @@ public final class ChangeJson {
         writeIfAny("user_tokens", userTokens.isEmpty() ? null : userTokens);
         if (!undecoded.isEmpty()) {
             writeIfAny("undecoded", change.table().isDefined() ? undecoded : null);
-            undecoded.forEach((column, reason) -> shortfalls.addValue(change, column, reason));
+            undecoded.forEach((column, reason) -> omissions.addValue(change, column, reason));
         }
-        writeIfAny("error", Shortfalls.whyUnreadable(change));
+        writeIfAny("error", Omissions.whyUnreadable(change));
         Fault fault = change.fault();
         writeIfAny("data_hex", fault == null ? null : fault.hex());
         Fault tokens = change.tokenFault();

@@ -3,8 +3,8 @@ package io.ggtrail.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Fault;
 import io.ggtrail.format.change.Lobs;
@@ -19,21 +19,21 @@ import java.io.UncheckedIOException;
 public final class ChangeLine {
     private final OutputStream out;
     private final Times times;
-    private final Shortfalls shortfalls;
+    private final Omissions omissions;
     private final RowText text;
 
-    public ChangeLine(OutputStream out, Times times, Shortfalls shortfalls) {
+    public ChangeLine(OutputStream out, Times times, Omissions omissions) {
         this.out = out;
         this.times = times;
-        this.shortfalls = shortfalls;
-        this.text = RowText.forPeople(out, shortfalls);
+        this.omissions = omissions;
+        this.text = RowText.forPeople(out, omissions);
     }
 
     /** Without a line end. */
     public static String of(ChangeView change, Times times) {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try {
-            new ChangeLine(line, times, new Shortfalls()).write(change);
+            new ChangeLine(line, times, new Omissions()).write(change);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
@@ -49,7 +49,7 @@ public final class ChangeLine {
         text.write(change.seqno() + ":" + change.rba() + "  " + times.readable(change.time()) + "  CSN "
                 + requireNonNullElse(change.csn(), "none") + "  "
                 + change.operation().name() + " " + change.table().name() + "  ");
-        shortfalls.check(change);
+        omissions.check(change);
         Fault fault = change.fault();
         if (fault != null) {
             text.write(RowText.hexMarker(fault.hex()) + " (" + fault.reason() + ")");

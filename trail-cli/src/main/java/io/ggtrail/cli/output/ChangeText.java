@@ -1,7 +1,7 @@
 package io.ggtrail.cli.output;
 
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.analysis.Row;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Lobs;
@@ -96,7 +96,7 @@ public final class ChangeText {
         if (ddl != null) {
             notes.addAll(ddl.lines().toList());
         }
-        addNote(notes, "Cannot be decoded: ", Shortfalls.whyUnreadable(change));
+        addNote(notes, "Cannot be decoded: ", Omissions.whyUnreadable(change));
         addNote(notes, "Data: ", change.fault() == null ? null : change.fault().hex());
         addNote(
                 notes,

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Markers;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class CsvRows implements ValueVisitor<RuntimeException> {
     private final Csv csv;
     private final @Nullable String nullCell;
-    private final Shortfalls shortfalls;
+    private final Omissions omissions;
     private @Nullable ChangeView change;
 
-    public CsvRows(Csv csv, @Nullable String nullCell, Shortfalls shortfalls) {
+    public CsvRows(Csv csv, @Nullable String nullCell, Omissions omissions) {
         this.csv = csv;
         this.nullCell = nullCell;
-        this.shortfalls = shortfalls;
+        this.omissions = omissions;
     }
 
     public void endLineWithRow(ChangeView row) {
@@ -76,7 +76,7 @@ public final class CsvRows implements ValueVisitor<RuntimeException> {
 
     @Override
     public void undecoded(Column column, byte[] bytes, int offset, int length, String reason) {
-        shortfalls.addValue(requireNonNull(change), column, reason);
+        omissions.addValue(requireNonNull(change), column, reason);
         csv.cell(RowText.hexMarker(Printable.hex(bytes, offset, length)));
     }
 }

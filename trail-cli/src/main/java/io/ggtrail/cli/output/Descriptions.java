@@ -7,7 +7,7 @@ import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.HeaderField;
 import io.ggtrail.format.record.Database;
 import io.ggtrail.format.record.GgsTokens;
-import io.ggtrail.format.record.Metadata;
+import io.ggtrail.format.record.RecordHeader;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.table.Column;
@@ -127,10 +127,10 @@ public final class Descriptions {
         return switch (record.type()) {
             case METADATA ->
                 switch (record.origNode()) {
-                    case Metadata.DATABASE -> "database metadata";
-                    case Metadata.TABLE -> "table metadata";
-                    case Metadata.REFERENCE -> "table metadata, by reference";
-                    case Metadata.BOUNDARY -> "transaction boundary of a saved slice";
+                    case RecordHeader.OF_DATABASE -> "database metadata";
+                    case RecordHeader.OF_TABLE -> "table metadata";
+                    case RecordHeader.OF_TABLE_REFERENCE -> "table metadata, by reference";
+                    case RecordHeader.OF_SLICE_BOUNDARY -> "transaction boundary of a saved slice";
                     default -> "metadata of unknown kind";
                 };
             case RESTART_ABEND, RESTART_OK, RECOVERY_END ->
@@ -154,7 +154,7 @@ public final class Descriptions {
         if (record.definesTable()) {
             details.putAll(Json.object("table", record.table().name(), "table_index", record.tableIndex()));
         } else if (record.type() == RecordType.METADATA
-                && record.origNode() == Metadata.DATABASE
+                && record.origNode() == RecordHeader.OF_DATABASE
                 && database != null
                 && record.metadataFault() == null) {
             details.putAll(Json.object(

@@ -3,8 +3,8 @@ package io.ggtrail.cli.output;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.analysis.Break;
 import io.ggtrail.format.analysis.Overlap;
@@ -49,7 +49,7 @@ public final class Evidence {
                 + switch (cause.kind()) {
                     case LOST, UNREADABLE ->
                         "may concern any row of its table: "
-                                + requireNonNullElse(Shortfalls.whyUnreadable(change), "it does not carry its key");
+                                + requireNonNullElse(Omissions.whyUnreadable(change), "it does not carry its key");
                     case TABLE_CHANGE ->
                         change.operation().hasRow()
                                 ? "is the first under a new definition of the table"

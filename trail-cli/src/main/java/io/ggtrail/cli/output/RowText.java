@@ -3,8 +3,8 @@ package io.ggtrail.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.Printable;
-import io.ggtrail.cli.io.Shortfalls;
 import io.ggtrail.cli.io.TableCache;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.table.Column;
@@ -33,23 +33,23 @@ public final class RowText implements ValueVisitor<IOException> {
             .toArray(byte[][]::new));
 
     private final OutputStream out;
-    private final Shortfalls shortfalls;
+    private final Omissions omissions;
     private final char beforeTimeOfDay;
     private @Nullable ChangeView change;
 
-    private RowText(OutputStream out, Shortfalls shortfalls, char beforeTimeOfDay) {
+    private RowText(OutputStream out, Omissions omissions, char beforeTimeOfDay) {
         this.out = out;
-        this.shortfalls = shortfalls;
+        this.omissions = omissions;
         this.beforeTimeOfDay = beforeTimeOfDay;
     }
 
-    static RowText forPeople(OutputStream out, Shortfalls shortfalls) {
-        return new RowText(out, shortfalls, ' ');
+    static RowText forPeople(OutputStream out, Omissions omissions) {
+        return new RowText(out, omissions, ' ');
     }
 
     /** With dates as the trail spells them. */
-    public static RowText asInExceptionsTable(OutputStream out, Shortfalls shortfalls) {
-        return new RowText(out, shortfalls, ':');
+    public static RowText asInExceptionsTable(OutputStream out, Omissions omissions) {
+        return new RowText(out, omissions, ':');
     }
 
     /** A value, or the marker for why there is none. Control characters are not yet escaped. */
@@ -175,7 +175,7 @@ public final class RowText implements ValueVisitor<IOException> {
     @Override
     public void undecoded(Column column, byte[] bytes, int offset, int length, String reason) throws IOException {
         if (change != null) {
-            shortfalls.addValue(change, column, reason);
+            omissions.addValue(change, column, reason);
         }
         write(hexMarker(Printable.hex(bytes, offset, length)));
     }

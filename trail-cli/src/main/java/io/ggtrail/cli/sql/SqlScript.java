@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.ggtrail.cli.io.Shortfall;
-import io.ggtrail.cli.io.Shortfalls;
+import io.ggtrail.cli.io.Omission;
+import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.analysis.Effect;
@@ -51,7 +51,7 @@ public final class SqlScript implements Replay.Script {
     private final RowKeys keys;
     private final boolean undo;
     private final ZoneId zone;
-    private final Shortfalls shortfalls;
+    private final Omissions omissions;
     private final OutputStream out;
     private final Session session;
     private final Statements statements;
@@ -71,14 +71,14 @@ public final class SqlScript implements Replay.Script {
             RowKeys keys,
             boolean undo,
             ZoneId zone,
-            Shortfalls shortfalls,
+            Omissions omissions,
             OutputStream out) {
         this.scan = scan;
         this.scope = scope;
         this.keys = keys;
         this.undo = undo;
         this.zone = zone;
-        this.shortfalls = shortfalls;
+        this.omissions = omissions;
         this.out = out;
         this.session = new Session(scan.trail(), requireNonNullElse(scope.first(), Position.END));
         this.statements = new Statements(keys, session);
@@ -105,7 +105,7 @@ public final class SqlScript implements Replay.Script {
     }
 
     private String statement(ChangeCursor change) throws Unwritable {
-        String unreadable = Shortfalls.whyUnreadable(change);
+        String unreadable = Omissions.whyUnreadable(change);
         if (unreadable != null) {
             throw new Unwritable(unreadable);
         }
@@ -127,10 +127,10 @@ public final class SqlScript implements Replay.Script {
     public void accept(Step step) {
         Effect effect = step.effect();
         if (effect == Effect.COPY) {
-            shortfalls.add(Shortfall.SENT_TWICE, step.position(), step.table(), null);
+            omissions.add(Omission.SENT_TWICE, step.position(), step.table(), null);
         } else if (effect == Effect.ABANDONED || effect == Effect.OPEN) {
-            shortfalls.add(
-                    Shortfall.UNCOMMITTED,
+            omissions.add(
+                    Omission.UNCOMMITTED,
                     step.position(),
                     step.table(),
                     "its transaction is " + effect.name().toLowerCase(Locale.ROOT));
@@ -158,12 +158,12 @@ public final class SqlScript implements Replay.Script {
         }
         String text = Sql.commentedOut(new String(step.draft().text(), UTF_8));
         if (flaw != null) {
-            shortfalls.add(Shortfall.NOT_EXPORTED, step.position(), step.table(), flaw);
+            omissions.add(Omission.NOT_EXPORTED, step.position(), step.table(), flaw);
             text += Sql.comment((undo ? "cannot be undone: " : "cannot be written: ") + flaw);
         }
         if (obstacle != null) {
             String reason = reason(step, obstacle);
-            shortfalls.add(Shortfall.COMMENTED_OUT, step.position(), step.table(), reason);
+            omissions.add(Omission.COMMENTED_OUT, step.position(), step.table(), reason);
             text += Sql.comment("not run: " + reason);
         }
         print((text + fromHistory(step.position())).getBytes(UTF_8));

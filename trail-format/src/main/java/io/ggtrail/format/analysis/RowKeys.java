@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.internal.PerTable;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
-import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
 import io.ggtrail.format.table.Value;

@@ -5,6 +5,8 @@ import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,44 @@ public record Change(
                 + (before == null ? 0 : 2 * before.length())
                 + (after == null ? 0 : 2 * after.length())
                 + (fault == null ? 0 : fault.hex().length());
+    }
+
+    /** Equal to any other reading of the same records, though each opening of a trail builds its own tables. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Change change
+                && table.hasSameShape(change.table)
+                && allButTable().equals(change.allButTable());
+    }
+
+    @Override
+    public int hashCode() {
+        return position().hashCode();
+    }
+
+    private List<@Nullable Object> allButTable() {
+        return Arrays.asList(
+                seqno,
+                rba,
+                beforePosition,
+                lastPosition,
+                operation,
+                ioType,
+                time,
+                auditPos,
+                auditRba,
+                transaction,
+                state,
+                startsTransaction,
+                endsTransaction,
+                rowid,
+                userTokens,
+                before,
+                after,
+                lobs,
+                ddl,
+                fault,
+                tokenFault);
     }
 
     @Override

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.internal.Interleaved;
 import io.ggtrail.format.internal.Splitter;
 import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.GgsTokens;
-import io.ggtrail.format.record.Interleaving;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TransactionState;
@@ -281,7 +281,7 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
         return byMarkers != null ? byMarkers : byTransInd;
     }
 
-    private Interleaving interleaving() {
+    private Interleaved interleaving() {
         if (seqno() != enteredSeqno) {
             enteredSeqno = seqno();
             records.interleaving().enter(enteredSeqno);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param object the owner and name of what it changes; empty if the record doesn't say
  * @param statement as it is in the trail, with any escapes left in; null if the record has none
  */
-public record Ddl(String object, @Nullable String statement) {
+record Ddl(String object, @Nullable String statement) {
     private static final Pattern ITEM_START = Pattern.compile(",(\\w{1,8})='");
 
     static Ddl of(TrailRecord record) {

@@ -1,10 +1,10 @@
 package io.ggtrail.format.change;
 
+import io.ggtrail.format.internal.PerTable;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Image;
-import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
 import java.nio.ByteBuffer;
 

@@ -64,7 +64,7 @@ final class Definitions {
 
     /** Takes in a metadata record, unless it has been here before. */
     synchronized void learn(TrailRecord piece) {
-        if (piece.rba <= learnedTo || piece.origNode() == Metadata.BOUNDARY) {
+        if (piece.rba <= learnedTo || piece.origNode() == RecordHeader.OF_SLICE_BOUNDARY) {
             return;
         }
         learnedTo = piece.rba;
@@ -83,15 +83,15 @@ final class Definitions {
         int index = (int) (whole.auditRba() & MAX_INDEX);
         try {
             switch (whole.origNode()) {
-                case Metadata.DATABASE -> learnDatabase(whole);
-                case Metadata.TABLE ->
+                case RecordHeader.OF_DATABASE -> learnDatabase(whole);
+                case RecordHeader.OF_TABLE ->
                     define(
                             whole.rba,
                             index,
                             unfinished == null
                                     ? table(whole)
                                     : Table.undefined(whole.tailName(), "its definition is cut short"));
-                case Metadata.REFERENCE -> learnReference(whole, index);
+                case RecordHeader.OF_TABLE_REFERENCE -> learnReference(whole, index);
                 default -> {
                     // It may be a definition whose kind is damaged, or one that a later release writes.
                     if (definedAt(index, whole.rba) != null) {
@@ -101,7 +101,7 @@ final class Definitions {
             }
         } catch (TrailException unreadable) {
             faults.put(whole.rba, requireNonNull(unreadable.getMessage()));
-            if (whole.origNode() != Metadata.DATABASE) {
+            if (whole.origNode() != RecordHeader.OF_DATABASE) {
                 define(
                         whole.rba,
                         index,
@@ -188,7 +188,7 @@ final class Definitions {
 
     /** The definition that a metadata record gives. */
     synchronized @Nullable Defined givenBy(TrailRecord record) {
-        return record.origNode() == Metadata.TABLE
+        return record.origNode() == RecordHeader.OF_TABLE
                 ? definedAt((int) (record.auditRba() & MAX_INDEX), record.rba)
                 : byRba.get(record.rba);
     }

@@ -3,6 +3,7 @@ package io.ggtrail.format.record;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.internal.Interleaved;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * row, so that takes a walk over the whole trail, which is made only once a marker has been seen. The readers of a trail
  * share one of these, on any threads.
  */
-public final class Interleaving {
+final class Interleaving implements Interleaved {
     private final Trail trail;
     private final MarkerProbe probe;
 
@@ -48,12 +49,12 @@ public final class Interleaving {
         }
     }
 
-    /** Whether any reader has come upon a marker so far. */
+    @Override
     public boolean isMarked() {
         return marked;
     }
 
-    /** Looks for markers near a file. A reader calls this before it asks about that file's rows. */
+    @Override
     public synchronized void enter(long seqno) {
         if (!marked && probe.findsMarkerNear(seqno)) {
             marked = true;
@@ -62,18 +63,18 @@ public final class Interleaving {
         }
     }
 
-    /** Abandoned or unknown for a row that markers concern; null where its TransInd decides. */
+    @Override
     public @Nullable TransactionState stateAt(long seqno, long rba) {
         MarkedRanges.Range range = marked ? ranges().at(new Position(seqno, rba)) : null;
         return range == null ? null : range.state();
     }
 
-    /** Whether several transactions may be open at a row, so that it need not belong to the one that began last. */
+    @Override
     public boolean mixesAt(long seqno, long rba) {
         return marked && ranges().mixesAt(new Position(seqno, rba));
     }
 
-    /** A problem if this marker concerns rows that a reader may have called committed before any marker was seen. */
+    @Override
     public synchronized @Nullable Problem seenTooLate(TrailRecord marker) {
         MarkedRanges.Range range = cleared.isEmpty() ? null : ranges().at(marker.position());
         Long seqno = range == null ? null : cleared.ceiling(range.from().seqno() + (range.lacksBegin() ? 0 : 1));

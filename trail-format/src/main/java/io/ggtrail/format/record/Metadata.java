@@ -18,17 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the body of a metadata record, in whichever byte order its tokens tile. */
-public final class Metadata {
-    /** The kinds of metadata record, as their OrigNode. */
-    public static final int DATABASE = 1;
-
-    public static final int TABLE = 2;
-    public static final int REFERENCE = 3;
-
-    /** Ours, not GoldenGate's: opens or closes a transaction of which a saved slice holds only a part. */
-    public static final int BOUNDARY = 'g';
-
-    public static final int BODY = 0x30;
+final class Metadata {
 
     /** A column's two lengths, a name of one character, and its known fields. */
     static final int SMALLEST_COLUMN = 2 + 2 + 3 + 44;
@@ -44,7 +34,7 @@ public final class Metadata {
     static Metadata parse(byte[] data) {
         for (boolean little : new boolean[] {false, true}) {
             List<Token> outer = Token.split(data, 0, data.length, little);
-            Token body = outer == null ? null : Token.find(outer, BODY);
+            Token body = outer == null ? null : Token.find(outer, RecordHeader.METADATA_BODY);
             List<Token> tokens = body == null ? null : body.children(little);
             if (tokens != null) {
                 return new Metadata(little, tokens);

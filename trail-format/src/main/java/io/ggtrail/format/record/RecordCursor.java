@@ -5,6 +5,7 @@ import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.internal.Interleaved;
 import io.ggtrail.format.internal.View;
 import io.ggtrail.format.table.Table;
 import java.util.function.Consumer;
@@ -88,7 +89,8 @@ public final class RecordCursor implements AutoCloseable {
     }
 
     /** What is known of begin and abort records in the trail as this cursor has it. */
-    public Interleaving interleaving() {
+    @SuppressWarnings("exports")
+    public Interleaved interleaving() {
         return interleaving;
     }
 

@@ -44,6 +44,17 @@ public record RecordHeader(
     public static final int LAST = 2;
     public static final int ONLY = 3;
 
+    // The kinds of metadata record, as their OrigNode.
+    public static final int OF_DATABASE = 1;
+    public static final int OF_TABLE = 2;
+    public static final int OF_TABLE_REFERENCE = 3;
+
+    /** Ours, not GoldenGate's: opens or closes a transaction of which a saved slice holds only a part. */
+    public static final int OF_SLICE_BOUNDARY = 'g';
+
+    /** The id of the token that holds a metadata record's content. */
+    public static final int METADATA_BODY = 0x30;
+
     /** A header with the usual values in its other fields. */
     public static RecordHeader of(
             int partition,

@@ -67,7 +67,7 @@ final class TableLookup {
             while (!order.isSettled() && ahead.next(later)) {
                 if (later.type() == RecordType.METADATA) {
                     defined.set(
-                            later.origNode() == Metadata.REFERENCE
+                            later.origNode() == RecordHeader.OF_TABLE_REFERENCE
                                     ? defined.length()
                                     : (int) (later.auditRba() & Definitions.MAX_INDEX));
                 } else if (hasIndex(later)) {
@@ -120,7 +120,7 @@ final class TableLookup {
                         record,
                         "the damage at " + new Position(catalog.seqno, damage)
                                 + " may hide a newer definition than that of "
-                                + defined.table().name() + "; --trust-definitions reads on with the old one");
+                                + defined.table().name() + tables.remedies().trust());
     }
 
     private synchronized Table unindexed(TrailRecord record, String reason) {

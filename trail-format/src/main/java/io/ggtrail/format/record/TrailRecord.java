@@ -177,7 +177,7 @@ public final class TrailRecord {
     public boolean takesPartInTransaction(boolean oneIsOpen) {
         RecordType type = type();
         if (type == RecordType.METADATA) {
-            return origNode() == Metadata.BOUNDARY;
+            return origNode() == RecordHeader.OF_SLICE_BOUNDARY;
         }
         return (type == RecordType.UNKNOWN || type.isInterleavingMarker())
                 ? oneIsOpen != startsTransaction()
@@ -216,7 +216,8 @@ public final class TrailRecord {
 
     /** Whether it is a metadata record that defines a table, in full or by reference. */
     public boolean definesTable() {
-        return type() == RecordType.METADATA && (origNode() == Metadata.TABLE || origNode() == Metadata.REFERENCE);
+        return type() == RecordType.METADATA
+                && (origNode() == RecordHeader.OF_TABLE || origNode() == RecordHeader.OF_TABLE_REFERENCE);
     }
 
     /** The index that the record's table has in this file, or -1 if the record only names it. */

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A test of one column of the rebuilt row, such as {@code PRICE>=100} or {@code NOTE IS NULL}. Immutable. */
-public final class Condition {
+final class Condition {
     private static final Pattern SYNTAX = Pattern.compile(
             "\\s*(\"[^\"]+\"|[^\\s\"=!<>^~]+)(?:\\s*(==?|[!^~]=|<>|<=|>=|<|>)(.*)|\\s+(IS\\s+(?:NOT\\s+)?NULL)\\s*)",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
@@ -31,7 +31,7 @@ public final class Condition {
     }
 
     /** Blanks around a value are dropped; single quotes keep them, as in SQL. */
-    public static Condition parse(String text) {
+    static Condition parse(String text) {
         Matcher parts = SYNTAX.matcher(text);
         if (!parts.matches()) {
             throw new TrailException("'" + text

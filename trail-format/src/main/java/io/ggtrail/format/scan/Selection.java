@@ -9,8 +9,8 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.change.PlainChange;
+import io.ggtrail.format.internal.PerTable;
 import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.PerTable;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
 import java.time.Instant;
@@ -89,7 +89,8 @@ public final class Selection {
         return testingTables();
     }
 
-    public Selection where(Condition condition) {
+    public Selection where(String test) {
+        Condition condition = Condition.parse(test);
         conditions.add(condition);
         return testingTables();
     }

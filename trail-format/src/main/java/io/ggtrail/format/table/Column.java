@@ -44,10 +44,18 @@ public final class Column {
     private final int width;
     private final boolean lengthPrefixed;
     private final Encoding encoding;
+    private final Tables.Remedies remedies;
     private final boolean storedAsAscii;
 
-    Column(int index, ColumnDefinition definition, Encodings database, @Nullable Charset chosen, boolean little) {
+    Column(
+            int index,
+            ColumnDefinition definition,
+            Encodings database,
+            @Nullable Charset chosen,
+            Tables.Remedies remedies,
+            boolean little) {
         this.index = index;
+        this.remedies = remedies;
         this.definition = definition;
         this.kind = kindOf(definition);
         this.key = (definition.flags() & ColumnDefinition.KEY) != 0;
@@ -63,6 +71,10 @@ public final class Column {
         this.encoding = encodingOf(definition, database, chosen, little);
         this.storedAsAscii =
                 kind == Kind.NUMBER_AS_TEXT || kind == Kind.DATE_TIME || (kind.isText() && encoding.extendsAscii());
+    }
+
+    String whyUndecodable() {
+        return encoding.whyUndecodable() + remedies.charset();
     }
 
     private static Kind kindOf(ColumnDefinition column) {

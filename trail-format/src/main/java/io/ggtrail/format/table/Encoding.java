@@ -93,8 +93,6 @@ public final class Encoding {
     }
 
     String whyUndecodable() {
-        return charset == null
-                ? "text beyond ASCII in " + name + "; name the set with --charset"
-                : "not valid " + name + "; --charset names another set";
+        return (charset == null ? "text beyond ASCII in " : "not valid ") + name;
     }
 }

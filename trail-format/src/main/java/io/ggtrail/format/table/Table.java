@@ -49,6 +49,7 @@ public final class Table {
                     ColumnDefinition.of("#" + index, Column.NO_DATA_TYPE, 0, 0, 0),
                     Encodings.NONE,
                     null,
+                    Tables.Remedies.NONE,
                     false));
         }
         return new Table(name, unnamed, whyUndefined);
@@ -138,7 +139,8 @@ public final class Table {
         return same;
     }
 
-    int serial() {
+    /** A small number that no other table in this JVM has. */
+    public int serial() {
         return serial;
     }
 

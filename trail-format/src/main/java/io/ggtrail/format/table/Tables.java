@@ -21,7 +21,19 @@ public final class Tables {
     /** The most columns that the distinct definitions of one file may have between them. */
     public static final int MAX_TOTAL_COLUMNS = 250_000;
 
+    /**
+     * What the reason for an unread value ends in, so that a program can name its own way to each setting.
+     *
+     * @param definitions where a table has no definition
+     * @param charset where text does not decode
+     * @param trust where damage may hide a newer definition
+     */
+    public record Remedies(String definitions, String charset, String trust) {
+        public static final Remedies NONE = new Remedies("", "", "");
+    }
+
     private final @Nullable DefinitionsFile definitionsFile;
+    private final Remedies remedies;
     private final @Nullable Charset charset;
     private final boolean trustedAcrossDamage;
     private final Map<String, Table> built = new HashMap<>();
@@ -29,7 +41,7 @@ public final class Tables {
     private int builtColumns;
 
     public Tables() {
-        this(null, null, false);
+        this(null, null, false, Remedies.NONE);
     }
 
     /**
@@ -38,11 +50,21 @@ public final class Tables {
      * @param definitionsFile columns for records that only name their table
      * @param charset the set of all text that is not national, whatever the trail says
      * @param trustedAcrossDamage whether to keep using a definition behind damage that could hide a newer one
+     * @param remedies how messages name these settings
      */
-    public Tables(@Nullable DefinitionsFile definitionsFile, @Nullable Charset charset, boolean trustedAcrossDamage) {
+    public Tables(
+            @Nullable DefinitionsFile definitionsFile,
+            @Nullable Charset charset,
+            boolean trustedAcrossDamage,
+            Remedies remedies) {
+        this.remedies = remedies;
         this.definitionsFile = definitionsFile;
         this.charset = charset;
         this.trustedAcrossDamage = trustedAcrossDamage;
+    }
+
+    public Remedies remedies() {
+        return remedies;
     }
 
     public boolean areTrustedAcrossDamage() {
@@ -66,7 +88,7 @@ public final class Tables {
         if (table == null) {
             List<Column> resolved = new ArrayList<>();
             for (ColumnDefinition column : columns.get()) {
-                resolved.add(new Column(resolved.size(), column, encodings, charset, little));
+                resolved.add(new Column(resolved.size(), column, encodings, charset, remedies, little));
             }
             table = new Table(name, resolved, null);
             builtColumns += resolved.size() + 1;
@@ -90,8 +112,8 @@ public final class Tables {
         return remember(Table.undefined(
                 name,
                 file == null
-                        ? "this trail holds no definition of " + name + "; give a DEFGEN file with --defs"
-                        : "the file given with --defs has no definition of " + name));
+                        ? "this trail holds no definition of " + name + remedies.definitions()
+                        : "the DEFGEN file has no definition of " + name));
     }
 
     /** What a DDL statement changes, which need not be a table with rows in the trail. */

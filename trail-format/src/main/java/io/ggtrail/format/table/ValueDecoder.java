@@ -86,7 +86,7 @@ final class ValueDecoder {
         } else {
             String text = encoding.decode(bytes, from, to);
             if (text == null || hasLoneSurrogate(text)) {
-                return encoding.whyUndecodable();
+                return column.whyUndecodable();
             }
             byte[] utf8 = text.getBytes(UTF_8);
             visitor.text(column, utf8, 0, utf8.length);

@@ -11,7 +11,6 @@ import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.record.Database;
 import io.ggtrail.format.record.GgsTokens;
-import io.ggtrail.format.record.Metadata;
 import io.ggtrail.format.record.RecordHeader;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.table.Column;
@@ -184,7 +183,7 @@ public final class Encoder {
         if (database.name() != null) {
             body.add(new Token(3, 0, new Out(little).string(database.name()).bytes()));
         }
-        return tokens(List.of(new Token(Metadata.BODY, 0, tokens(body, little))), little);
+        return tokens(List.of(new Token(RecordHeader.METADATA_BODY, 0, tokens(body, little))), little);
     }
 
     /** The data of a table's metadata record, as an Oracle source writes it. */
@@ -206,7 +205,7 @@ public final class Encoder {
                 number(1, 1),
                 new Token(2, 0, tokens(properties, little)),
                 new Token(3, Token.LONG_FORM, columns.bytes()));
-        return tokens(List.of(new Token(Metadata.BODY, Token.LONG_FORM, tokens(body, little))), little);
+        return tokens(List.of(new Token(RecordHeader.METADATA_BODY, Token.LONG_FORM, tokens(body, little))), little);
     }
 
     private byte[] columnFields(ColumnDefinition column) {

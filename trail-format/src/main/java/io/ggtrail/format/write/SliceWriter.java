@@ -11,7 +11,6 @@ import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.ByteOrders;
-import io.ggtrail.format.record.Metadata;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.RecordHeader;
 import io.ggtrail.format.record.RecordType;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies chosen records, byte for byte, into a file that stands alone: it gets a file header and the definitions that
- * they need. Where only a part of a transaction is chosen, {@link Metadata#BOUNDARY} records open and close it, or its
+ * they need. Where only a part of a transaction is chosen, {@link RecordHeader#OF_SLICE_BOUNDARY} records open and close it, or its
  * changes would be read with another transaction's CSN. Rows that begin and abort records concern get such records of
  * their own, or they would be read as committed. For one thread.
  */
@@ -116,17 +115,17 @@ public final class SliceWriter implements AutoCloseable {
     }
 
     private void keepDefinition() {
-        if (record.origNode() == Metadata.BOUNDARY) {
+        if (record.origNode() == RecordHeader.OF_SLICE_BOUNDARY) {
             return;
         }
-        int index = record.origNode() == Metadata.DATABASE ? DATABASE : record.tableIndex();
+        int index = record.origNode() == RecordHeader.OF_DATABASE ? DATABASE : record.tableIndex();
         byte[] frames = record.frame();
-        if (record.origNode() == Metadata.REFERENCE) {
+        if (record.origNode() == RecordHeader.OF_TABLE_REFERENCE) {
             // Its index follows from the definitions before it, which the slice may lack.
             Encoder encoder = new Encoder(record.byteOrders());
             frames = record.table().isDefined()
                     ? encoder.metadata(
-                            Metadata.TABLE,
+                            RecordHeader.OF_TABLE,
                             index,
                             record.table().name(),
                             encoder.definition(record.table()),
@@ -196,7 +195,7 @@ public final class SliceWriter implements AutoCloseable {
         byte[] frames = proven
                 ? definitions.get(index)
                 : new Encoder(record.byteOrders())
-                        .metadata(Metadata.TABLE, index, record.table().name(), new byte[0], time);
+                        .metadata(RecordHeader.OF_TABLE, index, record.table().name(), new byte[0], time);
         if (frames != null && !Objects.equals(written.put(index, proven), proven)) {
             out.write(frames);
         }
@@ -262,8 +261,8 @@ public final class SliceWriter implements AutoCloseable {
     }
 
     private void writeBoundary(int transInd, List<Token> tokens) throws IOException {
-        RecordHeader header =
-                RecordHeader.of(0, false, RecordType.METADATA.code(), Metadata.BOUNDARY, time, 0, 0, transInd);
+        RecordHeader header = RecordHeader.of(
+                0, false, RecordType.METADATA.code(), RecordHeader.OF_SLICE_BOUNDARY, time, 0, 0, transInd);
         out.write(new Encoder(requireNonNull(orders))
                 .record(header, Encoder.nameTail(""), new byte[0], tokens, Map.of()));
     }

@@ -5,7 +5,6 @@ import io.ggtrail.format.TrailException;
 import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.record.Database;
-import io.ggtrail.format.record.Metadata;
 import io.ggtrail.format.record.RecordHeader;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.table.ColumnDefinition;
@@ -87,7 +86,7 @@ public final class TrailWriter implements AutoCloseable {
             throw new TrailException("cannot write " + prefix.resolveSibling(name), failure);
         }
         writeBytes(Encoder.fileHeader(name, seqno, orders.fields() ? 7 : 5, time, UNICODE, littleHeaders));
-        writeMetadata(Metadata.DATABASE, 0, "", encoder.database(DATABASE));
+        writeMetadata(RecordHeader.OF_DATABASE, 0, "", encoder.database(DATABASE));
     }
 
     /** Where the next record goes. */
@@ -149,7 +148,7 @@ public final class TrailWriter implements AutoCloseable {
 
     /** Defines {@code table} by pointing at another with the same columns. */
     public void defineByReference(Table table, Table model) {
-        writeMetadata(Metadata.REFERENCE, define(model), table.name(), new byte[0]);
+        writeMetadata(RecordHeader.OF_TABLE_REFERENCE, define(model), table.name(), new byte[0]);
         indexes.put(table.name(), indexes.size() + 1);
         defined.add(table);
     }
@@ -160,7 +159,7 @@ public final class TrailWriter implements AutoCloseable {
         if (!defined.contains(table)) {
             defined.removeIf(earlier -> earlier.name().equals(table.name()));
             defined.add(table);
-            writeMetadata(Metadata.TABLE, index, table.name(), encoder.definition(table));
+            writeMetadata(RecordHeader.OF_TABLE, index, table.name(), encoder.definition(table));
         }
         return index;
     }

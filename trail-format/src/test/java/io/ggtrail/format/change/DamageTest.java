@@ -115,7 +115,7 @@ class DamageTest {
         Change behind = read(bytes).changes().get(4);
         assertThat(behind.table().whyUndefined()).contains("may hide a newer definition");
         assertThat(behind.value("#0").status()).isEqualTo(Value.Status.UNDECODED);
-        try (Trail trail = Trail.open(List.of(folder), new Tables(null, null, true))) {
+        try (Trail trail = Trail.open(List.of(folder), new Tables(null, null, true, Tables.Remedies.NONE))) {
             assertThat(new Seek(trail)
                             .change(new Position(0, 4300))
                             .value("CUST_CODE")

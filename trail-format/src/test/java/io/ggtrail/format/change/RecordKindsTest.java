@@ -114,8 +114,9 @@ class RecordKindsTest {
                                 "NOTE=Æ|WIDE=Æ")))
                 .changes()
                 .get(0);
-        Change chosen = Fixtures.read(
-                        Trail.open(List.of(folder), new Tables(null, Encodings.charset("cl8mswin1251"), false)))
+        Change chosen = Fixtures.read(Trail.open(
+                        List.of(folder),
+                        new Tables(null, Encodings.charset("cl8mswin1251"), false, Tables.Remedies.NONE)))
                 .changes()
                 .get(0);
         assertThat(List.of(own.value("NOTE"), chosen.value("NOTE"), chosen.value("WIDE")))

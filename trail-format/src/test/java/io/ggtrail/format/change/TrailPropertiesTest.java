@@ -107,7 +107,8 @@ class TrailPropertiesTest {
                 file.seek(hit.rba() + random.nextInt(20));
                 file.write(new byte[1 + random.nextInt(30)]);
             }
-            try (Trail trail = Trail.open(List.of(generated.folder), new Tables(null, null, true))) {
+            try (Trail trail =
+                    Trail.open(List.of(generated.folder), new Tables(null, null, true, Tables.Remedies.NONE))) {
                 Map<Position, Change> left = Fixtures.read(trail).changes().stream()
                         .collect(Collectors.toMap(Change::position, change -> change));
                 for (Change change : sound) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ggtrail.format.Fixtures;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.change.TrailListener;
 import io.ggtrail.format.file.Trail;
@@ -17,6 +18,7 @@ import io.ggtrail.format.write.Edit;
 import io.ggtrail.format.write.TrailWriter;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,7 +73,7 @@ class SelectionTest {
     @ParameterizedTest
     @CsvSource({"PRICE>10,1345?0", "PRICE<=9,2?0", "ID=1,1?0", "NOTE!=elm,135?1", "NOTE IS NULL,2?1", "ID<>2,135?0"})
     void aConditionTestsTheRebuiltRow(String condition, String expected) {
-        assertThat(scan(new Selection().where(Condition.parse(condition)))).isEqualTo(expected);
+        assertThat(scan(new Selection().where(condition))).isEqualTo(expected);
     }
 
     @Test
@@ -84,6 +86,18 @@ class SelectionTest {
 
         assertThat(all.unmatchedKeys()).isEmpty();
         assertThat(late.unmatchedKeys()).containsExactly(Key.parse("ID=1"));
+    }
+
+    @Test
+    void twoReadingsOfOneRecordAreEqual() {
+        List<Change> scanned = new ArrayList<>();
+        new TrailScan(trail, TrailListener.STRICT::problem).forEach(new Selection(), scanned::add);
+        try (Trail again = Trail.open(trail.firstFile().path())) {
+            assertThat(new Seek(again).change(scanned.get(2).position()))
+                    .isEqualTo(scanned.get(2))
+                    .hasSameHashCodeAs(scanned.get(2))
+                    .isNotEqualTo(scanned.get(3));
+        }
     }
 
     @Test

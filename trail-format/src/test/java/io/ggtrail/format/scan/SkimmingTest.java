@@ -50,9 +50,9 @@ class SkimmingTest {
             () -> new Selection()
                     .keys(new Keys(List.of(Key.parse("ID=7"), Key.parse("ID=012.0"), Key.parse("ID=3|NOTE=")))),
             () -> new Selection().keys(new Keys(List.of(Key.parse("AT=1995-12-31 15:00:17"), Key.parse("PRICE=0")))),
-            () -> new Selection().where(Condition.parse("ID=9")).afterCsn("5").toCsn("900"),
-            () -> new Selection().where(Condition.parse("PRICE=-0.01")),
-            () -> new Selection().where(Condition.parse("PRICE>0")).keys(new Keys(List.of(Key.parse("ID=8")))),
+            () -> new Selection().where("ID=9").afterCsn("5").toCsn("900"),
+            () -> new Selection().where("PRICE=-0.01"),
+            () -> new Selection().where("PRICE>0").keys(new Keys(List.of(Key.parse("ID=8")))),
             () -> new Selection().changed("NOTE").since(Instant.ofEpochSecond(1_700_000_020)),
             () -> new Selection().xid("1.1.12").xid("1.1.31"));
 

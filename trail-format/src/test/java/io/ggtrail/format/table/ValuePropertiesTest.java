@@ -23,8 +23,13 @@ import net.jqwik.api.constraints.StringLength;
 /** Equal values of a column share a fingerprint, however they are typed or stored. */
 class ValuePropertiesTest {
     private static void assertOneFingerprint(int type, int subType, int scale, String stored, String... typed) {
-        Column column =
-                new Column(0, ColumnDefinition.of("C", type, subType, 8, scale), new Encodings(0, 1), null, false);
+        Column column = new Column(
+                0,
+                ColumnDefinition.of("C", type, subType, 8, scale),
+                new Encodings(0, 1),
+                null,
+                Tables.Remedies.NONE,
+                false);
         byte[] bytes = new Encoder(ByteOrders.BIG).image(new Table("T", List.of(column), null), Map.of("C", stored));
         Image image = new Image.Pointer().aim(bytes, 0, bytes.length, false);
         long read = image.fingerprint(column, image.find(column));

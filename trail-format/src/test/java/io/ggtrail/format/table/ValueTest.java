@@ -39,7 +39,12 @@ class ValueTest {
 
     private static Column column(int type, int subType, int scale, int charset, boolean little) {
         return new Column(
-                0, ColumnDefinition.of("C", type, subType, 8, scale), new Encodings(charset, 1), null, little);
+                0,
+                ColumnDefinition.of("C", type, subType, 8, scale),
+                new Encodings(charset, 1),
+                null,
+                Tables.Remedies.NONE,
+                little);
     }
 
     @ParameterizedTest
@@ -77,7 +82,7 @@ class ValueTest {
     @ParameterizedTest
     @CsvSource({
         "64,0,0,false,0001e9,not valid UTF-8",
-        "64,0,536870912,false,0001e9,--charset",
+        "64,0,536870912,false,0001e9,beyond ASCII",
         "64,0,0,false,000561,length prefix",
         "134,0,0,false,0001,8 bytes",
         "142,0,0,true,3fc00000,unconfirmed",

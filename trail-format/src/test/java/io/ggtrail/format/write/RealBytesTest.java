@@ -31,7 +31,8 @@ class RealBytesTest {
     @CsvSource({"real/tr000000000,19", "real/tc000000,20"})
     void everyRecordIsReproduced(String name, int records) throws IOException {
         Path file = Fixtures.sample(name);
-        Tables tables = new Tables(DefinitionsFile.read(Fixtures.sample("real/tc.def")), null, false);
+        Tables tables =
+                new Tables(DefinitionsFile.read(Fixtures.sample("real/tc.def")), null, false, Tables.Remedies.NONE);
         ByteArrayOutputStream rebuilt = new ByteArrayOutputStream();
         int count = 0;
         try (Trail trail = Trail.open(List.of(file), tables);

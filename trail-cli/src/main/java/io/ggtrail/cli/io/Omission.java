@@ -1,7 +1,7 @@
 package io.ggtrail.cli.io;
 
-/** The ways in which a change can fall short of the answer that was asked for. */
-public enum Shortfall {
+/** Why an answer leaves out a change, or a part of one. */
+public enum Omission {
     UNJUDGED(true, "could not be judged against the selection"),
     UNDEFINED(true, "without a definition"),
     UNDECODED(true, "would not decode"),
@@ -17,7 +17,7 @@ public enum Shortfall {
     final boolean makesIncomplete;
     final String description;
 
-    Shortfall(boolean makesIncomplete, String description) {
+    Omission(boolean makesIncomplete, String description) {
         this.makesIncomplete = makesIncomplete;
         this.description = description;
     }

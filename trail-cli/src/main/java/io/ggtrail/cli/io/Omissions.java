@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** How many changes fell short in each way, with the first of each as the example. For one thread. */
-public final class Shortfalls {
+/** How many changes an answer left out, whole or in part, for each reason, with the first of each as the example. For one thread. */
+public final class Omissions {
     private static final class Count {
         final Position first;
         final String example;
@@ -31,14 +31,14 @@ public final class Shortfalls {
         }
     }
 
-    private final Map<Shortfall, Count> tallies = new EnumMap<>(Shortfall.class);
+    private final Map<Omission, Count> tallies = new EnumMap<>(Omission.class);
 
     /** Counts a change once, however often it is added. */
-    public void add(Shortfall kind, ChangeView change, @Nullable String reason) {
+    public void add(Omission kind, ChangeView change, @Nullable String reason) {
         add(kind, change.position(), change.table().name(), reason);
     }
 
-    public void add(Shortfall kind, Position position, String table, @Nullable String reason) {
+    public void add(Omission kind, Position position, String table, @Nullable String reason) {
         Count tally = tallies.get(kind);
         if (tally == null) {
             tally = new Count(position, position + " " + table + (reason == null ? "" : ": " + reason));
@@ -55,7 +55,7 @@ public final class Shortfalls {
         Change first = unjudged.first();
         if (first != null) {
             addUnjudged(first);
-            requireNonNull(tallies.get(Shortfall.UNJUDGED)).count += unjudged.count() - 1;
+            requireNonNull(tallies.get(Omission.UNJUDGED)).count += unjudged.count() - 1;
         }
     }
 
@@ -63,8 +63,8 @@ public final class Shortfalls {
     public void addUnreadable(Tally unreadable) {
         Change first = unreadable.first();
         if (first != null) {
-            add(Shortfall.UNREADABLE, first, whyUnreadable(first));
-            requireNonNull(tallies.get(Shortfall.UNREADABLE)).count += unreadable.count() - 1;
+            add(Omission.UNREADABLE, first, whyUnreadable(first));
+            requireNonNull(tallies.get(Omission.UNREADABLE)).count += unreadable.count() - 1;
         }
     }
 
@@ -72,11 +72,11 @@ public final class Shortfalls {
     public boolean check(ChangeView change) {
         Fault tokens = change.tokenFault();
         if (tokens != null) {
-            add(Shortfall.UNDECODED, change, tokens.reason());
+            add(Omission.UNDECODED, change, tokens.reason());
         }
         String reason = whyUnreadable(change);
         if (reason != null) {
-            add(change.fault() != null ? Shortfall.UNDECODED : Shortfall.UNDEFINED, change, reason);
+            add(change.fault() != null ? Omission.UNDECODED : Omission.UNDEFINED, change, reason);
         }
         return reason == null;
     }
@@ -98,15 +98,15 @@ public final class Shortfalls {
     /** Adds the reason, if there is one, why a value didn't decode. */
     public void addValue(ChangeView change, Column column, @Nullable String reason) {
         if (reason != null && change.table().isDefined()) {
-            add(Shortfall.UNDECODED, change, column.name() + ": " + reason);
+            add(Omission.UNDECODED, change, column.name() + ": " + reason);
         }
     }
 
     public void addUnjudged(ChangeView change) {
         add(
-                Shortfall.UNJUDGED,
+                Omission.UNJUDGED,
                 change,
-                tallies.containsKey(Shortfall.UNJUDGED)
+                tallies.containsKey(Omission.UNJUDGED)
                         ? null
                         : requireNonNullElse(
                                 whyUnreadable(change),
@@ -123,7 +123,7 @@ public final class Shortfalls {
     }
 
     /** Takes in the tallies of a later stretch, but for those that start behind {@code last}. */
-    public void addAll(Shortfalls later, Position last) {
+    public void addAll(Omissions later, Position last) {
         later.tallies.forEach((kind, tally) -> {
             if (!tally.first.isAfter(last)) {
                 tallies.computeIfAbsent(kind, absent -> new Count(tally.first, tally.example)).count += tally.count;
@@ -131,8 +131,8 @@ public final class Shortfalls {
         });
     }
 
-    void forEach(BiConsumer<Shortfall, String> messages) {
-        for (Map.Entry<Shortfall, Count> entry : tallies.entrySet()) {
+    void forEach(BiConsumer<Omission, String> messages) {
+        for (Map.Entry<Omission, Count> entry : tallies.entrySet()) {
             Count tally = entry.getValue();
             messages.accept(
                     entry.getKey(),

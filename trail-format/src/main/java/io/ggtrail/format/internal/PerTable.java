@@ -1,5 +1,6 @@
-package io.ggtrail.format.table;
+package io.ggtrail.format.internal;
 
+import io.ggtrail.format.table.Table;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

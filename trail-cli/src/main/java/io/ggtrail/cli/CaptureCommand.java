@@ -20,67 +20,60 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Write the exceptions table, and the Replicat macros that fill it, for a trail's tables.",
-        footer = {
-            "",
-            "Examples:",
-            "  ggtrail capture dirdat/ea --table 'SALES.*' --target-schema SALES_COPY",
-            "  ggtrail capture dirdat/ea --output dirprm"
-        })
 final class CaptureCommand extends TrailCommand {
     private enum Format {
         TEXT,
         JSON
     }
 
-    @Option(names = "--table", paramLabel = "PATTERN", order = 1, description = "Only these tables; repeatable.")
-    private List<String> patterns = new ArrayList<>();
-
-    @Option(
-            names = "--target-schema",
-            paramLabel = "NAME",
-            order = 2,
-            description = "The target's schema; by default the source's.")
+    private final List<String> patterns = new ArrayList<>();
     private @Nullable String targetSchema;
-
-    @Option(
-            names = "--exceptions-table",
-            paramLabel = "NAME",
-            order = 3,
-            description = "By default GGADMIN.GG_EXCEPTIONS.")
     private String exceptionsTable = "GGADMIN.GG_EXCEPTIONS";
-
-    @Option(
-            names = "--target-key-type",
-            paramLabel = "TYPE",
-            order = 4,
-            description = "Such as PK. A trail doesn't know it, so it is empty otherwise.")
     private String targetKeyType = "";
 
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            order = 5,
-            description = "text, or json with each file's text by its name.")
-    private String typedFormat = "text";
-
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "DIR",
-            order = 6,
-            description = "Write three files here instead of to standard output.")
     private @Nullable Path folder;
-
-    @Option(names = "--force", order = 7, description = "Replace files that exist.")
     private boolean force;
+
+    private Format format = Format.TEXT;
+
+    @Override
+    void declare(Options options) {
+        options.describe(
+                "Write the exceptions table, and the Replicat macros that fill it, for a trail's tables.",
+                "Examples:",
+                "  ggtrail capture dirdat/ea --table 'SALES.*' --target-schema SALES_COPY",
+                "  ggtrail capture dirdat/ea --output dirprm");
+        super.declare(options);
+        options.texts("--table", "PATTERN", patterns::add, "Only these tables; repeatable.");
+        options.text(
+                "--target-schema",
+                "NAME",
+                typed -> targetSchema = typed,
+                "The target's schema; by default the source's.");
+        options.text(
+                "--exceptions-table", "NAME", typed -> exceptionsTable = typed, "By default GGADMIN.GG_EXCEPTIONS.");
+        options.text(
+                "--target-key-type",
+                "TYPE",
+                typed -> targetKeyType = typed,
+                "Such as PK. A trail doesn't know it, so it is empty otherwise.");
+        options.text(
+                "--format",
+                "FORMAT",
+                typed -> format = format(typed, Format.values()),
+                "text, or json with each file's text by its name.");
+        options.text(
+                "-o --output",
+                "DIR",
+                typed -> folder = Path.of(typed),
+                "Write three files here instead of to standard output.");
+        options.flag("--force", () -> force = true, "Replace files that exist.");
+    }
 
     @Override
     int run(Streams streams) throws IOException {
-        boolean json = format(typedFormat, Format.values()) == Format.JSON;
+        boolean json = format == Format.JSON;
         Report report = new Report(streams);
         try (Trail trail = openTrail();
                 OutputFiles files = new OutputFiles(trail, force, "--force")) {

@@ -15,56 +15,42 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** Where explain's exceptions come from. */
 final class ExceptionsOptions {
     private static final String PASSWORD_VARIABLE = "GGTRAIL_PASSWORD";
 
-    @Parameters(
-            paramLabel = "EXCEPTIONS",
-            arity = "0..1",
-            description =
-                    "An export of an exceptions table (text or .xlsx), a Replicat report, ggserr.log or a discard file; - for standard input.")
     private @Nullable Path file;
-
-    @Option(names = "--replicat", paramLabel = "NAME", order = 10, description = "Only this Replicat's rows.")
     private @Nullable String replicat;
-
-    @Option(
-            names = "--column",
-            paramLabel = "FIELD=NAME",
-            order = 11,
-            description = "Map an unusual column, as in seqno=MY_COL; repeatable.")
-    private List<String> columns = new ArrayList<>();
-
-    @Option(
-            names = "--jdbc",
-            paramLabel = "URL",
-            order = 12,
-            description = "Read the exceptions from Oracle or PostgreSQL instead.")
+    private final List<String> columns = new ArrayList<>();
     private @Nullable String url;
-
-    @Option(
-            names = "--user",
-            paramLabel = "NAME",
-            order = 13,
-            description = "The database user. The password comes from " + PASSWORD_VARIABLE + ", or a prompt.")
     private @Nullable String user;
-
-    @Option(names = "--table", paramLabel = "NAME", order = 14, description = "With --jdbc: the exceptions table.")
     private @Nullable String table;
-
-    @Option(names = "--query", paramLabel = "SELECT", order = 15, description = "With --jdbc: a query instead.")
     private @Nullable String query;
-
-    @Option(
-            names = "--encoding",
-            paramLabel = "NAME",
-            order = 16,
-            description = "Of the exceptions and instantiation files, " + InputFiles.ENCODING_HELP)
     private @Nullable String encoding;
+
+    void declare(Options options) {
+        options.operands(
+                "EXCEPTIONS",
+                "0..1",
+                typed -> file = typed,
+                "An export of an exceptions table (text or .xlsx), a Replicat report, ggserr.log or a discard file; - for standard input.");
+        options.text("--replicat", "NAME", typed -> replicat = typed, "Only this Replicat's rows.");
+        options.texts("--column", "FIELD=NAME", columns::add, "Map an unusual column, as in seqno=MY_COL; repeatable.");
+        options.text("--jdbc", "URL", typed -> url = typed, "Read the exceptions from Oracle or PostgreSQL instead.");
+        options.text(
+                "--user",
+                "NAME",
+                typed -> user = typed,
+                "The database user. The password comes from " + PASSWORD_VARIABLE + ", or a prompt.");
+        options.text("--table", "NAME", typed -> table = typed, "With --jdbc: the exceptions table.");
+        options.text("--query", "SELECT", typed -> query = typed, "With --jdbc: a query instead.");
+        options.text(
+                "--encoding",
+                "NAME",
+                typed -> encoding = typed,
+                "Of the exceptions and instantiation files, " + InputFiles.ENCODING_HELP);
+    }
 
     InputFiles files(Streams streams) {
         return new InputFiles(streams.in(), encoding, note -> streams.message("note: " + note));

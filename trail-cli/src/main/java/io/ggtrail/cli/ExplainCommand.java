@@ -32,21 +32,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Explain each exception from its record and its key's history.",
-        footer = {
-            "",
-            "Examples:",
-            "  ggtrail explain exceptions.csv --trail dirdat/ea",
-            "  ggtrail explain ggserr.log --trail dirdat/ea --replicat REP1 --format html -o report.html",
-            "  ggtrail explain exceptions.csv --trail dirdat/ea --repair-sql fix.sql --applied-through 9:1956",
-            "  ggtrail explain --jdbc jdbc:oracle:thin:@db:1521/pdb --user ggadmin --table GG_EXCEPTIONS \\",
-            "      --trail dirdat/ea"
-        })
 final class ExplainCommand extends Subcommand {
     private enum Format {
         TEXT,
@@ -55,63 +41,61 @@ final class ExplainCommand extends Subcommand {
         HTML
     }
 
-    @Option(
-            names = "--trail",
-            paramLabel = "TRAIL",
-            required = true,
-            arity = "1..*",
-            order = 1,
-            description = TRAIL_HELP)
-    private List<Path> sources = new ArrayList<>();
+    private final List<Path> sources = new ArrayList<>();
 
-    @Mixin
-    private ExceptionsOptions input = new ExceptionsOptions();
-
-    @Option(names = "--format", paramLabel = "FORMAT", order = 20, description = "text, json, csv or html.")
-    private String typedFormat = "text";
+    private final ExceptionsOptions input = new ExceptionsOptions();
 
     private Format format = Format.TEXT;
 
-    @Option(names = "--summary", order = 21, description = "Print only what the exceptions show together.")
     private boolean summaryOnly;
-
-    @Option(
-            names = "--instantiation",
-            paramLabel = "CSN|FILE",
-            order = 22,
-            description = "One CSN, or an export of DBA_APPLY_INSTANTIATED_OBJECTS.")
     private @Nullable String instantiation;
 
-    @Mixin
-    private KeyOptions keyOptions = new KeyOptions();
+    private final KeyOptions keyOptions = new KeyOptions();
 
-    @Option(
-            names = "--history-limit",
-            paramLabel = "N",
-            order = 24,
-            description = "How many earlier and later changes to list for each; 20 by default.")
     private @Nullable Integer historyLimit;
-
-    @Option(
-            names = "--repair-sql",
-            paramLabel = "FILE",
-            order = 25,
-            description = "Write SQL for review; it is never run.")
     private @Nullable Path repairFile;
-
-    @Option(
-            names = "--applied-through",
-            paramLabel = "POS",
-            order = 26,
-            description = "The Replicat's checkpoint, which --repair-sql needs.")
     private @Nullable String appliedThrough;
 
-    @Mixin
-    private OutputOptions output = new OutputOptions();
+    private final OutputOptions output = new OutputOptions();
+
+    @Override
+    void declare(Options options) {
+        options.describe(
+                "Explain each exception from its record and its key's history.",
+                "Examples:",
+                "  ggtrail explain exceptions.csv --trail dirdat/ea",
+                "  ggtrail explain ggserr.log --trail dirdat/ea --replicat REP1 --format html -o report.html",
+                "  ggtrail explain exceptions.csv --trail dirdat/ea --repair-sql fix.sql --applied-through 9:1956",
+                "  ggtrail explain --jdbc jdbc:oracle:thin:@db:1521/pdb --user ggadmin --table GG_EXCEPTIONS \\",
+                "      --trail dirdat/ea");
+        options.requiredPaths("--trail", "TRAIL", sources::add, TRAIL_HELP);
+        input.declare(options);
+        options.text(
+                "--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json, csv or html.");
+        options.flag("--summary", () -> summaryOnly = true, "Print only what the exceptions show together.");
+        options.text(
+                "--instantiation",
+                "CSN|FILE",
+                typed -> instantiation = typed,
+                "One CSN, or an export of DBA_APPLY_INSTANTIATED_OBJECTS.");
+        keyOptions.declare(options);
+        options.number(
+                "--history-limit",
+                "N",
+                typed -> historyLimit = typed,
+                "How many earlier and later changes to list for each; 20 by default.");
+        options.text(
+                "--repair-sql", "FILE", typed -> repairFile = Path.of(typed), "Write SQL for review; it is never run.");
+        options.text(
+                "--applied-through",
+                "POS",
+                typed -> appliedThrough = typed,
+                "The Replicat's checkpoint, which --repair-sql needs.");
+        output.declare(options);
+    }
 
     @Override
     int run(Streams streams) throws IOException {
-        format = format(typedFormat, Format.values());
         if (repairFile != null && appliedThrough == null) {
             throw new TrailException(
                     "--repair-sql needs --applied-through SEQNO:RBA, the Replicat's checkpoint: a row taken from beyond it would collide when the Replicat gets there");

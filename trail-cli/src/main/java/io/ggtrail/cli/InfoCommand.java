@@ -22,30 +22,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "List a trail's files, gaps, headers and table definitions.",
-        footer = {"", "Examples:", "  ggtrail info dirdat/ea", "  ggtrail info backup.zip --format json"})
 final class InfoCommand extends TrailCommand {
     private enum Format {
         TEXT,
         JSON
     }
 
-    @Option(names = "--format", paramLabel = "FORMAT", order = 1, description = "text or json.")
-    private String typedFormat = "text";
-
-    @Option(
-            names = "--headers",
-            order = 2,
-            description = "In text, show every file's header and not only the newest's.")
     private boolean everyHeader;
+
+    private Format format = Format.TEXT;
+
+    @Override
+    void declare(Options options) {
+        options.describe(
+                "List a trail's files, gaps, headers and table definitions.",
+                "Examples:",
+                "  ggtrail info dirdat/ea",
+                "  ggtrail info backup.zip --format json");
+        super.declare(options);
+        options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text or json.");
+        options.flag(
+                "--headers", () -> everyHeader = true, "In text, show every file's header and not only the newest's.");
+    }
 
     @Override
     int run(Streams streams) throws IOException {
-        boolean json = format(typedFormat, Format.values()) == Format.JSON;
+        boolean json = format == Format.JSON;
         Report report = new Report(streams);
         try (Trail trail = openTrail()) {
             Inventory inventory = new Inventory(Progress.scan(trail, Range.ALL, report, streams));

@@ -10,16 +10,18 @@ import io.ggtrail.format.table.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import picocli.CommandLine.Option;
 
 /** The keys that a Replicat uses in place of the trail's. */
 final class KeyOptions {
-    @Option(
-            names = "--key-columns",
-            paramLabel = "TABLE=A,B",
-            order = 70,
-            description = "The columns that identify a table's rows, as in KEYCOLS; repeatable.")
-    private List<String> choices = new ArrayList<>();
+    private final List<String> choices = new ArrayList<>();
+
+    void declare(Options options) {
+        options.texts(
+                "--key-columns",
+                "TABLE=A,B",
+                choices::add,
+                "The columns that identify a table's rows, as in KEYCOLS; repeatable.");
+    }
 
     RowKeys keys() {
         return new RowKeys(choices.stream()

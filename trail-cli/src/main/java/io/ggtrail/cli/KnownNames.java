@@ -11,6 +11,7 @@ import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Checks typed names against a trail's definitions, which are spread through its files. */
@@ -173,8 +175,8 @@ final class KnownNames implements KeysFile.Columns {
                 || (!enough.getAsBoolean()
                         && new TrailScan(trail, problem -> {}).run(() -> new Batch() {
                             @Override
-                            public boolean skim(PlainChange change) {
-                                return true;
+                            public Predicate<PlainChange> sieve(Table table) {
+                                return PlainChange.ANY;
                             }
 
                             @Override

@@ -27,18 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Find where a transaction starts, to reposition a Replicat.",
-        footer = {
-            "",
-            "Examples:",
-            "  ggtrail locate dirdat/ea --csn 3820378 --replicat REP1",
-            "  ggtrail locate dirdat/ea --time '2026-10-28 22:00' --zone Europe/Oslo",
-            "  ggtrail locate dirdat/ea --after 7:5310"
-        })
 final class LocateCommand extends TrailCommand {
     private enum Format {
         TEXT,
@@ -52,40 +41,40 @@ final class LocateCommand extends TrailCommand {
               - A Replicat that is moved backwards may filter transactions that it has already seen.
             """;
 
-    @Option(
-            names = "--csn",
-            paramLabel = "CSN",
-            order = 1,
-            description = "The first transaction with this CSN or a later one.")
     private @Nullable String csn;
-
-    @Option(
-            names = "--time",
-            paramLabel = "TIME",
-            order = 2,
-            description = "The first committed at or after this time, which needs an offset or --zone.")
     private @Nullable String time;
-
-    @Option(
-            names = "--after",
-            paramLabel = "SEQNO:RBA",
-            order = 3,
-            description = "The one after the transaction that holds this position.")
     private @Nullable String after;
-
-    @Option(
-            names = "--replicat",
-            paramLabel = "NAME",
-            order = 4,
-            description = "The name to put in the ALTER REPLICAT line.")
     private String replicat = "<name>";
 
-    @Option(names = "--format", paramLabel = "FORMAT", order = 5, description = "text or json.")
-    private String typedFormat = "text";
+    private Format format = Format.TEXT;
+
+    @Override
+    void declare(Options options) {
+        options.describe(
+                "Find where a transaction starts, to reposition a Replicat.",
+                "Examples:",
+                "  ggtrail locate dirdat/ea --csn 3820378 --replicat REP1",
+                "  ggtrail locate dirdat/ea --time '2026-10-28 22:00' --zone Europe/Oslo",
+                "  ggtrail locate dirdat/ea --after 7:5310");
+        super.declare(options);
+        options.text("--csn", "CSN", typed -> csn = typed, "The first transaction with this CSN or a later one.");
+        options.text(
+                "--time",
+                "TIME",
+                typed -> time = typed,
+                "The first committed at or after this time, which needs an offset or --zone.");
+        options.text(
+                "--after",
+                "SEQNO:RBA",
+                typed -> after = typed,
+                "The one after the transaction that holds this position.");
+        options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put in the ALTER REPLICAT line.");
+        options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text or json.");
+    }
 
     @Override
     int run(Streams streams) throws IOException {
-        boolean json = format(typedFormat, Format.values()) == Format.JSON;
+        boolean json = format == Format.JSON;
         if ((csn == null ? 0 : 1) + (time == null ? 0 : 1) + (after == null ? 0 : 1) != 1) {
             throw new TrailException("locate needs exactly one of --csn, --time and --after");
         }

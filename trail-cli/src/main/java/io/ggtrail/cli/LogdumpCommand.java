@@ -13,39 +13,36 @@ import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        description = "A shell that speaks Logdump's language, typed, piped in or through OBEY.",
-        footer = {
-            "",
-            "Examples:",
-            "  ggtrail logdump dirdat/ea000000007",
-            "  echo 'ghdr on; detail row; pos 5310; n' | ggtrail logdump dirdat/ea000000007"
-        })
 final class LogdumpCommand extends Subcommand {
     private enum Format {
         TEXT
     }
 
-    @Parameters(
-            paramLabel = "FILE",
-            arity = "0..1",
-            description = "A trail file to open; of a prefix, folder or archive, the first.")
     private @Nullable Path file;
 
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            order = 1,
-            description = "text: the shell has Logdump's layout only.")
-    private String typedFormat = "text";
+    @Override
+    void declare(Options options) {
+        options.describe(
+                "A shell that speaks Logdump's language, typed, piped in or through OBEY.",
+                "Examples:",
+                "  ggtrail logdump dirdat/ea000000007",
+                "  echo 'ghdr on; detail row; pos 5310; n' | ggtrail logdump dirdat/ea000000007");
+        options.operands(
+                "FILE",
+                "0..1",
+                typed -> file = typed,
+                "A trail file to open; of a prefix, folder or archive, the first.");
+        options.text(
+                "--format",
+                "FORMAT",
+                typed -> format(typed, Format.values()),
+                "text: the shell has Logdump's layout only.");
+    }
 
     @Override
     int run(Streams streams) throws IOException {
-        format(typedFormat, Format.values());
+
         try (Shell shell = new Shell(streams, this::tables, requireNonNullElse(statedZone(), ZoneId.systemDefault()))) {
             if (file != null) {
                 shell.open(file);

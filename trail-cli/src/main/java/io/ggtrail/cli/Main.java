@@ -16,25 +16,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 
 /** Starts the one subcommand that is asked for, and turns every failure into a message and an exit status. */
-@Command(
-        name = "ggtrail",
-        synopsisSubcommandLabel = "COMMAND",
-        versionProvider = Main.Version.class,
-        mixinStandardHelpOptions = true,
-        description = "Reads Oracle GoldenGate trail files.",
-        footer = {
-            "",
-            "Examples:",
-            "  ggtrail show dirdat/ea --seqno 7 --rba 5310",
-            "  ggtrail scan dirdat/ea --key ID=9005",
-            "  ggtrail explain exceptions.csv --trail dirdat/ea",
-            "",
-            "Exit status: 0 answered, 1 nothing found, 2 bad input or an incomplete answer."
-        })
 public final class Main {
     private static final List<String> COMMANDS =
             List.of("show", "scan", "explain", "stats", "locate", "info", "verify", "logdump", "capture");
@@ -102,13 +86,13 @@ public final class Main {
         if (command == null) {
             return withoutSubcommand(streams, args);
         }
-        new AnnotationReader(command.getClass()).start();
-        CommandLine line =
-                new CommandLine(command).setCommandName("ggtrail " + args[0]).setExpandAtFiles(false);
+        Options options = new Options(command);
+        CommandLine line = options.commandLine().setCommandName("ggtrail " + args[0]);
         if (line.parseArgs(Arrays.copyOfRange(args, 1, args.length)).isUsageHelpRequested()) {
             streams.print(line.getUsageMessage(CommandLine.Help.Ansi.OFF));
             return Report.ANSWERED;
         }
+        options.deliver();
         return command.run(streams);
     }
 
@@ -118,7 +102,7 @@ public final class Main {
             return dispatch(streams, new String[] {args[1], "--help"});
         }
         switch (first) {
-            case "-V", "--version" -> streams.print(new Version().getVersion()[0] + "\n");
+            case "-V", "--version" -> streams.print(version() + "\n");
             case "", "-h", "--help", "help" ->
                 streams.print(wholeCommandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
             default ->
@@ -130,8 +114,23 @@ public final class Main {
 
     /** Every subcommand at once, for the help, the man pages and completion. */
     static CommandLine wholeCommandLine() {
-        CommandLine line = new CommandLine(new Main());
-        COMMANDS.forEach(name -> line.addSubcommand(name, requireNonNull(subcommand(name))));
+        CommandLine.Model.CommandSpec spec = CommandLine.Model.CommandSpec.create()
+                .name("ggtrail")
+                .version(version())
+                .mixinStandardHelpOptions(true);
+        spec.usageMessage()
+                .synopsisSubcommandLabel("COMMAND")
+                .description("Reads Oracle GoldenGate trail files.")
+                .footer(
+                        "",
+                        "Examples:",
+                        "  ggtrail show dirdat/ea --seqno 7 --rba 5310",
+                        "  ggtrail scan dirdat/ea --key ID=9005",
+                        "  ggtrail explain exceptions.csv --trail dirdat/ea",
+                        "",
+                        "Exit status: 0 answered, 1 nothing found, 2 bad input or an incomplete answer.");
+        CommandLine line = new CommandLine(spec);
+        COMMANDS.forEach(name -> line.addSubcommand(name, new Options(requireNonNull(subcommand(name))).commandLine()));
         return line;
     }
 
@@ -151,12 +150,7 @@ public final class Main {
     }
 
     /** The version in the jar's manifest. */
-    static final class Version implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {
-                "ggtrail " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)")
-            };
-        }
+    private static String version() {
+        return "ggtrail " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
     }
 }

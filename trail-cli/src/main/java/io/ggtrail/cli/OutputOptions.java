@@ -7,26 +7,24 @@ import io.ggtrail.format.file.Trail;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Where a command's data goes. */
 final class OutputOptions {
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "PATH",
-            order = 80,
-            description = "Write here instead of to standard output.")
     @Nullable
     Path path;
 
-    @Option(names = "--force", order = 81, description = "Replace an output file that exists.")
     private boolean force;
-
-    @Option(
-            names = "--raw-cells",
-            order = 82,
-            description = "In CSV, leave text that a spreadsheet would run as a formula as it is.")
     private boolean rawCells;
+
+    void declare(Options options) {
+        options.text(
+                "-o --output", "PATH", typed -> path = Path.of(typed), "Write here instead of to standard output.");
+        options.flag("--force", () -> force = true, "Replace an output file that exists.");
+        options.flag(
+                "--raw-cells",
+                () -> rawCells = true,
+                "In CSV, leave text that a spreadsheet would run as a formula as it is.");
+    }
 
     OutputFiles files(Trail trail) {
         return new OutputFiles(trail, force, "--force");

@@ -29,22 +29,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Print every change that matches, in trail order.",
-        footer = {
-            "",
-            "Different options must all hold, as must repeats of --where; other repeats are alternatives.",
-            "",
-            "Examples:",
-            "  ggtrail scan dirdat/ea --table ORDERS --key ID=9005",
-            "  ggtrail scan backup.tar.gz --keys keys.csv --unmatched",
-            "  ggtrail scan dirdat/ea --xid 2.14.650 --format undo-sql",
-            "  ggtrail scan dirdat/ea --format csv --output tables"
-        })
 final class ScanCommand extends TrailCommand {
     private enum Format {
         TEXT,
@@ -60,41 +45,50 @@ final class ScanCommand extends TrailCommand {
 
     private static final long FOLLOW_PAUSE_NANOS = 200_000_000;
 
-    @Mixin
-    private SelectionOptions choice = new SelectionOptions();
-
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            order = 30,
-            description = "text, json, row-values, csv, ogg-json, change-table, sql, undo-sql or trail.")
-    private String typedFormat = "text";
+    private final SelectionOptions choice = new SelectionOptions();
 
     private Format format = Format.TEXT;
 
-    @Option(names = "--count", order = 31, description = "Print only how many changes match.")
     private boolean count;
-
-    @Option(
-            names = "--unmatched",
-            order = 32,
-            description = "Print the keys that matched no change, instead of the changes.")
     private boolean unmatched;
-
-    @Option(names = "--follow", order = 33, description = "At the end of the trail, wait for more.")
     private boolean follow;
 
-    @Mixin
-    private OutputOptions output = new OutputOptions();
+    private final OutputOptions output = new OutputOptions();
 
-    @Mixin
-    private KeyOptions keyOptions = new KeyOptions();
+    private final KeyOptions keyOptions = new KeyOptions();
 
     private boolean caughtUp;
 
     @Override
+    void declare(Options options) {
+        options.describe(
+                "Print every change that matches, in trail order.",
+                "Different options must all hold, as must repeats of --where; other repeats are alternatives.",
+                "",
+                "Examples:",
+                "  ggtrail scan dirdat/ea --table ORDERS --key ID=9005",
+                "  ggtrail scan backup.tar.gz --keys keys.csv --unmatched",
+                "  ggtrail scan dirdat/ea --xid 2.14.650 --format undo-sql",
+                "  ggtrail scan dirdat/ea --format csv --output tables");
+        super.declare(options);
+        choice.declare(options);
+        options.text(
+                "--format",
+                "FORMAT",
+                typed -> format = format(typed, Format.values()),
+                "text, json, row-values, csv, ogg-json, change-table, sql, undo-sql or trail.");
+        options.flag("--count", () -> count = true, "Print only how many changes match.");
+        options.flag(
+                "--unmatched",
+                () -> unmatched = true,
+                "Print the keys that matched no change, instead of the changes.");
+        options.flag("--follow", () -> follow = true, "At the end of the trail, wait for more.");
+        output.declare(options);
+        keyOptions.declare(options);
+    }
+
+    @Override
     int run(Streams streams) throws IOException {
-        format = format(typedFormat, Format.values());
         if (follow
                 && (count || unmatched || output.path != null || format == Format.UNDO_SQL || format == Format.TRAIL)) {
             throw new TrailException(

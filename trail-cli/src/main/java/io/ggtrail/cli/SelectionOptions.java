@@ -20,105 +20,64 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options that choose changes, shared by scan and stats. */
 final class SelectionOptions {
-    @Option(
-            names = "--table",
-            paramLabel = "PATTERN",
-            order = 10,
-            description = "ORDERS, SALES.ORDERS or SALES.*; any letter case unless quoted.")
-    private List<String> tables = new ArrayList<>();
-
-    @Option(
-            names = "--op",
-            paramLabel = "OP",
-            order = 11,
-            description = "insert, update, delete, upsert, truncate or ddl.")
-    private List<String> operations = new ArrayList<>();
-
-    @Option(names = "--key", paramLabel = "KEY", order = 12, description = "ID=9005, or A=1|B=x for a composite key.")
-    private List<String> typedKeys = new ArrayList<>();
-
-    @Option(
-            names = "--keys",
-            paramLabel = "FILE",
-            order = 13,
-            description =
-                    "Keys: a table (text or .xlsx) under its columns' names, A=1|B=x on each line, or bare values.")
-    private List<Path> keyFiles = new ArrayList<>();
-
-    @Option(
-            names = "--encoding",
-            paramLabel = "NAME",
-            order = 13,
-            description = "Of the --keys files, " + InputFiles.ENCODING_HELP)
+    private final List<String> tables = new ArrayList<>();
+    private final List<String> operations = new ArrayList<>();
+    private final List<String> typedKeys = new ArrayList<>();
+    private final List<Path> keyFiles = new ArrayList<>();
     private @Nullable String encoding;
-
-    @Option(
-            names = "--where",
-            paramLabel = "TEST",
-            order = 14,
-            description = "COL=VALUE on the rebuilt row; also !=, <, <=, >, >=, IS NULL, IS NOT NULL.")
-    private List<String> conditions = new ArrayList<>();
-
-    @Option(names = "--changed", paramLabel = "COL", order = 15, description = "Updates that change this column.")
-    private List<String> changed = new ArrayList<>();
-
-    @Option(
-            names = "--contains",
-            paramLabel = "TEXT",
-            order = 16,
-            description = "Changes with this text in a value or in their DDL.")
-    private List<String> texts = new ArrayList<>();
-
-    @Option(
-            names = "--from",
-            paramLabel = "POS",
-            order = 17,
-            description = "From this SEQNO:RBA, or the start of this SEQNO.")
+    private final List<String> conditions = new ArrayList<>();
+    private final List<String> changed = new ArrayList<>();
+    private final List<String> texts = new ArrayList<>();
     private @Nullable String from;
-
-    @Option(
-            names = "--to",
-            paramLabel = "POS",
-            order = 18,
-            description = "Up to this SEQNO:RBA, or the end of this SEQNO.")
     private @Nullable String to;
-
-    @Option(
-            names = "--since",
-            paramLabel = "TIME",
-            order = 19,
-            description = "Committed at or after this time, which needs an offset or --zone.")
     private @Nullable String since;
-
-    @Option(
-            names = "--until",
-            paramLabel = "TIME",
-            order = 20,
-            description = "Committed at or before this time, or by the end of this date.")
     private @Nullable String until;
-
-    @Option(names = "--after-csn", paramLabel = "CSN", order = 21, description = "With a CSN above this one.")
     private @Nullable String afterCsn;
-
-    @Option(
-            names = "--to-csn",
-            paramLabel = "CSN",
-            order = 22,
-            description = "With a CSN up to and including this one.")
     private @Nullable String toCsn;
-
-    @Option(names = "--xid", paramLabel = "XID", order = 23, description = "In this transaction.")
-    private List<String> xids = new ArrayList<>();
-
-    @Option(names = "--rowid", paramLabel = "ROWID", order = 24, description = "With this source ROWID.")
-    private List<String> rowids = new ArrayList<>();
-
-    @Option(names = "--limit", paramLabel = "N", order = 25, description = "Stop after this many changes.")
+    private final List<String> xids = new ArrayList<>();
+    private final List<String> rowids = new ArrayList<>();
     private @Nullable String limit;
+
+    void declare(Options options) {
+        options.texts(
+                "--table", "PATTERN", tables::add, "ORDERS, SALES.ORDERS or SALES.*; any letter case unless quoted.");
+        options.texts("--op", "OP", operations::add, "insert, update, delete, upsert, truncate or ddl.");
+        options.texts("--key", "KEY", typedKeys::add, "ID=9005, or A=1|B=x for a composite key.");
+        options.texts(
+                "--keys",
+                "FILE",
+                typed -> keyFiles.add(Path.of(typed)),
+                "Keys: a table (text or .xlsx) under its columns' names, A=1|B=x on each line, or bare values.");
+        options.text(
+                "--encoding", "NAME", typed -> encoding = typed, "Of the --keys files, " + InputFiles.ENCODING_HELP);
+        options.texts(
+                "--where",
+                "TEST",
+                conditions::add,
+                "COL=VALUE on the rebuilt row; also !=, <, <=, >, >=, IS NULL, IS NOT NULL.");
+        options.texts("--changed", "COL", changed::add, "Updates that change this column.");
+        options.texts("--contains", "TEXT", texts::add, "Changes with this text in a value or in their DDL.");
+        options.text("--from", "POS", typed -> from = typed, "From this SEQNO:RBA, or the start of this SEQNO.");
+        options.text("--to", "POS", typed -> to = typed, "Up to this SEQNO:RBA, or the end of this SEQNO.");
+        options.text(
+                "--since",
+                "TIME",
+                typed -> since = typed,
+                "Committed at or after this time, which needs an offset or --zone.");
+        options.text(
+                "--until",
+                "TIME",
+                typed -> until = typed,
+                "Committed at or before this time, or by the end of this date.");
+        options.text("--after-csn", "CSN", typed -> afterCsn = typed, "With a CSN above this one.");
+        options.text("--to-csn", "CSN", typed -> toCsn = typed, "With a CSN up to and including this one.");
+        options.texts("--xid", "XID", xids::add, "In this transaction.");
+        options.texts("--rowid", "ROWID", rowids::add, "With this source ROWID.");
+        options.text("--limit", "N", typed -> limit = typed, "Stop after this many changes.");
+    }
 
     /** {@code ends} says whether the answer comes to an end, which one that follows the trail does not. */
     int answer(Trail trail, Streams streams, @Nullable ZoneId zone, boolean ends, Query.Answer answer)

@@ -34,19 +34,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Print the full record at a position.",
-        footer = {
-            "",
-            "Examples:",
-            "  ggtrail show dirdat/ea --seqno 7 --rba 5310",
-            "  ggtrail show dirdat/ea000000007 --rba 5,310 --hex",
-            "  ggtrail show dirdat --at 7:5310 --at 8:1956 --history --format json"
-        })
 final class ShowCommand extends TrailCommand {
     private enum Format {
         TEXT,
@@ -56,39 +44,45 @@ final class ShowCommand extends TrailCommand {
 
     private static final int MAX_HEX_RECORDS = 200;
 
-    @Option(
-            names = "--seqno",
-            paramLabel = "N",
-            order = 1,
-            description = "The file's sequence number (TRAIL_SEQNO); optional for a single file.")
     private @Nullable String seqno;
-
-    @Option(names = "--rba", paramLabel = "N", order = 2, description = "The record's offset in that file (TRAIL_RBA).")
     private @Nullable String rba;
-
-    @Option(names = "--at", paramLabel = "SEQNO:RBA", order = 3, description = "Both at once; repeatable.")
-    private List<String> at = new ArrayList<>();
-
-    @Option(names = "--format", paramLabel = "FORMAT", order = 4, description = "text, json or row-values.")
-    private String typedFormat = "text";
+    private final List<String> at = new ArrayList<>();
 
     private Format format = Format.TEXT;
 
-    @Option(names = "--hex", order = 5, description = "Add the annotated bytes.")
     private boolean hex;
-
-    @Option(
-            names = "--history",
-            order = 6,
-            description = "Fill missing columns from the key's earlier changes, and list those.")
     private boolean history;
 
-    @Mixin
-    private KeyOptions keyOptions = new KeyOptions();
+    private final KeyOptions keyOptions = new KeyOptions();
+
+    @Override
+    void declare(Options options) {
+        options.describe(
+                "Print the full record at a position.",
+                "Examples:",
+                "  ggtrail show dirdat/ea --seqno 7 --rba 5310",
+                "  ggtrail show dirdat/ea000000007 --rba 5,310 --hex",
+                "  ggtrail show dirdat --at 7:5310 --at 8:1956 --history --format json");
+        super.declare(options);
+        options.text(
+                "--seqno",
+                "N",
+                typed -> seqno = typed,
+                "The file's sequence number (TRAIL_SEQNO); optional for a single file.");
+        options.text("--rba", "N", typed -> rba = typed, "The record's offset in that file (TRAIL_RBA).");
+        options.texts("--at", "SEQNO:RBA", at::add, "Both at once; repeatable.");
+        options.text(
+                "--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json or row-values.");
+        options.flag("--hex", () -> hex = true, "Add the annotated bytes.");
+        options.flag(
+                "--history",
+                () -> history = true,
+                "Fill missing columns from the key's earlier changes, and list those.");
+        keyOptions.declare(options);
+    }
 
     @Override
     int run(Streams streams) throws IOException {
-        format = format(typedFormat, Format.values());
         Report report = new Report(streams);
         try (Trail trail = openTrail()) {
             List<Position> positions = positions(trail);

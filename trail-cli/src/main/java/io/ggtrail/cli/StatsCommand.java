@@ -24,19 +24,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Summarise a trail: tables, operations, rate, largest transactions and image coverage.",
-        footer = {
-            "",
-            "Examples:",
-            "  ggtrail stats dirdat/ea",
-            "  ggtrail stats dirdat/ea --table 'SALES.*' --interval 15m --zone local",
-            "  ggtrail stats dirdat/ea --format csv --section coverage"
-        })
 final class StatsCommand extends TrailCommand {
     private enum Format {
         TEXT,
@@ -44,35 +32,42 @@ final class StatsCommand extends TrailCommand {
         CSV
     }
 
-    @Mixin
-    private SelectionOptions choice = new SelectionOptions();
+    private final SelectionOptions choice = new SelectionOptions();
 
-    @Option(
-            names = "--interval",
-            paramLabel = "LENGTH",
-            order = 30,
-            description = "The width of a bar: 30s, 15m, 1h, 1d; a bare number is minutes.")
     private @Nullable String interval;
-
-    @Option(names = "--format", paramLabel = "FORMAT", order = 31, description = "text, json or csv.")
-    private String typedFormat = "text";
 
     private Format format = Format.TEXT;
 
-    @Option(
-            names = "--section",
-            paramLabel = "NAME",
-            order = 32,
-            description =
-                    "Which table CSV holds: tables (default), rate, largest_transactions, coverage or other_records.")
     private String section = "tables";
 
-    @Mixin
-    private OutputOptions output = new OutputOptions();
+    private final OutputOptions output = new OutputOptions();
+
+    @Override
+    void declare(Options options) {
+        options.describe(
+                "Summarise a trail: tables, operations, rate, largest transactions and image coverage.",
+                "Examples:",
+                "  ggtrail stats dirdat/ea",
+                "  ggtrail stats dirdat/ea --table 'SALES.*' --interval 15m --zone local",
+                "  ggtrail stats dirdat/ea --format csv --section coverage");
+        super.declare(options);
+        choice.declare(options);
+        options.text(
+                "--interval",
+                "LENGTH",
+                typed -> interval = typed,
+                "The width of a bar: 30s, 15m, 1h, 1d; a bare number is minutes.");
+        options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json or csv.");
+        options.text(
+                "--section",
+                "NAME",
+                typed -> section = typed,
+                "Which table CSV holds: tables (default), rate, largest_transactions, coverage or other_records.");
+        output.declare(options);
+    }
 
     @Override
     int run(Streams streams) throws IOException {
-        format = format(typedFormat, Format.values());
         try (Trail trail = openTrail()) {
             return choice.answer(trail, streams, statedZone(), true, this::answer);
         }

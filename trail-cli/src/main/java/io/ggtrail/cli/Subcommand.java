@@ -17,48 +17,40 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** The options that every command has, and the trail that they open. */
-@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
 abstract class Subcommand {
     static final String TRAIL_HELP = "A prefix such as dirdat/ea, a folder, one or more files, or an archive.";
 
-    @Option(
-            names = "--defs",
-            paramLabel = "FILE",
-            order = 90,
-            description = "A DEFGEN file, for trails that hold no definitions (before 12.2).")
     private @Nullable Path definitions;
-
-    @Option(
-            names = "--charset",
-            paramLabel = "NAME",
-            order = 91,
-            description = "The character set of text columns, whatever the trail says.")
     private @Nullable String charset;
-
-    @Option(
-            names = "--zone",
-            paramLabel = "ZONE",
-            order = 92,
-            description =
-                    "The zone of times shown and typed: Europe/Oslo, -05:00, local. Times are shown in UTC otherwise.")
     private @Nullable String zone;
-
-    @Option(
-            names = "--trust-definitions",
-            order = 93,
-            description = "Keep using a table's definition behind damage that could hide a newer one.")
     private boolean trustDefinitions;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            order = 99,
-            description = "Show this help.")
-    boolean help;
+    /** Declares the command's own options. */
+    abstract void declare(Options options);
+
+    final void declareCommon(Options options) {
+        options.text(
+                "--defs",
+                "FILE",
+                typed -> definitions = Path.of(typed),
+                "A DEFGEN file, for trails that hold no definitions (before 12.2).");
+        options.text(
+                "--charset",
+                "NAME",
+                typed -> charset = typed,
+                "The character set of text columns, whatever the trail says.");
+        options.text(
+                "--zone",
+                "ZONE",
+                typed -> zone = typed,
+                "The zone of times shown and typed: Europe/Oslo, -05:00, local. Times are shown in UTC otherwise.");
+        options.flag(
+                "--trust-definitions",
+                () -> trustDefinitions = true,
+                "Keep using a table's definition behind damage that could hide a newer one.");
+    }
 
     /** Returns the exit status. */
     abstract int run(Streams streams) throws IOException;

@@ -4,12 +4,15 @@ import io.ggtrail.format.file.Trail;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Parameters;
 
 /** A command whose arguments name a trail. */
 abstract class TrailCommand extends Subcommand {
-    @Parameters(paramLabel = "TRAIL", arity = "1..*", description = TRAIL_HELP)
-    private List<Path> sources = new ArrayList<>();
+    private final List<Path> sources = new ArrayList<>();
+
+    @Override
+    void declare(Options options) {
+        options.operands("TRAIL", "1..*", sources::add, TRAIL_HELP);
+    }
 
     final Trail openTrail() {
         return open(sources);

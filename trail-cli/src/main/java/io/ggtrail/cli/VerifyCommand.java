@@ -19,12 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Run every structural check, and name each damaged range.",
-        footer = {"", "Examples:", "  ggtrail verify dirdat/ea", "  ggtrail verify dirdat/ea000000007 --format json"})
 final class VerifyCommand extends TrailCommand {
     private enum Format {
         TEXT,
@@ -33,18 +28,28 @@ final class VerifyCommand extends TrailCommand {
 
     private static final String NO_CHECKSUM = "Trails have no checksum, so a changed value cannot be detected.";
 
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            order = 1,
-            description = "text, or json: a line for each problem, then the totals.")
-    private String typedFormat = "text";
-
     private long failures;
+
+    private Format format = Format.TEXT;
+
+    @Override
+    void declare(Options options) {
+        options.describe(
+                "Run every structural check, and name each damaged range.",
+                "Examples:",
+                "  ggtrail verify dirdat/ea",
+                "  ggtrail verify dirdat/ea000000007 --format json");
+        super.declare(options);
+        options.text(
+                "--format",
+                "FORMAT",
+                typed -> format = format(typed, Format.values()),
+                "text, or json: a line for each problem, then the totals.");
+    }
 
     @Override
     int run(Streams streams) throws IOException {
-        boolean json = format(typedFormat, Format.values()) == Format.JSON;
+        boolean json = format == Format.JSON;
         try (Trail trail = openTrail()) {
             List<String> notes = new ArrayList<>();
             Consumer<Problem> problems = problem -> {

@@ -28,6 +28,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,8 +93,13 @@ final class ClaimSearch {
             private final List<Hit> hits = new ArrayList<>();
 
             @Override
-            public boolean skim(PlainChange change) {
-                for (Lookup lookup : lookups.apply(change.definition())) {
+            public Predicate<PlainChange> sieve(Table table) {
+                List<Lookup> applicable = lookups.apply(table);
+                return applicable.isEmpty() ? PlainChange.ANY : change -> ruleOut(applicable, change);
+            }
+
+            private boolean ruleOut(List<Lookup> applicable, PlainChange change) {
+                for (Lookup lookup : applicable) {
                     if (lookup.operations.contains(change.operation())
                             && !lookup.index.rulesOut(change, lookup.columns)) {
                         return false;

@@ -53,7 +53,8 @@ public final class Explainer {
 
     public List<Explanation> explain(List<ExceptionRow> rows, Instantiation instantiation, History history) {
         rows.forEach(row -> row.flaws().forEach(flaw -> report.incomplete(row.place() + ": " + flaw)));
-        List<Placement> placements = new Placer(trail, report, scans).place(rows);
+        Placer placer = new Placer(trail, report, scans);
+        List<Placement> placements = placer.place(rows);
         for (int index = 0; index < rows.size(); index++) {
             rows.get(index).keyFlaws(placements.get(index).change()).forEach(report::incomplete);
         }
@@ -67,7 +68,7 @@ public final class Explainer {
         }
         Map<Position, Story> stories = history.trace(scans.get(), changes);
         List<Failure> failures = IntStream.range(0, rows.size())
-                .mapToObj(index -> failure(rows.get(index), placements.get(index)))
+                .mapToObj(index -> failure(rows.get(index), placements.get(index), placer))
                 .toList();
         List<Finding> findings = Findings.of(failures, stories, instantiation::covering, keys);
 
@@ -99,9 +100,13 @@ public final class Explainer {
         return explanations;
     }
 
-    private static Failure failure(ExceptionRow row, Placement placement) {
+    private static Failure failure(ExceptionRow row, Placement placement, Placer placer) {
         Claims claims = row.claims();
-        return new Failure(placement.change(), claims.error(), row.text(Field.TARGET), claims.table(), claims.csn());
+        Change change = placement.change();
+        Position stated = row.position();
+        boolean positionLost =
+                change != null && stated != null && stated.isAfter(change.lastPosition()) && placer.isLost(stated);
+        return new Failure(change, claims.error(), row.text(Field.TARGET), claims.table(), claims.csn(), positionLost);
     }
 
     /** The first file, with the time of its first change. */

@@ -129,6 +129,10 @@ record FindingText(String sentence, String nextStep) {
                     new FindingText(
                             "The record's transaction was cut off before its end, so it has no place in its row's history.",
                             "A restarted Extract writes the transaction again: find that copy with ggtrail scan --xid, and explain its record.");
+                case MAY_BE_COPY ->
+                    new FindingText(
+                            "The position that it gives lies in a later part of the trail that is lost, so what failed may be a second copy of this record.",
+                            restore);
                 case EQUAL_ROWS ->
                     new FindingText(
                             lastFound

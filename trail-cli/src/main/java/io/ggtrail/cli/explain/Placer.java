@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -21,6 +22,7 @@ final class Placer {
     private final Consumer<Problem> problems;
     private final Supplier<TrailScan> scans;
     private boolean changesAreLost;
+    private final NavigableMap<Position, Position> lostRanges = new TreeMap<>();
 
     Placer(Trail trail, Consumer<Problem> problems, Supplier<TrailScan> scans) {
         this.trail = trail;
@@ -39,8 +41,21 @@ final class Placer {
             results.add(bounds != null ? bounded.add(bounds, row.claims()) : check(row, atPositions, search));
         }
         bounded.run();
-        search.run(scans.get().alsoReportingTo(problem -> changesAreLost |= problem.breaksHistory()));
+        search.run(scans.get().alsoReportingTo(this::note));
         return results.stream().map(Supplier::get).toList();
+    }
+
+    private void note(Problem problem) {
+        changesAreLost |= problem.breaksHistory();
+        if (problem.hidesChanges()) {
+            lostRanges.put(problem.from(), problem.to());
+        }
+    }
+
+    /** After placing: whether the position is in damage or a missing file that the search met. */
+    boolean isLost(Position position) {
+        Map.Entry<Position, Position> range = lostRanges.floorEntry(position);
+        return range != null && position.isBefore(range.getValue());
     }
 
     private Supplier<Placement> check(

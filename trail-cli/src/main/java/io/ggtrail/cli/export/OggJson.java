@@ -96,14 +96,19 @@ final class OggJson implements Export.Renderer {
                     default -> "T";
                 });
         json.writeFieldName(OP_TS);
-        json.writeString(times.local(change.time()));
+        writePlain(times.local(change.time()));
         json.writeFieldName(CURRENT_TS);
         json.writeString(now);
         json.writeFieldName(POS);
         StringBuilder position = Printable.appendPadded(new StringBuilder(20), change.seqno(), 10);
-        json.writeString(Printable.appendPadded(position, change.rba(), 10).toString());
+        writePlain(Printable.appendPadded(position, change.rba(), 10).toString());
         json.writeFieldName(PRIMARY_KEYS);
         names.writeArray(change.table().keyColumns(), json);
+    }
+
+    /** For digits and separators, which need no escape. */
+    private void writePlain(String text) throws IOException {
+        json.writeRawUTF8String(text.getBytes(ISO_8859_1), 0, text.length());
     }
 
     /** A consumer retracts the row that the before image describes, with NULL for whatever that leaves out. */
@@ -144,7 +149,7 @@ final class OggJson implements Export.Renderer {
         /** Oracle writes .5, which JSON doesn't allow; nor has it a number for infinity. */
         @Override
         public void number(Column column, byte[] ascii, int offset, int length) throws IOException {
-            String stored = new String(ascii, offset, length, ISO_8859_1);
+            String stored = Printable.ascii(ascii, offset, length);
             String canonical = column.kind().isBinaryInteger() ? stored : column.canonical(stored);
             if (canonical == null) {
                 field(column).writeString(stored);

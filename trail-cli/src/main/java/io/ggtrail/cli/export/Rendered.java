@@ -1,15 +1,15 @@
 package io.ggtrail.cli.export;
 
+import io.ggtrail.cli.output.OutputBuffer;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.table.Table;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
 /** The bytes of a batch's changes, one after the other, with what an export needs to know of each. Reusable. */
-public final class Rendered extends ByteArrayOutputStream {
+public final class Rendered extends OutputBuffer {
     // An array for each fact, so that noting a change allocates nothing.
     private int changes;
     private int[] ends = new int[16];
@@ -55,33 +55,11 @@ public final class Rendered extends ByteArrayOutputStream {
 
     /** Writes the changes from {@code from} up to but not including {@code to}. */
     void copy(int from, int to, OutputStream out) throws IOException {
-        out.write(buf, start(from), start(to) - start(from));
+        copyBytes(start(from), start(to), out);
     }
 
     private int start(int index) {
         return index == 0 ? 0 : ends[index - 1];
-    }
-
-    /** One thread at a time has it, so the lock of each write is spared. */
-    @Override
-    @SuppressWarnings("UnsynchronizedOverridesSynchronized")
-    public void write(byte[] bytes, int from, int length) {
-        reserve(length);
-        System.arraycopy(bytes, from, buf, count, length);
-        count += length;
-    }
-
-    @Override
-    @SuppressWarnings("UnsynchronizedOverridesSynchronized")
-    public void write(int next) {
-        reserve(1);
-        buf[count++] = (byte) next;
-    }
-
-    private void reserve(int length) {
-        if (length > buf.length - count) {
-            buf = Arrays.copyOf(buf, Math.max(count + length, 2 * buf.length));
-        }
     }
 
     long weight() {

@@ -9,10 +9,12 @@ import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.Verdict;
+import io.ggtrail.format.table.Table;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A batch that takes the changes of a selection, and reports those it could not judge and records it doesn't know. */
 abstract class SelectingBatch implements Batch {
@@ -50,9 +52,8 @@ abstract class SelectingBatch implements Batch {
     protected abstract Flow handOver() throws IOException;
 
     @Override
-    public final boolean skim(PlainChange change) {
-        Verdict verdict = selection.screen(change);
-        return verdict == Verdict.NO || (verdict == Verdict.YES && take(change));
+    public final Predicate<PlainChange> sieve(Table table) {
+        return selection.sieve(table, this::take);
     }
 
     @Override

@@ -38,6 +38,12 @@ public final class Printable {
                         || (character >= 0x2066 && character <= 0x2069));
     }
 
+    /** The constructor that takes a charset costs twice as much, which shows in an export. */
+    @SuppressWarnings("deprecation")
+    public static String ascii(byte[] bytes, int offset, int length) {
+        return new String(bytes, 0, offset, length);
+    }
+
     public static String hex(byte[] bytes, int offset, int length) {
         return HexFormat.of().withUpperCase().formatHex(bytes, offset, offset + length);
     }

@@ -101,7 +101,7 @@ final class OpenFile implements AutoCloseable {
     /** Passes plain changes without decoding them, while the sieve takes them. It may stop at any. */
     void skim(Predicate<PlainChange> sieve) {
         skimmer.skim(
-                change -> {
+                table -> change -> {
                     boolean taken = sieve.test(change);
                     if (taken) {
                         note(change.firstRba(), change.startsTransaction());

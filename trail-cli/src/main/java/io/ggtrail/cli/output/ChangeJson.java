@@ -1,5 +1,6 @@
 package io.ggtrail.cli.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -15,7 +16,9 @@ import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +26,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Changes as JSON objects, straight from the trail's bytes. For one thread. */
-public final class ChangeJson {
+public final class ChangeJson implements Closeable {
     private static final SerializableString SEQNO = Json.encoded("seqno");
     private static final SerializableString RBA = Json.encoded("rba");
     private static final SerializableString BEFORE_RBA = Json.encoded("before_rba");
@@ -46,14 +49,14 @@ public final class ChangeJson {
     private final JsonGenerator json;
     private final Times times;
     private final Omissions omissions;
-    private final Fields fields;
     private final Map<Column, String> undecoded = new LinkedHashMap<>();
+    private final ImageJson before = new ImageJson(undecoded);
+    private final ImageJson after = new ImageJson(undecoded);
 
-    public ChangeJson(JsonGenerator json, Times times, Omissions omissions) {
+    public ChangeJson(JsonGenerator json, Times times, Omissions omissions) throws IOException {
         this.json = json;
         this.times = times;
         this.omissions = omissions;
-        this.fields = new Fields(json);
     }
 
     private static <E extends Enum<E>> Map<E, SerializableString> encodedNames(Class<E> type) {
@@ -73,8 +76,7 @@ public final class ChangeJson {
     /** Changes as part of a report, which tells of their omissions itself. */
     public static List<Json.Writable> list(List<Change> changes, Times times) {
         return changes.stream()
-                .<Json.Writable>map(
-                        change -> json -> new ChangeJson(json, times, new Omissions()).write(change, null, Map.of()))
+                .<Json.Writable>map(change -> json -> writeOne(json, times, change, null, Map.of()))
                 .toList();
     }
 
@@ -87,24 +89,36 @@ public final class ChangeJson {
         Map<String, @Nullable Object> last = Json.object("origin", origins);
         last.computeIfAbsent("rowid_warning", absent -> Evidence.rowidWarning(row));
         last.putAll(more);
-        return json -> new ChangeJson(json, times, new Omissions()).write(row.change(), row, last);
+        return json -> writeOne(json, times, row.change(), row, last);
+    }
+
+    private static void writeOne(
+            JsonGenerator json, Times times, ChangeView change, @Nullable Row row, Map<String, @Nullable Object> last)
+            throws IOException {
+        try (ChangeJson writer = new ChangeJson(json, times, new Omissions())) {
+            writer.write(change, row, last);
+        }
     }
 
     private void write(ChangeView change, @Nullable Row row, Map<String, @Nullable Object> last) throws IOException {
         omissions.check(change);
-        JsonNames names = fields.useNamesOf(change.table());
+        JsonNames names = JsonNames.of(change.table());
+        undecoded.clear();
+        encode(before, change, change.before());
+        encode(after, change, change.after());
         json.writeStartObject();
         writeHeader(change, names);
         writeColumns(KEY, change, change.table().keyColumns());
         if (change.changesKey()) {
             writeOldKey(change);
         }
-        // Reasons are listed in the order of the images, which hold the key again.
-        undecoded.clear();
-        writeImage(BEFORE, change, change.before());
-        writeImage(AFTER, change, change.after());
+        writeImage(BEFORE, before, change.before());
+        writeImage(AFTER, after, change.after());
         List<Column> missing = change.missing();
-        if (row == null || row.lastSeen().isEmpty()) {
+        if (change.lobs() == null && row == null && (change.before() == null) != (change.after() == null)) {
+            json.writeFieldName(ROW);
+            (change.after() == null ? before : after).copyObject(rawValue());
+        } else if (row == null || row.lastSeen().isEmpty()) {
             writeColumns(ROW, change, change.table().columns());
         } else {
             writeIfAny("row", row.values());
@@ -132,7 +146,9 @@ public final class ChangeJson {
         writeString(TABLE, names.table());
         writeString(OP, requireNonNull(OPERATIONS.get(change.operation())));
         writeNumber(IO_TYPE, change.ioType());
-        writeString(COMMIT_TS, times.iso(change.time()));
+        byte[] time = times.iso(change.time()).getBytes(ISO_8859_1);
+        json.writeFieldName(COMMIT_TS);
+        json.writeRawUTF8String(time, 0, time.length);
         writeString(CSN, change.csn());
         writeString(XID, change.xid());
         writeString(ROWID, change.rowid());
@@ -149,40 +165,58 @@ public final class ChangeJson {
         writeIfAny("old_key", oldKey);
     }
 
-    private void writeImage(SerializableString name, ChangeView change, @Nullable Image image) throws IOException {
+    private static void encode(ImageJson encoded, ChangeView change, @Nullable Image image) throws IOException {
+        if (image != null) {
+            encoded.encode(change, image);
+        }
+    }
+
+    private void writeImage(SerializableString name, ImageJson encoded, @Nullable Image image) throws IOException {
         json.writeFieldName(name);
         if (image == null) {
             json.writeNull();
-            return;
+        } else {
+            encoded.copyObject(rawValue());
         }
-        json.writeStartObject();
-        List<Column> columns = change.table().columns();
-        boolean hasLobs = change.lobs() != null;
-        for (int index = 0; index < image.columnCount(); index++) {
-            Column column = columns.get(index);
-            if (!(hasLobs && image.isNull(column) && change.mayBeLob(column))) {
-                image.visit(column, fields);
-            }
-        }
-        json.writeEndObject();
     }
 
     /** Those of the columns that the change tells. */
+    @SuppressWarnings("ReferenceEquality") // Which image, not what it holds.
     private void writeColumns(SerializableString name, ChangeView change, List<Column> columns) throws IOException {
         json.writeFieldName(name);
-        if (change.after() == null && change.before() == null) {
+        Image afterImage = change.after();
+        if (afterImage == null && change.before() == null) {
             json.writeNull();
             return;
         }
-        json.writeStartObject();
+        OutputStream out = rawValue();
+        char opening = '{';
         for (int index = 0; index < columns.size(); index++) {
-            Column column = columns.get(index);
-            Image source = change.sourceOf(column);
+            Column first = columns.get(index);
+            Image source = change.sourceOf(first);
             if (source != null) {
-                source.visit(column, fields);
+                Column last = first;
+                while (index + 1 < columns.size()
+                        && columns.get(index + 1).index() == last.index() + 1
+                        && change.sourceOf(columns.get(index + 1)) == source) {
+                    last = columns.get(++index);
+                }
+                out.write(opening);
+                (source == afterImage ? after : before).copyFields(first, last, out);
+                opening = ',';
             }
         }
-        json.writeEndObject();
+        if (opening == '{') {
+            out.write(opening);
+        }
+        out.write('}');
+    }
+
+    /** The generator's stream, for a value that is encoded already. */
+    private OutputStream rawValue() throws IOException {
+        json.writeRawValue("");
+        json.flush();
+        return (OutputStream) json.getOutputTarget();
     }
 
     private void writeRareFields(ChangeView change) throws IOException {
@@ -239,16 +273,10 @@ public final class ChangeJson {
         }
     }
 
-    /** What did not decode is hex, with its reason in a field of its own. */
-    private final class Fields extends JsonFields {
-        Fields(JsonGenerator json) {
-            super(json);
-        }
-
-        @Override
-        public void undecoded(Column column, byte[] bytes, int offset, int length, String reason) throws IOException {
-            bytes(column, bytes, offset, length);
-            undecoded.put(column, reason);
-        }
+    /** Gives Jackson its buffers back. The generator that it was given stays open. */
+    @Override
+    public void close() throws IOException {
+        before.close();
+        after.close();
     }
 }

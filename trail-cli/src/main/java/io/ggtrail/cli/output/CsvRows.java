@@ -1,6 +1,5 @@
 package io.ggtrail.cli.output;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -50,13 +49,18 @@ public final class CsvRows implements ValueVisitor<RuntimeException> {
     }
 
     @Override
+    public void printableAscii(Column column, byte[] ascii, int offset, int length) {
+        csv.text(Markers.escape(Printable.ascii(ascii, offset, length)));
+    }
+
+    @Override
     public void number(Column column, byte[] ascii, int offset, int length) {
-        csv.cell(new String(ascii, offset, length, ISO_8859_1));
+        csv.cell(Printable.ascii(ascii, offset, length));
     }
 
     @Override
     public void time(Column column, byte[] ascii, int offset, int length) {
-        csv.cell(new String(ascii, offset, length, ISO_8859_1));
+        csv.cell(Printable.ascii(ascii, offset, length));
     }
 
     @Override

@@ -22,13 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON lines, through Jackson's streaming generator. */
 public final class Json {
-    private static final JsonFactory FACTORY = new JsonFactoryBuilder()
-            .rootValueSeparator((String) null)
-            .characterEscapes(new ControlEscapes())
-            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-            .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
-            .build();
+    /** Apart, so that a command that prints text never loads Jackson. */
+    private static final class Factory {
+        static final JsonFactory INSTANCE = new JsonFactoryBuilder()
+                .rootValueSeparator((String) null)
+                .characterEscapes(new ControlEscapes())
+                .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+                .build();
+    }
 
     private Json() {}
 
@@ -39,7 +42,7 @@ public final class Json {
 
     /** Flushing it hands its bytes to the stream, and neither flushes nor closes that. */
     public static JsonGenerator generator(OutputStream out) throws IOException {
-        return FACTORY.createGenerator(out);
+        return Factory.INSTANCE.createGenerator(out);
     }
 
     /** A field's name or a string value, encoded once for many lines. */
@@ -57,7 +60,7 @@ public final class Json {
     }
 
     public static void line(OutputStream out, Object value) throws IOException {
-        try (JsonGenerator json = FACTORY.createGenerator(out)) {
+        try (JsonGenerator json = Factory.INSTANCE.createGenerator(out)) {
             write(json, value);
             json.writeRaw('\n');
         }

@@ -11,12 +11,14 @@ import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the spans of CSNs that a trail passes more than once, in memory that doesn't grow with a trail that ascends. */
@@ -134,10 +136,15 @@ final class CsnWatch {
         }
 
         @Override
-        public boolean skim(PlainChange change) {
+        public @Nullable Predicate<PlainChange> sieve(Table table) {
+            Predicate<PlainChange> own = inner.sieve(table);
+            return own == null ? null : change -> skim(change, own);
+        }
+
+        private boolean skim(PlainChange change, Predicate<PlainChange> own) {
             boolean starts = change.startsTransaction();
             if ((starts ? kept.isEmpty() || change.startsRemarkableTransaction() : transaction < 0)
-                    || !inner.skim(change)) {
+                    || !own.test(change)) {
                 return false;
             }
             endsSkimmed |= starts;

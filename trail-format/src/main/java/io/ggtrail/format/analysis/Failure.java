@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param target the target table, if it is known
  * @param table the source table, for a failure without its record
  * @param csn the CSN, for a failure without its record
+ * @param positionLost whether the position that it gives lies behind its record, in damage or a missing file
  */
 public record Failure(
         @Nullable Change change,
         int error,
         @Nullable String target,
         @Nullable String table,
-        @Nullable String csn) {
+        @Nullable String csn,
+        boolean positionLost) {
     /** An update or a delete found no row. */
     public static final int NO_ROW = 1403;
 

@@ -46,6 +46,8 @@ public sealed interface Finding {
             NO_KEY,
             /** The record's transaction never committed. */
             ABANDONED,
+            /** The failure's own position is lost, and may have held a copy of the record. */
+            MAY_BE_COPY,
             /** The cause says which. */
             BREAK,
             /** The table may have no key, so that other rows may equal this one. */

@@ -88,6 +88,8 @@ public final class Findings {
             return new Finding.UniqueConflict();
         } else if (story.firstCopy != null) {
             return new Finding.Replayed(story.firstCopy);
+        } else if (failure.positionLost()) {
+            return new Finding.Inconclusive(Reason.MAY_BE_COPY, null, null);
         } else if (story.effect() == Effect.ABANDONED) {
             return new Finding.Inconclusive(Reason.ABANDONED, null, null);
         }

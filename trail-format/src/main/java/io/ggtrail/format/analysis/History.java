@@ -24,6 +24,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,12 +119,14 @@ public final class History {
             private long weight;
 
             @Override
-            public boolean skim(PlainChange change) {
-                Table table = change.definition();
+            public @Nullable Predicate<PlainChange> sieve(Table table) {
                 Column[] columns = keyColumns.get(table);
+                if (columns.length == 0) {
+                    return PlainChange.ANY;
+                }
                 // Only the decoder can tell whether to trust a NULL in the key of an update without a before image.
-                return columns.length == 0
-                        || (announced.contains(table) && !mayLackKey(change, columns) && !isWanted(change, columns));
+                return change ->
+                        announced.contains(table) && !mayLackKey(change, columns) && !isWanted(change, columns);
             }
 
             private boolean mayLackKey(PlainChange change, Column[] columns) {

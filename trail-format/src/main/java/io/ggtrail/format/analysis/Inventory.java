@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Each file's range of times and CSNs, and every table definition, from a scan of headers. */
@@ -105,10 +106,12 @@ public final class Inventory {
         private long transaction = -1;
 
         @Override
-        public boolean skim(PlainChange change) {
-            if (change.seqno() != seqno
-                    || change.startsRemarkableTransaction()
-                    || !seen.contains(change.definition())) {
+        public @Nullable Predicate<PlainChange> sieve(Table table) {
+            return seen.contains(table) ? this::skim : null;
+        }
+
+        private boolean skim(PlainChange change) {
+            if (change.seqno() != seqno || change.startsRemarkableTransaction()) {
                 return false;
             }
             span.add(1, change.time(), change.time());

@@ -16,6 +16,7 @@ import io.ggtrail.format.change.TrailListener;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.table.Table;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the start of a transaction, where a Replicat can be put. Of a transaction that was sent twice, it gives the first copy. */
@@ -225,7 +227,11 @@ public final class Locator {
             private @Nullable Integer last;
 
             @Override
-            public boolean skim(PlainChange change) {
+            public Predicate<PlainChange> sieve(Table table) {
+                return this::skim;
+            }
+
+            private boolean skim(PlainChange change) {
                 if (change.startsTransaction() ? last == null || !target.comparesAs(change, last) : transaction < 0) {
                     return false;
                 }

@@ -1,6 +1,7 @@
 package io.ggtrail.format.analysis;
 
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.TrailTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -14,6 +15,7 @@ public final class Rate {
     /** Each divides the next, so narrow buckets add up to wide ones. */
     private static final long[] STEPS = {1, 5, 15, 60, 300, 900, 3600, 21_600, 86_400, 604_800, 2_419_200, 31_449_600};
 
+    private static final long MINUTE = 60;
     private static final int MAX_KEPT = 100_000;
     private static final int MAX_BARS = 40;
 
@@ -32,7 +34,27 @@ public final class Rate {
         this.seconds = Math.max(1, intervalSeconds);
     }
 
-    void add(long epochSecond, long changes) {
+    /** {@code runs} holds pairs of a trail time and how many changes have it, up to {@code end}. */
+    void addAll(long[] runs, int end) {
+        // No bucket of whole minutes divides one, so a minute's seconds need one look-up between them.
+        long second = 0;
+        long changes = 0;
+        for (int run = 0; run < end; run += 2) {
+            long next = TrailTime.toInstant(runs[run]).getEpochSecond();
+            if (changes > 0
+                    && (seconds % MINUTE != 0 || Math.floorDiv(next, MINUTE) != Math.floorDiv(second, MINUTE))) {
+                add(second, changes);
+                changes = 0;
+            }
+            second = next;
+            changes += runs[run + 1];
+        }
+        if (changes > 0) {
+            add(second, changes);
+        }
+    }
+
+    private void add(long epochSecond, long changes) {
         buckets.merge(bucket(epochSecond), changes, Long::sum);
         boolean mayWiden = !fixed;
         while (mayWiden && span() >= MAX_BARS) {

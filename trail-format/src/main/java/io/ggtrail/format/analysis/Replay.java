@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,7 +120,11 @@ public final class Replay {
         }
 
         @Override
-        public boolean skim(PlainChange change) {
+        public Predicate<PlainChange> sieve(Table table) {
+            return this::skim;
+        }
+
+        private boolean skim(PlainChange change) {
             return scope.rulesOut(change) && !matters(change, change.definition());
         }
 

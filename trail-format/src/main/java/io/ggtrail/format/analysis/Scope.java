@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a script must know of its selection before its first line: which tables it changes, and what was sent twice. */
@@ -112,7 +113,11 @@ public final class Scope {
         }
 
         @Override
-        public boolean skim(PlainChange change) {
+        public Predicate<PlainChange> sieve(Table table) {
+            return this::skim;
+        }
+
+        private boolean skim(PlainChange change) {
             return (limit == Long.MAX_VALUE && seen.contains(change.definition())) || rulesOut(change);
         }
 

@@ -1,8 +1,7 @@
 package io.ggtrail.format.analysis;
 
-import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.change.ChangeCursor;
-import io.ggtrail.format.change.Outline;
+import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.record.TrailRecord;
@@ -21,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a selection of a trail holds. */
 public final class Stats {
@@ -126,6 +127,7 @@ public final class Stats {
         private long[] runs = new long[64];
 
         private int runsEnd;
+        private long lastSeen;
         private long taken;
         private long takenBytes;
         private long earliest = Long.MAX_VALUE;
@@ -137,16 +139,22 @@ public final class Stats {
         }
 
         @Override
-        public boolean skim(PlainChange change) {
-            Verdict verdict = limit == Long.MAX_VALUE ? selection.screen(change) : Verdict.UNKNOWN;
-            if (verdict != Verdict.YES) {
-                return verdict == Verdict.NO;
-            }
-            TableStats.Part table = byTable.get(change.definition());
-            if (table == null || sizes.mustDescribe(change) || !table.skim(change)) {
+        public @Nullable Predicate<PlainChange> sieve(Table definition) {
+            TableStats.Part table = partFor(definition);
+            return limit == Long.MAX_VALUE ? selection.sieve(definition, change -> skim(change, table)) : null;
+        }
+
+        private TableStats.Part partFor(Table definition) {
+            return byTable.computeIfAbsent(definition, TableStats.Part::new);
+        }
+
+        private boolean skim(PlainChange change, TableStats.Part table) {
+            long size = change.size();
+            long transaction = change.transactionId();
+            if (!table.listed || sizes.mustDescribe(transaction, size) || !table.skim(change)) {
                 return false;
             }
-            count(change, table);
+            count(table, change.operation(), size, transaction, change.time());
             return true;
         }
 
@@ -162,29 +170,32 @@ public final class Stats {
 
         private void take(ChangeCursor change) {
 
-            TableStats.Part table = byTable.get(change.definition());
-            if (table == null) {
-                table = new TableStats.Part(change.definition());
-                byTable.put(table.table, table);
+            TableStats.Part table = partFor(change.definition());
+            if (!table.listed) {
+                table.listed = true;
                 inOrder.add(table);
             }
             table.examine(change, ownUnreadable);
-            boolean describes = sizes.mustDescribe(change);
-            count(change, table);
+            boolean describes = sizes.mustDescribe(change.transactionId(), change.size());
+            count(table, change.operation(), change.size(), change.transactionId(), change.time());
             if (describes) {
                 sizes.describe(change);
             }
         }
 
-        private void count(Outline change, TableStats.Part table) {
+        private void count(TableStats.Part table, Operation operation, long size, long transaction, long time) {
             taken++;
-            takenBytes += change.size();
-            table.count(change);
-            sizes.add(change, table);
-            noteTime(change.time());
+            takenBytes += size;
+            table.count(operation, size);
+            sizes.add(transaction, size, table);
+            if (time != lastSeen || runsEnd == 0) {
+                noteTime(time);
+            }
+            runs[runsEnd - 1]++;
         }
 
         private void noteTime(long time) {
+            lastSeen = time;
             earliest = Math.min(earliest, time);
             latest = Math.max(latest, time);
             if (runsEnd == 0 || time < runs[runsEnd - 2] || time - runs[runsEnd - 2] >= MICROS) {
@@ -192,7 +203,6 @@ public final class Stats {
                 runs[runsEnd] = time - Math.floorMod(time, MICROS);
                 runsEnd += 2;
             }
-            runs[runsEnd - 1]++;
         }
 
         @Override
@@ -208,9 +218,7 @@ public final class Stats {
                 tables.computeIfAbsent(table.table.name(), absent -> new TableStats(table.table))
                         .addAll(table);
             }
-            for (int run = 0; run < runsEnd; run += 2) {
-                rate.add(TrailTime.toInstant(runs[run]).getEpochSecond(), runs[run + 1]);
-            }
+            rate.addAll(runs, runsEnd);
             ownOthers.forEach((type, count) -> others.merge(type, count, Long::sum));
             sizes.deliver();
             changes += taken;

@@ -2,7 +2,6 @@ package io.ggtrail.format.analysis;
 
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
-import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.internal.KeyPrints;
 import io.ggtrail.format.internal.LongMap;
@@ -92,6 +91,9 @@ public final class TableStats {
         /** The transaction that last touched it, so that a transaction lists it once. */
         long lastTransaction = -1;
 
+        /** Whether a change of it was selected. */
+        boolean listed;
+
         private final long[] changes = new long[OPERATIONS];
         private final long[] bytes = new long[OPERATIONS];
         private long keyChanges;
@@ -105,17 +107,20 @@ public final class TableStats {
             this.table = table;
         }
 
-        void count(Outline change) {
-            changes[change.operation().ordinal()]++;
-            bytes[change.operation().ordinal()] += change.size();
+        void count(Operation operation, long size) {
+            changes[operation.ordinal()]++;
+            bytes[operation.ordinal()] += size;
         }
 
         /** Does what {@link #examine} would, unless the change may change its key or lack columns in a new way. */
         boolean skim(PlainChange change) {
             Operation operation = change.operation();
-            if (operation != Operation.UPDATE && operation != Operation.DELETE) {
-                return true;
-            }
+            return (operation != Operation.UPDATE && operation != Operation.DELETE)
+                    || change.isWholeAndKeepsKey()
+                    || skimUnusual(change, operation);
+        }
+
+        private boolean skimUnusual(PlainChange change, Operation operation) {
             long pattern = change.columnPattern();
             if (pattern == 0
                     || KeyPrints.mayDiffer(change, table.keyColumns())

@@ -3,9 +3,9 @@ package io.ggtrail.format.analysis;
 import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.format.change.ChangeView;
-import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.change.Transaction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -75,7 +75,8 @@ final class TransactionSizes {
     /** The transactions of one stretch. Only its first, its last and the large ones cost an object. */
     final class Part {
         private final List<Size> described = new ArrayList<>();
-        private final List<TableStats.Part> tables = new ArrayList<>();
+        private TableStats.Part[] tables = new TableStats.Part[16];
+        private int tableCount;
         private @Nullable Size toBeat = threshold;
         private @Nullable Size current;
         private long id = -1;
@@ -84,36 +85,48 @@ final class TransactionSizes {
         private long transactions;
 
         /** Whether this change makes its transaction one that needs {@link #describe}. Ask before adding it. */
-        boolean mustDescribe(Outline change) {
-            boolean goesOn = change.transactionId() == id;
+        boolean mustDescribe(long transaction, long size) {
+            long goesOn = same(transaction, id);
             return transactions == 0
-                    || (!(goesOn && current != null)
-                            && beats(goesOn ? changes + 1 : 1, (goesOn ? bytes : 0) + change.size(), toBeat));
+                    || (beats((changes & goesOn) + 1, (bytes & goesOn) + size, toBeat)
+                            && (current == null || goesOn == 0));
+        }
+
+        /** All ones or all zeros. Transactions and tables change at random, so a branch on either would cost more than the rest. */
+        private static long same(long one, long other) {
+            long difference = one ^ other;
+            return ~((difference | -difference) >> 63);
         }
 
         void describe(ChangeView change) {
             current = new Size(id, change.transaction(), change.time());
         }
 
-        void add(Outline change, TableStats.Part table) {
-            if (change.transactionId() != id) {
-                close();
-                id = change.transactionId();
-                transactions++;
+        void add(long transaction, long size, TableStats.Part table) {
+            long goesOn = same(transaction, id);
+            if (current != null && goesOn == 0) {
+                close(current);
             }
-            changes++;
-            bytes += change.size();
-            if (table.lastTransaction != id) {
-                table.lastTransaction = id;
-                tables.add(table);
-            }
+            id = transaction;
+            transactions += 1 + goesOn;
+            changes = (changes & goesOn) + 1;
+            bytes = (bytes & goesOn) + size;
+            int slot = tableCount & (int) goesOn;
+            tables = slot < tables.length ? tables : Arrays.copyOf(tables, 2 * slot);
+            tables[slot] = table;
+            tableCount = slot + 1 + (int) same(table.lastTransaction, transaction);
+            table.lastTransaction = transaction;
         }
 
-        private void close() {
-            if (current != null) {
-                fill(current);
-                described.add(current);
-            }
+        private List<String> tableNames() {
+            return Arrays.stream(tables, 0, tableCount)
+                    .map(table -> table.table.name())
+                    .toList();
+        }
+
+        private void close(Size size) {
+            fill(size);
+            described.add(size);
             if (described.size() > 2 * TOP) {
                 // The first may go on from an earlier stretch, so it stays.
                 described
@@ -125,17 +138,12 @@ final class TransactionSizes {
                 toBeat = described.get(TOP);
             }
             current = null;
-            changes = 0;
-            bytes = 0;
-            tables.clear();
         }
 
         private void fill(Size size) {
             size.changes += changes;
             size.bytes += bytes;
-            for (TableStats.Part table : tables) {
-                size.tables.add(table.table.name());
-            }
+            size.tables.addAll(tableNames());
         }
 
         /** Call in trail order. */
@@ -162,9 +170,7 @@ final class TransactionSizes {
                     id,
                     current == null ? changes : current.changes,
                     current == null ? bytes : current.bytes,
-                    current == null
-                            ? tables.stream().map(table -> table.table.name()).toList()
-                            : current.tables);
+                    current == null ? tableNames() : current.tables);
         }
     }
 }

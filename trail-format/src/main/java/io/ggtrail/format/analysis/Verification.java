@@ -17,11 +17,13 @@ import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs every structural check, and passes each failure on in trail order. */
@@ -99,7 +101,11 @@ public final class Verification {
         private long seqno = -1;
 
         @Override
-        public boolean skim(PlainChange change) {
+        public Predicate<PlainChange> sieve(Table table) {
+            return this::skim;
+        }
+
+        private boolean skim(PlainChange change) {
             // The first change of a stretch tells of a transaction that began before it.
             if (changeCount == 0
                     || change.seqno() != seqno

@@ -17,6 +17,7 @@ import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -100,12 +101,12 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
     }
 
     /**
-     * Passes plain changes up to {@code last} without decoding them, for as long as the sieve returns true, and returns
+     * Passes plain changes up to {@code last} without decoding them, for as long as each table's sieve returns true, and returns
      * their size. It may stop at any change, so call it before each {@link #next}.
      */
-    public long skim(Predicate<PlainChange> sieve, Position last) {
+    public long skim(Function<Table, @Nullable Predicate<PlainChange>> sieveFor, Position last) {
         onChange = false;
-        return walk.skim(sieve, last);
+        return walk.skim(sieveFor, last);
     }
 
     /** Moves on until the current change does not end before that position, and returns whether it has a record there. */

@@ -6,7 +6,10 @@ import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.table.Table;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the next change among a trail's records, by decoding or by skimming, and knows where its share of the trail ends. */
 final class ChangeWalk implements TrailListener, AutoCloseable {
@@ -90,7 +93,7 @@ final class ChangeWalk implements TrailListener, AutoCloseable {
     }
 
     /** Returns the bytes that it passed. */
-    long skim(Predicate<PlainChange> sieve, Position last) {
+    long skim(Function<Table, @Nullable Predicate<PlainChange>> sieveFor, Position last) {
         long seqno = records.file().seqno();
         long from = records.nextRba();
         boolean inLaterFile = seqno > lastOwnSeqno;
@@ -100,17 +103,15 @@ final class ChangeWalk implements TrailListener, AutoCloseable {
                 || transactions.isBehind(records)) {
             return 0;
         }
-        changesLeft -= skimmer.skim(
-                inLaterFile ? plain -> !plain.startsTransaction() && sieve.test(plain) : sieve,
-                seqno == last.seqno() ? last.rba() : Long.MAX_VALUE,
-                changesLeft);
+        changesLeft -=
+                skimmer.skim(sieveFor, seqno == last.seqno() ? last.rba() : Long.MAX_VALUE, changesLeft, inLaterFile);
         return records.nextRba() - from;
     }
 
     /** Passes plain changes that end before the position, if that is a long way off. */
     void skimTowards(Position position) {
         if (records.file().seqno() < position.seqno() || position.rba() - records.nextRba() > SHORT_WAY) {
-            skim(plain -> plain.seqno() < position.seqno() || plain.rba() < position.rba(), position);
+            skim(table -> plain -> plain.seqno() < position.seqno() || plain.rba() < position.rba(), position);
         }
     }
 

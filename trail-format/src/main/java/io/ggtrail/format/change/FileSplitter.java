@@ -100,7 +100,7 @@ final class FileSplitter implements Splitter {
             try {
                 while (more && isAhead()) {
                     if (survey != null && survey.covers(lead.records.nextRba())) {
-                        lead.skim(plain -> true, last);
+                        lead.skim(table -> PlainChange.ANY, last);
                     }
                     more = !isAhead() || lead.next();
                 }

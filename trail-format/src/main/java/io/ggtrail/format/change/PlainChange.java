@@ -5,6 +5,7 @@ import io.ggtrail.format.record.GgsTokens;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class PlainChange implements Outline {
     /** The {@link #columnPattern} of every change whose before image has all its columns. */
     public static final long WHOLE_BEFORE_IMAGE = 1;
+
+    /** The sieve for a table whose changes are all passed unseen. */
+    public static final Predicate<PlainChange> ANY = change -> true;
 
     private final Survey survey;
     private final PlainImages images;
@@ -145,6 +149,11 @@ public final class PlainChange implements Outline {
     /** A number that changes share if they leave out the same columns; 0 if the images may not tile into columns. */
     public long columnPattern() {
         return images.pattern(entry, table);
+    }
+
+    /** Whether its before image has every column, its images tile, and it plainly keeps its key, as most changes do. */
+    public boolean isWholeAndKeepsKey() {
+        return images.isWholeAndKeepsKey(entry, table);
     }
 
     /** Whether it certainly passes every check of its tokens, its columns and their lengths. */

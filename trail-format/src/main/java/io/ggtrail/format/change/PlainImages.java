@@ -55,7 +55,7 @@ final class PlainImages {
         if (entry != aimedAt) {
             aimedAt = entry;
             int first = survey.first(entry);
-            int prefix = RecordType.of(Survey.ioType(survey.kind(entry))).lengthPrefix();
+            int prefix = Survey.lengthPrefix(survey.kind(entry));
             firstFrom = first + Survey.DATA + prefix;
             firstTo = secondFrom = secondTo = survey.mainDataEnd(entry);
             found = true;
@@ -75,10 +75,13 @@ final class PlainImages {
 
     /** Whether it has a before image with a column in it. */
     boolean hasBefore(int entry) {
-        RecordType type = RecordType.of(Survey.ioType(survey.kind(entry)));
+        int kind = survey.kind(entry);
         return aim(entry)
                 && firstTo > firstFrom
-                && (type == RecordType.DELETE || type.lengthPrefix() > 0 || survey.main(entry) != survey.first(entry));
+                && (secondFrom < secondTo
+                        || Survey.ioType(kind) == RecordType.DELETE.code()
+                        || Survey.lengthPrefix(kind) > 0
+                        || survey.main(entry) != survey.first(entry));
     }
 
     private boolean locate(int entry, Column column) {
@@ -135,21 +138,21 @@ final class PlainImages {
     }
 
     private boolean differs() {
-        if ((inFirst | inSecond) < 0) {
-            return false;
-        }
-        long word = bytes.getLong(inSecond);
+        // The first word holds the length, so the comparison ends before it can leave the shorter of the two.
+        return (inFirst | inSecond) >= 0 && !isSame(inFirst, inSecond, size(bytes.getLong(inSecond)));
+    }
+
+    private boolean isSame(int one, int other, int length) {
         int done = 0;
-        int left = size(word);
-        // The first word holds the length, so the loop ends before it can leave the shorter of the two.
-        for (; left > Long.BYTES; left -= Long.BYTES) {
-            if (word != bytes.getLong(inFirst + done)) {
-                return true;
+        for (; length - done > Long.BYTES; done += Long.BYTES) {
+            if (bytes.getLong(one + done) != bytes.getLong(other + done)) {
+                return false;
             }
-            done += Long.BYTES;
-            word = bytes.getLong(inSecond + done);
         }
-        return (word ^ bytes.getLong(inFirst + done)) >>> (Byte.SIZE * (Long.BYTES - left)) != 0;
+        return length == 0
+                || (bytes.getLong(one + done) ^ bytes.getLong(other + done))
+                                >>> (Byte.SIZE * (Long.BYTES - length + done))
+                        == 0;
     }
 
     private int find(Column column, int from, int to) {
@@ -182,8 +185,8 @@ final class PlainImages {
         if (!aim(entry)) {
             return 0;
         }
-        int columns = count(firstFrom, firstTo, limit);
-        if ((columns | count(secondFrom, secondTo, limit)) < 0) {
+        int columns = count(firstFrom, firstTo, -1, limit);
+        if ((columns | count(secondFrom, secondTo, -1, limit)) < 0) {
             return 0;
         } else if (columns == limit && hasBefore(entry)) {
             return PlainChange.WHOLE_BEFORE_IMAGE;
@@ -192,9 +195,36 @@ final class PlainImages {
         return withIndexes(withIndexes(kind, firstFrom, firstTo) * MIX, secondFrom, secondTo) | Long.MIN_VALUE;
     }
 
-    /** How many columns an image has; -1 unless they tile it, and their indexes ascend below the limit. */
-    private int count(int from, int to, int limit) {
-        int previous = -1;
+    /** False also where the key is not at the start of the row. */
+    boolean isWholeAndKeepsKey(int entry, Table table) {
+        int columns = table.columns().size();
+        int keys = table.leadingKeyColumns();
+        if (keys < 0 || !hasBefore(entry)) {
+            return false;
+        }
+        int at = firstFrom;
+        int keyEnd = at;
+        int faults = 0;
+        int index = 0;
+        for (; index < columns && at < firstTo; index++) {
+            long head = bytes.getLong(at);
+            faults |= -(Survey.u16(head >> 48, little) ^ index) | faults(head);
+            at += size(head);
+            keyEnd = index < keys ? at : keyEnd;
+        }
+        int keyLength = keyEnd - firstFrom;
+        return at == firstTo
+                && index == columns
+                && faults >= 0
+                && (secondFrom == secondTo
+                        || (keyLength <= secondTo - secondFrom
+                                && isSame(firstFrom, secondFrom, keyLength)
+                                && count(secondFrom + keyLength, secondTo, keys - 1, columns) >= 0));
+    }
+
+    /** How many columns an image has; -1 unless they tile it, and their indexes ascend between the two bounds. */
+    private int count(int from, int to, int above, int limit) {
+        int previous = above;
         int count = 0;
         int faults = 0;
         int at = from;

@@ -89,14 +89,8 @@ final class PlainTokens {
             boolean climbed = entry == next && climbs;
             judgedCsn = csn(entry);
             judged = entry;
-            next = entry + 1;
-            while (survey.reaches(next) && Survey.goesOn(survey.kind(next))) {
-                next++;
-            }
-            climbs = judgedCsn >= 0
-                    && survey.reaches(next)
-                    && Survey.follows(survey.kind(next))
-                    && csn(next) > judgedCsn;
+            next = survey.behindTransaction(entry);
+            climbs = judgedCsn >= 0 && survey.continuesAt(next) && csn(next) > judgedCsn;
             between = climbed && climbs;
         }
         return between;

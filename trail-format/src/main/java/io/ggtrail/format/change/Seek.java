@@ -12,6 +12,7 @@ import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.table.Table;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -198,7 +200,7 @@ public final class Seek {
         private final Trail trail;
         private final Bookmark start;
         private final Deque<Problem> problems = new ArrayDeque<>();
-        private final Predicate<PlainChange> sieve = this::pass;
+        private final Function<Table, @Nullable Predicate<PlainChange>> sieve = this::sieveFor;
         private @Nullable RecordCursor open;
         private @Nullable FileHeader header;
         private long end;
@@ -212,6 +214,10 @@ public final class Seek {
         Walk(Trail trail, TrailFile file) {
             this.trail = trail;
             this.start = Bookmark.startOf(trail, file);
+        }
+
+        private Predicate<PlainChange> sieveFor(Table table) {
+            return this::pass;
         }
 
         boolean leadsTo(Position position) {

@@ -9,6 +9,7 @@ import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.table.Table;
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +18,16 @@ import org.jspecify.annotations.Nullable;
  * thread. Close it before the cursor.
  */
 public final class Skimmer implements AutoCloseable {
-    private static final int SURVEY_BYTES = 2 << 20;
+    /** Surveys double in length for as long as they pay. */
+    private static final int FIRST_SURVEY_BYTES = 2 << 20;
+
+    private static final int MOST_SURVEY_BYTES = 16 << 20;
 
     /** A survey that spares the decoder less than a quarter of its bytes is wasted, so the next is this many later. */
     private static final int SURVEYS_RESTED = 8;
+
+    /** How many changes are sorted out before their sieves are asked: few enough for their bytes to stay in the cache. */
+    private static final int ROUND = 64;
 
     private final RecordCursor records;
     private final @Nullable TransactionTracker transactions;
@@ -32,13 +39,26 @@ public final class Skimmer implements AutoCloseable {
     /** By index. They hold until a frame that is not plain, which may be a definition or damage. */
     private @Nullable Table[] tables = new Table[16];
 
+    private @Nullable Predicate<PlainChange>[] sieves = newSieves(16);
+
+    /** By index: 1 where the sieve must be asked, 0 where it passes every change, and -1 where there is none yet, as in the last place. */
+    private byte[] asks = new byte[16];
+
+    private @Nullable Function<Table, @Nullable Predicate<PlainChange>> source;
+
+    // The entries of a round whose sieves must be asked, and the entries that start their transactions.
+    private final int[] asked = new int[ROUND + 1];
+    private final int[] askedStarts = new int[ROUND + 1];
+
+    private int surveyBytes = FIRST_SURVEY_BYTES;
+    private int roundSize;
     private long restUntil;
     private long bytesPassed;
 
     /** The first entry that is not behind the cursor. */
     private int entry;
 
-    /** Of the changes that the last call passed: the entry that started the last transaction, or -1. */
+    /** The entry that started the open transaction if the last call passed that, or else -1. */
     private int start;
 
     public Skimmer(RecordCursor records) {
@@ -50,22 +70,38 @@ public final class Skimmer implements AutoCloseable {
         this.transactions = transactions;
     }
 
-    /** Passes changes that start before {@code endRba} while the sieve returns true, and returns how many. It may stop at any change. */
-    public int skim(Predicate<PlainChange> sieve, long endRba) {
-        return skim(sieve, endRba, Long.MAX_VALUE);
+    /**
+     * Passes changes that start before {@code endRba} while their tables' sieves return true, and returns how many. It
+     * may stop at any change. A table's sieve is kept for as long as the same function is given.
+     */
+    public int skim(Function<Table, @Nullable Predicate<PlainChange>> sieveFor, long endRba) {
+        return skim(sieveFor, endRba, Long.MAX_VALUE, false);
     }
 
-    int skim(Predicate<PlainChange> sieve, long endRba, long most) {
+    @SuppressWarnings("ReferenceEquality")
+    int skim(
+            Function<Table, @Nullable Predicate<PlainChange>> sieveFor,
+            long endRba,
+            long most,
+            boolean oneTransaction) {
         Survey found = surveyAhead(endRba);
         if (found == null || !isAtPlainChange(found)) {
             return 0;
         }
+        if (sieveFor != source) {
+            source = sieveFor;
+            forgetTables();
+        }
         int first = entry;
         int end = first + (int) Math.min(most, found.length());
+        if (oneTransaction) {
+            end = Survey.starts(found.kind(first)) ? first : Math.min(end, found.behindTransaction(first));
+        }
         start = -1;
-        boolean more = passes(found, found.kind(entry), sieve);
-        while (more && entry < end) {
-            more = passSome(found, sieve, Math.min(end, entry + 16));
+        roundSize = 1;
+        // This loop runs too seldom to be compiled, so it only calls what is.
+        for (boolean more = entry < end; more; ) {
+            more = passRound(found, end);
         }
         if (entry > first) {
             bytesPassed += found.end(entry - 1) - found.first(first);
@@ -87,43 +123,92 @@ public final class Skimmer implements AutoCloseable {
             }
         }
         if (!unbroken) {
-            Arrays.fill(tables, null);
+            forgetTables();
         }
         return found.reaches(entry)
                 && found.first(entry) == offset
                 && (transactions == null || transactions.isOpen() != Survey.starts(found.kind(entry)));
     }
 
-    /** A call for every few changes, so that the compiler has it ready early and not only by replacing a running loop. */
-    private boolean passSome(Survey found, Predicate<PlainChange> sieve, int end) {
-        while (entry < end) {
-            int kind = found.reaches(entry) ? found.kind(entry) : 0;
-            if (!Survey.follows(kind) || !passes(found, kind, sieve)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private boolean passes(Survey found, int kind, Predicate<PlainChange> sieve) {
-        int index = Survey.tableIndex(kind);
-        Table table = index < tables.length && tables[index] != null
-                ? tables[index]
-                : lookUp(index, found.base + found.first(entry));
-        int ownStart = Survey.starts(kind) ? entry : start;
-        if (table == null || !sieve.test(requireNonNull(change).aim(entry, kind, ownStart, table))) {
+    /** Passes the entry and perhaps more before {@code end}, and returns whether the next may be passed too. */
+    private boolean passRound(Survey found, int end) {
+        if (!hasSieve(found)) {
             return false;
         }
-        start = ownStart;
-        entry++;
-        return true;
+        int count = sortOut(found, Math.min(end, found.reachUpTo(entry + roundSize)));
+        // Rounds grow, since a sieve that wants most changes stops at the first.
+        roundSize = Math.min(4 * roundSize, ROUND);
+        int kept = firstKept(found, count);
+        entry = asked[kept];
+        start = askedStarts[kept];
+        return kept == count && entry < end && found.continuesAt(entry);
     }
 
-    private @Nullable Table lookUp(int index, long rba) {
-        Table table = records.certainTable(index, rba);
-        tables = index < tables.length ? tables : Arrays.copyOf(tables, 2 * index);
-        tables[index] = table != null && table.isDefined() ? table : null;
-        return tables[index];
+    /**
+     * Lists the entries whose sieves must be asked, and behind them the entry at which the round ends. Tables and
+     * transactions come at random, so there is no branch on either.
+     */
+    private int sortOut(Survey found, int end) {
+        byte[] known = asks;
+        int count = 0;
+        int begun = start;
+        int at = entry;
+        int kind = found.kind(at);
+        int ask = known[Survey.tableIndex(kind)];
+        do {
+            begun += (at - begun) & -(kind & Survey.STARTS);
+            asked[count] = at;
+            askedStarts[count] = begun;
+            count += ask;
+            kind = found.kind(++at);
+            ask = known[Math.min(Survey.tableIndex(kind), known.length - 1)];
+        } while ((ask | (end - 1 - at) | ((kind & Survey.FOLLOWS) - 1)) >= 0);
+        asked[count] = at;
+        askedStarts[count] = begun;
+        return count;
+    }
+
+    private int firstKept(Survey found, int count) {
+        PlainChange plain = requireNonNull(change);
+        for (int index = 0; index < count; index++) {
+            int kind = found.kind(asked[index]);
+            int table = Survey.tableIndex(kind);
+            if (!requireNonNull(sieves[table])
+                    .test(plain.aim(asked[index], kind, askedStarts[index], requireNonNull(tables[table])))) {
+                return index;
+            }
+        }
+        return count;
+    }
+
+    /** Whether the entry's table is certain and has a sieve. */
+    private boolean hasSieve(Survey found) {
+        int index = Survey.tableIndex(found.kind(entry));
+        if (index >= asks.length - 1) {
+            tables = new Table[2 * index];
+            sieves = newSieves(2 * index);
+            asks = new byte[2 * index];
+            forgetTables();
+        }
+        if (asks[index] < 0) {
+            Table table = records.certainTable(index, found.base + found.first(entry));
+            Predicate<PlainChange> sieve = table == null || !table.isDefined()
+                    ? null
+                    : requireNonNull(source).apply(table);
+            tables[index] = table;
+            sieves[index] = sieve;
+            asks[index] = (byte) (sieve == null ? -1 : PlainChange.ANY.equals(sieve) ? 0 : 1);
+        }
+        return asks[index] >= 0;
+    }
+
+    private void forgetTables() {
+        Arrays.fill(asks, (byte) -1);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static @Nullable Predicate<PlainChange>[] newSieves(int count) {
+        return (Predicate<PlainChange>[]) new Predicate<?>[count];
     }
 
     /** The decoder goes on behind what was passed, having read the first record of a transaction that is still open. */
@@ -153,14 +238,16 @@ public final class Skimmer implements AutoCloseable {
         } else if (survey != null && survey.covers(rba)) {
             return records.interleaving().isMarked() ? null : survey;
         } else if (survey != null) {
-            restUntil = bytesPassed < survey.length() / 4 ? rba + (long) SURVEYS_RESTED * survey.length() : 0;
+            boolean paid = bytesPassed >= survey.length() / 4;
+            restUntil = paid ? 0 : rba + (long) SURVEYS_RESTED * Math.min(survey.length(), FIRST_SURVEY_BYTES);
+            surveyBytes = paid ? Math.min(2 * surveyBytes, MOST_SURVEY_BYTES) : FIRST_SURVEY_BYTES;
             close();
         }
         ByteOrders orders = rba < restUntil || rba >= endRba ? null : records.settledOrders();
         if (orders != null) {
-            int length = (int) Math.min(SURVEY_BYTES, endRba - rba);
+            int length = (int) Math.min(surveyBytes, endRba - rba);
             View view = records.view(length + Survey.OVERHANG);
-            restUntil = rba + (view == null ? SURVEY_BYTES : 0);
+            restUntil = rba + (view == null ? surveyBytes : 0);
             if (view != null) {
                 adopt(new Survey(view, rba, length, orders, spare));
             }

@@ -24,17 +24,17 @@ final class Survey implements AutoCloseable {
 
     private static final int SMALLEST_FRAME = DATA + 4;
 
-    private static final int SLICE = 1024;
+    private static final int SLICE = 2048;
     private static final int CACHE_LINE = 64;
 
     // An entry is four ints: its offset; the size of its before record, and of its main record's data; its end; its
     // kind.
     private static final int ENTRY = 4;
 
-    // The kind is the table's index, the IOType, and these flags.
-    private static final int STARTS = 1;
+    // The kind is the table's index, the IOType, the size of its length prefix, and these flags.
+    static final int STARTS = 1;
     private static final int ENDS = 2;
-    private static final int FOLLOWS = 4;
+    static final int FOLLOWS = 4;
 
     /** By TransInd, two bits each. */
     private static final int PLACES = STARTS | ENDS << 4 | (STARTS | ENDS) << 6;
@@ -42,6 +42,8 @@ final class Survey implements AutoCloseable {
     private static final byte ROW = 1;
     private static final byte HALF_UPDATE = 2;
     private static final byte MAY_JOIN_ROW = 4;
+    private static final int PREFIX_SHIFT = 3;
+    private static final int PREFIX = 7 << PREFIX_SHIFT;
     private static final byte[] TYPES = new byte[256];
 
     static {
@@ -49,8 +51,10 @@ final class Survey implements AutoCloseable {
             RecordType type = RecordType.of(code);
             boolean row = type.isChange() && Operation.of(code).hasRow();
             boolean joins = type == RecordType.LOB_FRAGMENT || type == RecordType.METADATA;
-            TYPES[code] = (byte)
-                    ((row ? ROW : 0) | (type.isSingleImageUpdate() ? HALF_UPDATE : 0) | (joins ? MAY_JOIN_ROW : 0));
+            TYPES[code] = (byte) ((row ? ROW : 0)
+                    | (type.isSingleImageUpdate() ? HALF_UPDATE : 0)
+                    | (joins ? MAY_JOIN_ROW : 0)
+                    | type.lengthPrefix() << PREFIX_SHIFT);
         }
     }
 
@@ -99,19 +103,42 @@ final class Survey implements AutoCloseable {
         this.expectedOpening = (long) 'G' << 56 | 'H' << 24 | u16(RecordHeader.LENGTH + 2, littleFrames);
         this.limit = bytes.limit() - DATA;
         this.length = Math.max(0, Math.min(length, limit));
-        this.entries = spare != null ? spare.entries : new int[ENTRY * (1 + this.length / 256)];
+        this.entries =
+                spare != null ? spare.entries : new int[ENTRY * (SLICE / SMALLEST_FRAME + 2 + this.length / 256)];
     }
 
     /** Surveys as far as it takes to tell whether there is such an entry. Used a little at a time, its bytes are still in the core's cache. */
     boolean reaches(int entry) {
         // The newest entry may yet turn out to have a LOB fragment.
         while (count <= entry + 1 && reached < length) {
+            if (entries.length < ENTRY * (count + SLICE / SMALLEST_FRAME + 2)) {
+                entries = Arrays.copyOf(entries, 2 * entries.length);
+            }
             reached = some(reached, Math.min(reached + SLICE, length));
             if (reached >= length && lastEnd >= 0) {
                 leaveRowBefore(lastEnd);
             }
         }
         return entry < count;
+    }
+
+    /** The lesser of that entry and the first that is not there. */
+    int reachUpTo(int entry) {
+        return reaches(entry - 1) ? entry : count;
+    }
+
+    /** Whether there is such an entry, straight after the previous one. */
+    boolean continuesAt(int entry) {
+        return reaches(entry) && follows(kind(entry));
+    }
+
+    /** The first entry behind this one that doesn't go on with its transaction. */
+    int behindTransaction(int entry) {
+        int next = entry + 1;
+        while (reaches(next) && goesOn(kind(next))) {
+            next++;
+        }
+        return next;
     }
 
     private int some(int from, int to) {
@@ -146,14 +173,19 @@ final class Survey implements AutoCloseable {
                 | ((data & 0xff40_0000L) ^ ('D' << 24))
                 | (u16(head >> 16, littleFields) ^ dataLength)
                 | (~type & ROW);
-        if (unusual != 0 || next > close || close + 4 > limit) {
+        // The frame at the end of a stretch is left to the decoder. That keeps this branch in compiled code,
+        // which would otherwise be thrown away at the first definition of the next file.
+        if ((unusual | ((close - next) | (length - close - 4)) >>> 31) != 0) {
             return other(at);
         }
         next = behindToken('T', next);
         if ((next != close && (next > close || behindToken('U', next) != close)) || !closes(close, opening)) {
             return other(at);
         }
-        int kind = u16(tail, littleIndexes) << 16 | ((int) head & 0xff00) | (PLACES >> (int) (tail >>> 55 & 6) & 3);
+        int kind = u16(tail, littleIndexes) << 16
+                | ((int) head & 0xff00)
+                | (type & PREFIX)
+                | (PLACES >> (int) (tail >>> 55 & 6) & 3);
         if ((type & HALF_UPDATE) == 0 && beforeSize == 0) {
             add(at, dataLength, close + 4, kind);
         } else {
@@ -164,11 +196,10 @@ final class Survey implements AutoCloseable {
 
     private void add(int first, int sizes, int end, int kind) {
         int entry = ENTRY * count++;
-        if (entry == entries.length) {
-            entries = Arrays.copyOf(entries, 2 * entry);
-        }
+
         // A transaction starts just where the last has ended. Worked out without a branch, since that comes at random.
-        int follows = first == lastEnd ? (~(kind ^ (lastKind >> 1)) & STARTS) * FOLLOWS : 0;
+        int adjoins = (((first ^ lastEnd) - 1) & ~lastEnd) >>> 31;
+        int follows = (~(kind ^ (lastKind >> 1)) & adjoins) * FOLLOWS;
         entries[entry] = first;
         entries[entry + 1] = sizes;
         entries[entry + 2] = end;
@@ -265,6 +296,10 @@ final class Survey implements AutoCloseable {
 
     static int ioType(int kind) {
         return kind >> 8 & 0xff;
+    }
+
+    static int lengthPrefix(int kind) {
+        return (kind & PREFIX) >> PREFIX_SHIFT;
     }
 
     static boolean starts(int kind) {

@@ -9,12 +9,14 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A mapped stretch of a file. For one thread at a time, which must not touch its bytes once it is closed. */
 final class Mapping implements View {
+    private static final int PAGE = 4096;
     private final FileChannel channel;
     private final long end;
     private final String name;
@@ -33,6 +35,29 @@ final class Mapping implements View {
             return length > 0 ? new Mapping(channel, offset, length, name) : null;
         } catch (IOException | UnsupportedOperationException unmappable) {
             return null;
+        }
+    }
+
+    /** Copies those bytes through a mapping. False if they were not all there to the end, or can't be mapped. */
+    static boolean copy(FileChannel channel, long offset, byte[] into, int at, int length) {
+        try (View view = of(channel, offset, length, "")) {
+            if (view != null) {
+                ByteBuffer from = view.bytes().order(ByteOrder.nativeOrder());
+                ByteBuffer to = ByteBuffer.wrap(into, at, length).slice().order(ByteOrder.nativeOrder());
+                for (int done = 0; done < length; done += PAGE) {
+                    copyPage(from, to, Math.min(done, length - PAGE));
+                }
+            }
+            return view != null;
+        } catch (TrailException | InternalError shrank) {
+            return false;
+        }
+    }
+
+    /** A word at a time, since a bulk copy of a lost page crashes the JVM on Arm. */
+    private static void copyPage(ByteBuffer from, ByteBuffer to, int start) {
+        for (int at = start; at < start + PAGE; at += Long.BYTES) {
+            to.putLong(at, from.getLong(at));
         }
     }
 

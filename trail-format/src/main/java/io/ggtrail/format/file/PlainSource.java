@@ -8,6 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A plain file on this machine, up to the size it had when it was listed. */
 final class PlainSource implements ByteSource, View.Source {
+    /** From this length on, copying from a mapping takes less than the system's own copy. */
+    private static final int WORTH_MAPPING = 128 << 10;
+
+    /** A reader that gets no further into a file is done before that copy is compiled. */
+    private static final int SHORT_READER = 8 << 20;
+
     private final Path path;
     private final RandomAccessFile file;
     private final long size;
@@ -23,6 +29,11 @@ final class PlainSource implements ByteSource, View.Source {
         int count = (int) Math.min(length, size - offset);
         if (count <= 0) {
             return 0;
+        }
+        if (count >= WORTH_MAPPING
+                && offset >= SHORT_READER
+                && Mapping.copy(file.getChannel(), offset, into, at, count)) {
+            return count;
         }
         file.seek(offset);
         int read = file.read(into, at, count);

@@ -3,6 +3,9 @@ package io.ggtrail.format.scan;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.table.Table;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a scan makes of one stretch of the trail. One worker at a time fills it; then it is delivered on the thread
@@ -12,8 +15,8 @@ public interface Batch {
     /** Takes nothing, for a scan that is run for what it meets on the way. */
     Batch NOTHING = new Batch() {
         @Override
-        public boolean skim(PlainChange change) {
-            return true;
+        public Predicate<PlainChange> sieve(Table table) {
+            return PlainChange.ANY;
         }
 
         @Override
@@ -31,11 +34,12 @@ public interface Batch {
     };
 
     /**
-     * Takes or rules out a change by its frames alone, which is several times as fast as decoding it. Returns false, having
-     * taken nothing, to get it through {@link #add}. Any change may go there without being offered here first.
+     * What takes or rules out a change of that table by its frames alone, which is several times as fast as decoding it.
+     * It returns false, having taken nothing, to get the change through {@link #add}; any change may go there without
+     * being offered to it first. Null sends the next change there, and asks again for the one after.
      */
-    default boolean skim(PlainChange change) {
-        return false;
+    default @Nullable Predicate<PlainChange> sieve(Table table) {
+        return null;
     }
 
     /** Takes the cursor's current change, which is valid only during the call. */

@@ -8,6 +8,7 @@ import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.TrailListener;
 import io.ggtrail.format.internal.Splitter;
 import io.ggtrail.format.record.TrailRecord;
+import io.ggtrail.format.table.Table;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,7 +32,7 @@ final class Lane implements TrailListener {
 
     private static final long STEP_BYTES = 8 << 20;
     private static final long STEP_WEIGHT = 256 << 10;
-    private static final int PART_BYTES = 4 << 20;
+    private static final int PART_BYTES = 8 << 20;
 
     /** Short enough for its output to wait its turn in memory. */
     private static final int HEAVY_PART_BYTES = 1 << 20;
@@ -60,7 +61,7 @@ final class Lane implements TrailListener {
     private Splitter.@Nullable Part part;
     private @Nullable ChangeCursor cursor;
     private @Nullable Batch batch;
-    private @Nullable Predicate<PlainChange> sieve;
+    private @Nullable Function<Table, @Nullable Predicate<PlainChange>> sieves;
     private long bytesRead;
 
     /** The lane that this one is a part of, or itself. */
@@ -90,7 +91,7 @@ final class Lane implements TrailListener {
         boolean bounded = !range.isAll();
         long until = bytesRead + (16 << 10);
         do {
-            long skimmed = following ? 0 : changes.skim(sieve(), range.to());
+            long skimmed = following ? 0 : changes.skim(sieves(), range.to());
             bytesRead += skimmed;
             if (!changes.next() || (bounded && range.endsBefore(changes))) {
                 return false;
@@ -107,14 +108,16 @@ final class Lane implements TrailListener {
         return true;
     }
 
-    private Predicate<PlainChange> sieve() {
-        if (sieve == null) {
+    private Function<Table, @Nullable Predicate<PlainChange>> sieves() {
+        if (sieves == null) {
             Batch current = batch();
-            sieve = range.from().rba() == 0
-                    ? current::skim
-                    : change -> range.startsAfter(change) || current.skim(change);
+            sieves = range.from().rba() == 0 ? current::sieve : table -> fromStartOfRange(current.sieve(table));
         }
-        return sieve;
+        return sieves;
+    }
+
+    private @Nullable Predicate<PlainChange> fromStartOfRange(@Nullable Predicate<PlainChange> sieve) {
+        return sieve == null ? null : change -> range.startsAfter(change) || sieve.test(change);
     }
 
     /** Starts to share the rest of its file, if it is under way in one that can be. */
@@ -158,7 +161,7 @@ final class Lane implements TrailListener {
         }
         results.add(new Result(full, full.weight() + RESULT_WEIGHT, bytesRead, problem));
         batch = null;
-        sieve = null;
+        sieves = null;
         bytesRead = 0;
     }
 

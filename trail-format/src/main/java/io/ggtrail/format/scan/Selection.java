@@ -175,6 +175,22 @@ public final class Selection {
                 : tests.ruleOut(change) ? Verdict.NO : Verdict.UNKNOWN;
     }
 
+    /** Passes the changes of that table that are certainly not selected, and offers {@code taker} those that certainly are. */
+    public Predicate<PlainChange> sieve(Table table, Predicate<PlainChange> taker) {
+        TableTests tests = tableTests.get(table);
+        if (tests.forAnyRow == Verdict.NO) {
+            return PlainChange.ANY;
+        } else if (testsHeaders) {
+            return change -> {
+                Verdict verdict = screen(change);
+                return verdict == Verdict.NO || (verdict == Verdict.YES && taker.test(change));
+            };
+        } else if (tests.forAnyRow == Verdict.YES) {
+            return taker;
+        }
+        return tests.lookups.length == 1 && tests.sieves.isEmpty() ? tests.lookups[0]::rulesOut : tests::ruleOut;
+    }
+
     private TableTests testsFor(Table table) {
         Verdict named = tables.isEmpty() ? Verdict.YES : table.hasName() ? Verdict.of(isNamed(table)) : Verdict.UNKNOWN;
         List<Function<ChangeCursor, Verdict>> tests = new ArrayList<>();
@@ -186,12 +202,12 @@ public final class Selection {
             Function<ChangeCursor, Verdict> test = conditionTest(condition, table);
             tests.add(onRows(table, test));
             sieves.add(
-                    sieve(test == null ? null : condition.sieveOn(requireNonNull(table.column(condition.column())))));
+                    failing(test == null ? null : condition.sieveOn(requireNonNull(table.column(condition.column())))));
         }
         if (!changedColumns.isEmpty()) {
             Function<ChangeCursor, Verdict> test = changedTest(table);
             tests.add(onRows(table, test));
-            sieves.add(sieve(test == null ? null : change -> change.operation() != Operation.UPDATE));
+            sieves.add(failing(test == null ? null : change -> change.operation() != Operation.UPDATE));
         }
         if (!texts.isEmpty()) {
             tests.add(new TextSearch(texts, table)::test);
@@ -205,7 +221,7 @@ public final class Selection {
     }
 
     /** Null stands for a test that no row of the table can pass. Any other says nothing of a row that won't decode. */
-    private static Predicate<PlainChange> sieve(@Nullable Predicate<Outline> fails) {
+    private static Predicate<PlainChange> failing(@Nullable Predicate<Outline> fails) {
         return change -> fails == null || (fails.test(change) && change.columnPattern() != 0);
     }
 

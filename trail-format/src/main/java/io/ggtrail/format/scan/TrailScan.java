@@ -11,6 +11,7 @@ import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Reads a trail on every core, and delivers what it finds in trail order, in bounded memory. */
@@ -87,8 +89,8 @@ public final class TrailScan {
         AtomicLong unjudged = new AtomicLong();
         run(() -> new Collecting(consumer) {
             @Override
-            public boolean skim(PlainChange change) {
-                return selection.screen(change) == Verdict.NO;
+            public Predicate<PlainChange> sieve(Table table) {
+                return selection.sieve(table, selected -> false);
             }
 
             @Override
@@ -115,7 +117,11 @@ public final class TrailScan {
                         private Position next = Position.START;
 
                         @Override
-                        public boolean skim(PlainChange change) {
+                        public Predicate<PlainChange> sieve(Table table) {
+                            return this::skim;
+                        }
+
+                        private boolean skim(PlainChange change) {
                             return change.seqno() < next.seqno()
                                     || (change.seqno() == next.seqno() && change.rba() < next.rba());
                         }

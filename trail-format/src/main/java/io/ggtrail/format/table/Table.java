@@ -18,6 +18,7 @@ public final class Table {
     private final String name;
     private final List<Column> columns;
     private final List<Column> keyColumns;
+    private final int leadingKeyColumns;
     private final boolean realKey;
     private final @Nullable String whyUndefined;
 
@@ -27,6 +28,7 @@ public final class Table {
         List<Column> keys = new ArrayList<>(columns);
         keys.removeIf(column -> !column.isKey());
         this.keyColumns = List.copyOf(keys);
+        this.leadingKeyColumns = keyColumns.equals(columns.subList(0, keyColumns.size())) ? keyColumns.size() : -1;
         boolean shortColumnLeft = false;
         for (Column column : columns) {
             shortColumnLeft |= !column.isKey() && !column.definition().isLong();
@@ -137,6 +139,11 @@ public final class Table {
                     && mine.lengths().external() == theirs.lengths().external();
         }
         return same;
+    }
+
+    /** How many key columns it has if they are its first; else -1. */
+    public int leadingKeyColumns() {
+        return leadingKeyColumns;
     }
 
     /** A small number that no other table in this JVM has. */

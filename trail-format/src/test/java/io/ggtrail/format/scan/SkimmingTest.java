@@ -19,6 +19,7 @@ import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
+import io.ggtrail.format.table.Table;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
@@ -33,6 +34,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.zip.GZIPOutputStream;
 import net.jqwik.api.ForAll;
@@ -67,10 +69,16 @@ class SkimmingTest {
         }
 
         @Override
-        public boolean skim(PlainChange change) {
-            boolean ruledOut = selection.screen(change) == Verdict.NO;
-            skimmed += ruledOut ? 1 : 0;
-            return ruledOut;
+        public Predicate<PlainChange> sieve(Table table) {
+            Predicate<PlainChange> sieve = selection.sieve(table, selected -> false);
+            skimmed += sieve == PlainChange.ANY ? 1 : 0;
+            return sieve == PlainChange.ANY
+                    ? sieve
+                    : change -> {
+                        boolean ruledOut = sieve.test(change);
+                        skimmed += ruledOut ? 1 : 0;
+                        return ruledOut;
+                    };
         }
 
         @Override
@@ -176,7 +184,7 @@ class SkimmingTest {
             try (ChangeCursor skimming = new ChangeCursor(trail, TrailListener.SILENT);
                     ChangeCursor decoding = new ChangeCursor(trail, TrailListener.SILENT)) {
                 do {
-                    skimming.skim(plain -> decoding.next() && agree(plain, decoding), Position.END);
+                    skimming.skim(table -> plain -> decoding.next() && agree(plain, decoding), Position.END);
                 } while (skimming.next() && decoding.next());
                 assertThat(decoding.next()).isFalse();
             }
@@ -252,13 +260,15 @@ class SkimmingTest {
             TrailScan scan = new TrailScan(trail, TrailListener.STRICT::problem).threads(threads);
             assertThatThrownBy(() -> scan.run(() -> new Log(new Selection()) {
                         @Override
-                        public boolean skim(PlainChange change) {
-                            try {
-                                file.truncate(change.rba() > 1_000_000 ? 500_000 : Long.MAX_VALUE);
-                                return true;
-                            } catch (IOException failure) {
-                                throw new UncheckedIOException(failure);
-                            }
+                        public Predicate<PlainChange> sieve(Table table) {
+                            return change -> {
+                                try {
+                                    file.truncate(change.rba() > 1_000_000 ? 500_000 : Long.MAX_VALUE);
+                                    return true;
+                                } catch (IOException failure) {
+                                    throw new UncheckedIOException(failure);
+                                }
+                            };
                         }
                     }))
                     .isInstanceOf(TrailException.class)

@@ -138,13 +138,18 @@ final class CsnWatch {
         @Override
         public @Nullable Predicate<PlainChange> sieve(Table table) {
             Predicate<PlainChange> own = inner.sieve(table);
-            return own == null ? null : change -> skim(change, own);
+            if (own == null || transaction < 0) {
+                return null;
+            }
+            PlainChange.TransactionSieve atStarts = change -> skim(change, own);
+            return PlainChange.ANY.equals(own) || own instanceof PlainChange.TransactionSieve
+                    ? atStarts
+                    : change -> skim(change, own);
         }
 
         private boolean skim(PlainChange change, Predicate<PlainChange> own) {
             boolean starts = change.startsTransaction();
-            if ((starts ? kept.isEmpty() || change.startsRemarkableTransaction() : transaction < 0)
-                    || !own.test(change)) {
+            if ((starts && (kept.isEmpty() || change.startsRemarkableTransaction())) || !own.test(change)) {
                 return false;
             }
             endsSkimmed |= starts;

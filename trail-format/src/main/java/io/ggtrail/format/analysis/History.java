@@ -8,6 +8,7 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.change.PlainChange;
+import io.ggtrail.format.internal.BitFilter;
 import io.ggtrail.format.internal.KeyPrints;
 import io.ggtrail.format.internal.LongMap;
 import io.ggtrail.format.internal.PerTable;
@@ -89,6 +90,7 @@ public final class History {
         boolean metDdl;
 
         private final LongMap wanted;
+        private final BitFilter filter;
         private final TableEvents events;
         /** The key's columns; none for a table that is of no concern, or has no definition. */
         private final PerTable<Column[]> keyColumns;
@@ -101,6 +103,8 @@ public final class History {
                 @Nullable KeyLinks links) {
             this.account = new Account(changes, keys, overlaps, limit, checkpoint);
             this.wanted = wanted;
+            this.filter = new BitFilter(wanted.size());
+            wanted.forEachKey(filter::add);
             this.links = links;
             Set<String> tables = account.tables();
             this.events = new TableEvents(tables, allTables);
@@ -125,8 +129,9 @@ public final class History {
                     return PlainChange.ANY;
                 }
                 // Only the decoder can tell whether to trust a NULL in the key of an update without a before image.
-                return change ->
-                        announced.contains(table) && !mayLackKey(change, columns) && !isWanted(change, columns);
+                return announced.contains(table)
+                        ? change -> !mayLackKey(change, columns) && !isWanted(change, columns)
+                        : null;
             }
 
             private boolean mayLackKey(PlainChange change, Column[] columns) {
@@ -143,7 +148,8 @@ public final class History {
             private boolean isWanted(Outline change, Column[] columns) {
                 long kept = KeyPrints.kept(change, columns);
                 if (kept != Fingerprint.UNDECODABLE) {
-                    return wanted.contains(inTable(change.definition(), kept));
+                    long key = inTable(change.definition(), kept);
+                    return filter.mayHold(key) && wanted.contains(key);
                 }
                 long to = KeyPrints.of(columns, column -> change.fingerprint(column, false));
                 long from = KeyPrints.of(columns, column -> change.fingerprint(column, true));

@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the start of a transaction, where a Replicat can be put. Of a transaction that was sent twice, it gives the first copy. */
@@ -227,12 +226,12 @@ public final class Locator {
             private @Nullable Integer last;
 
             @Override
-            public Predicate<PlainChange> sieve(Table table) {
-                return this::skim;
+            public PlainChange.@Nullable TransactionSieve sieve(Table table) {
+                return transaction < 0 ? null : this::skim;
             }
 
             private boolean skim(PlainChange change) {
-                if (change.startsTransaction() ? last == null || !target.comparesAs(change, last) : transaction < 0) {
+                if (change.startsTransaction() && (last == null || !target.comparesAs(change, last))) {
                     return false;
                 }
                 transaction = change.transactionId();

@@ -20,6 +20,9 @@ public final class PlainChange implements Outline {
     /** The sieve for a table whose changes are all passed unseen. */
     public static final Predicate<PlainChange> ANY = change -> true;
 
+    /** A sieve that passes whatever doesn't start a transaction, and so need not be asked about that. */
+    public interface TransactionSieve extends Predicate<PlainChange> {}
+
     private final Survey survey;
     private final PlainImages images;
     private final PlainTokens tokens;

@@ -29,6 +29,11 @@ public final class Skimmer implements AutoCloseable {
     /** How many changes are sorted out before their sieves are asked: few enough for their bytes to stay in the cache. */
     private static final int ROUND = 64;
 
+    // How often a sieve is asked.
+    private static final byte NEVER = 0;
+    private static final byte AT_STARTS = 1;
+    private static final byte ALWAYS = 2;
+
     private final RecordCursor records;
     private final @Nullable TransactionTracker transactions;
 
@@ -41,7 +46,7 @@ public final class Skimmer implements AutoCloseable {
 
     private @Nullable Predicate<PlainChange>[] sieves = newSieves(16);
 
-    /** By index: 1 where the sieve must be asked, 0 where it passes every change, and -1 where there is none yet, as in the last place. */
+    /** By index: how often the sieve must be asked, or -1 where there is none yet, as in the last place. */
     private byte[] asks = new byte[16];
 
     private @Nullable Function<Table, @Nullable Predicate<PlainChange>> source;
@@ -159,7 +164,7 @@ public final class Skimmer implements AutoCloseable {
             begun += (at - begun) & -(kind & Survey.STARTS);
             asked[count] = at;
             askedStarts[count] = begun;
-            count += ask;
+            count += (ask + (kind & Survey.STARTS)) >> 1;
             kind = found.kind(++at);
             ask = known[Math.min(Survey.tableIndex(kind), known.length - 1)];
         } while ((ask | (end - 1 - at) | ((kind & Survey.FOLLOWS) - 1)) >= 0);
@@ -197,9 +202,15 @@ public final class Skimmer implements AutoCloseable {
                     : requireNonNull(source).apply(table);
             tables[index] = table;
             sieves[index] = sieve;
-            asks[index] = (byte) (sieve == null ? -1 : PlainChange.ANY.equals(sieve) ? 0 : 1);
+            asks[index] = sieve == null ? -1 : howOften(sieve);
         }
         return asks[index] >= 0;
+    }
+
+    private static byte howOften(Predicate<PlainChange> sieve) {
+        return PlainChange.ANY.equals(sieve)
+                ? NEVER
+                : sieve instanceof PlainChange.TransactionSieve ? AT_STARTS : ALWAYS;
     }
 
     private void forgetTables() {

@@ -1,5 +1,7 @@
 package io.ggtrail.format.internal;
 
+import java.util.function.LongConsumer;
+
 /** A hash table from longs to longs, for millions of entries that boxing would make five times as large. */
 public final class LongMap {
     public static final long ABSENT = -1;
@@ -31,6 +33,14 @@ public final class LongMap {
         slots[slot + 1] = value + 1;
         if (size > slots.length / 8 * 3) {
             grow();
+        }
+    }
+
+    public void forEachKey(LongConsumer action) {
+        for (int at = 0; at < slots.length; at += 2) {
+            if (slots[at + 1] != 0) {
+                action.accept(slots[at]);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package io.ggtrail.format.scan;
 
+import io.ggtrail.format.internal.BitFilter;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Value;
@@ -18,8 +19,7 @@ final class KeyGroup {
     private final int[] firstInBucket;
     private final int[] nextInBucket;
 
-    /** One bit for each of many more buckets: small enough for the cache, and nearly every row stops at it. */
-    private final long[] filter;
+    private final BitFilter filter;
 
     private final int bucketShift;
 
@@ -29,7 +29,7 @@ final class KeyGroup {
         this.keys = keys;
         int bucketBits = Math.max(8, Integer.SIZE - Integer.numberOfLeadingZeros(keys.size()));
         bucketShift = Long.SIZE - bucketBits;
-        filter = new long[1 << bucketBits];
+        filter = new BitFilter(keys.size());
         firstInBucket = new int[1 << bucketBits];
         Arrays.fill(firstInBucket, -1);
         fingerprints = new long[2 * keys.size()];
@@ -56,21 +56,16 @@ final class KeyGroup {
 
     private void addEntry(int entry, long fingerprint) {
         int bucket = (int) (fingerprint >>> bucketShift);
-        filter[bucket] |= filterBit(fingerprint);
+        filter.add(fingerprint);
         fingerprints[entry] = fingerprint;
         nextInBucket[entry] = firstInBucket[bucket];
         firstInBucket[bucket] = entry;
     }
 
-    private long filterBit(long fingerprint) {
-        return 1L << (fingerprint >>> (bucketShift - 6));
-    }
-
     /** Whether some key has this fingerprint. */
     boolean mayHold(long fingerprint) {
-        int bucket = (int) (fingerprint >>> bucketShift);
-        return (filter[bucket] & filterBit(fingerprint)) != 0
-                && withFingerprint(firstInBucket[bucket], fingerprint) >= 0;
+        return filter.mayHold(fingerprint)
+                && withFingerprint(firstInBucket[(int) (fingerprint >>> bucketShift)], fingerprint) >= 0;
     }
 
     private int withFingerprint(int from, long fingerprint) {

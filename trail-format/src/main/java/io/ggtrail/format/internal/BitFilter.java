@@ -15,12 +15,12 @@ public final class BitFilter {
     }
 
     public void add(long fingerprint) {
-        long bit = fingerprint * MIX >>> shift;
+        long bit = (fingerprint * MIX) >>> shift;
         words[(int) (bit >>> 6)] |= 1L << bit;
     }
 
     public boolean mayHold(long fingerprint) {
-        long bit = fingerprint * MIX >>> shift;
-        return (words[(int) (bit >>> 6)] >>> bit & 1) != 0;
+        long bit = (fingerprint * MIX) >>> shift;
+        return ((words[(int) (bit >>> 6)] >>> bit) & 1) != 0;
     }
 }

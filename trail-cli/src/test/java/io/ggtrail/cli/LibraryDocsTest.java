@@ -20,7 +20,11 @@ class LibraryDocsTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"SeekOne,3820378 full row test", "ScanKeys,UPDATE SRCPDB.APPUSER.HC_MISSING_UPDATE at 7:"})
+    @CsvSource({
+        "SeekOne,3820378 full row test",
+        "InMemory,files 7",
+        "ScanKeys,UPDATE SRCPDB.APPUSER.HC_MISSING_UPDATE at 7:"
+    })
     void theExampleRuns(String name, String expected) throws IOException, InterruptedException {
         String source = Pattern.compile("(?s)```java\n(.*?)```")
                 .matcher(Files.readString(Cli.ROOT.resolve("docs/library.md")))

@@ -23,6 +23,7 @@ class LibraryDocsTest {
     @CsvSource({
         "SeekOne,3820378 full row test",
         "InMemory,files 7",
+        "WriteOne,UPDATE SHOP.ITEMS at 0:",
         "ScanKeys,UPDATE SRCPDB.APPUSER.HC_MISSING_UPDATE at 7:"
     })
     void theExampleRuns(String name, String expected) throws IOException, InterruptedException {

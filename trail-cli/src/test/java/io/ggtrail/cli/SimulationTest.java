@@ -50,7 +50,7 @@ class SimulationTest {
             Staged.PARTITIONS, Staged.SECOND_CONTAINER, Staged.KEY_SWAPS, Staged.NO_ROWIDS, Staged.TRUNCATES);
 
     /** Seeds that stage something rare enough to have shown a fault. */
-    private static final int[] ONCE_WRONG = {262, 361, 1599, 2337, 4367, 4370};
+    private static final int[] ONCE_WRONG = {262, 361, 1599, 2337, 4367, 4370, 6128};
 
     private Path folder;
     private Simulation simulation;

@@ -103,16 +103,25 @@ public final class Omissions {
     }
 
     public void addUnjudged(ChangeView change) {
-        add(
-                Omission.UNJUDGED,
-                change,
-                tallies.containsKey(Omission.UNJUDGED)
-                        ? null
-                        : requireNonNullElse(
-                                whyUnreadable(change),
-                                change.csn() == null
-                                        ? "it has no CSN or lacks a column that was asked about"
-                                        : "it lacks a column that was asked about"));
+        add(Omission.UNJUDGED, change, tallies.containsKey(Omission.UNJUDGED) ? null : whyUnjudged(change));
+    }
+
+    private static String whyUnjudged(ChangeView change) {
+        String unreadable = whyUnreadable(change);
+        if (unreadable != null) {
+            return unreadable;
+        }
+        for (Column column : change.table().columns()) {
+            String reason = requireNonNullElse(
+                    change.value(column).reason(),
+                    requireNonNullElse(change.oldValue(column).reason(), ""));
+            if (!reason.isEmpty()) {
+                return column.name() + ": " + reason;
+            }
+        }
+        return change.lobs() != null
+                ? "what was asked about may be in its LOB fragments"
+                : "it " + (change.csn() == null ? "has no CSN or " : "") + "lacks a column that was asked about";
     }
 
     public static @Nullable String whyUnreadable(ChangeView change) {

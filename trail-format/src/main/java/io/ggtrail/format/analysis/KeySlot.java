@@ -29,6 +29,9 @@ final class KeySlot {
     /** In a table without a key: how many more rows are equal to the occupant. */
     private long twins;
 
+    /** Whether equal rows have shared the key since it was last free, so that the occupant stands for any of them. */
+    private boolean hadTwins;
+
     /** What was known when it last had no occupant. */
     private KeyState unoccupied = KeyState.UNSEEN;
 
@@ -111,7 +114,7 @@ final class KeySlot {
         boolean shifting =
                 movesKey && newest().arrival.operation() == Operation.UPDATE && newest().arrivedInTransactionOf(change);
         if (!unique) {
-            return shifting && twins == 0 ? findInKeylessShift(change) : newest();
+            return shifting && !hadTwins ? findInKeylessShift(change) : newest();
         }
         if (onlyOccupant() != null) {
             return newest();
@@ -200,7 +203,8 @@ final class KeySlot {
                 && !occupants.isEmpty()
                 && change.table().columns().size() == 1);
         mayBeShared = unique && (occupants.isEmpty() ? !unoccupied.isVacant() : inserted);
-        if (!unique && !occupants.isEmpty()) {
+        hadTwins = !unique && !occupants.isEmpty();
+        if (hadTwins) {
             twins++;
             Lineage shared = occupants.remove(0).lineage;
             if (!inserted) {

@@ -66,7 +66,9 @@ final class Images {
         Image source = (old && inBefore >= 0) || inAfter < 0 ? before : after;
         int handle = (old && inBefore >= 0) || inAfter < 0 ? inBefore : inAfter;
         // A column is only proven absent from an image that tiles.
-        boolean absent = (before != null && inBefore < 0) || (after != null && inAfter < 0);
+        boolean absent = (inBefore < 0
+                        && (before != null || RecordType.of(change.ioType()).lengthPrefix() > 0))
+                || (after != null && inAfter < 0);
         if (source == null
                 || handle < 0
                 || (absent && change.fault() != null)

@@ -112,7 +112,7 @@ final class PlainImages {
 
     private long hash(int entry, Table table, Column column, int at) {
         // A column is only proven absent from an image that tiles.
-        boolean absent = (inFirst == ABSENT && firstTo > firstFrom) || (inSecond == ABSENT && secondTo > secondFrom);
+        boolean absent = inFirst == ABSENT || (inSecond == ABSENT && secondTo > secondFrom);
         if (at == ABSENT || (absent && pattern(entry, table) == 0)) {
             return Fingerprint.UNDECODABLE;
         }

@@ -102,8 +102,8 @@ final class KeyMatcher {
 
     private volatile boolean triedAnyTable;
 
-    KeyMatcher(Keys keys) {
-        for (KeyGroup group : keys.groups) {
+    KeyMatcher(List<KeyGroup> groups) {
+        for (KeyGroup group : groups) {
             Trial trial = new Trial(group);
             trials.add(trial);
             byTable.computeIfAbsent(requireNonNullElse(group.table, ""), table -> new ArrayList<>())

@@ -33,6 +33,7 @@ public final class Selection {
     private final List<Condition> conditions = new ArrayList<>();
     private final List<String> changedColumns = new ArrayList<>();
     private final List<String> texts = new ArrayList<>();
+    private final List<KeyGroup> keyGroups = new ArrayList<>();
     private @Nullable KeyMatcher keys;
 
     private boolean testsHeaders;
@@ -85,7 +86,8 @@ public final class Selection {
     }
 
     public Selection keys(Keys wanted) {
-        keys = new KeyMatcher(wanted);
+        keyGroups.addAll(wanted.groups);
+        keys = new KeyMatcher(keyGroups);
         return testingTables();
     }
 

@@ -238,7 +238,7 @@ public final class Image {
             if (to - from == column.width() && column.definition().scale() == 0) {
                 hash = Fingerprint.unreserved(ValueDecoder.unscaled(column, bytes, from, to));
             }
-        } else if (from >= 0 && column.isStoredAsAscii()) {
+        } else if (from >= 0 && column.isStoredAsAscii() && ValueDecoder.isPlain(column, bytes, from, to)) {
             hash = Fingerprint.ofAscii(bytes, from, to);
         }
         return hash != Fingerprint.NEEDS_TEXT ? hash : decodedFingerprint(column, handle);

@@ -113,6 +113,15 @@ final class ValueDecoder {
         return null;
     }
 
+    /** Whether a value that is stored as ASCII certainly decodes. */
+    static boolean isPlain(Column column, byte[] bytes, int from, int to) {
+        return switch (column.kind()) {
+            case NUMBER_AS_TEXT -> isPlainDecimal(bytes, from, to);
+            case DATE_TIME -> isDateOrTime(bytes, from, to);
+            default -> true;
+        };
+    }
+
     private static boolean isPlainDecimal(byte[] bytes, int from, int to) {
         int first = from < to && bytes[from] == '-' ? from + 1 : from;
         int points = 0;
@@ -212,21 +221,23 @@ final class ValueDecoder {
 
     private static <X extends Exception> @Nullable String dateTime(
             Column column, byte[] bytes, int from, int to, byte[] scratch, ValueVisitor<X> visitor) throws X {
-        boolean date = startsLike(DATE, bytes, from, to);
-        boolean timed = date && to - from > DATE.length;
-        boolean sound = timed
-                ? startsLike(TIME_TO_MINUTES, bytes, from + DATE.length + 1, to)
-                : date || startsLike(TIME, bytes, from, to);
-        if (!sound || !Utf8.isPrintableAscii(bytes, from, to)) {
+        if (!isDateOrTime(bytes, from, to)) {
             return "not a date or time";
         }
         byte[] text = atLeast(to - from, scratch);
         System.arraycopy(bytes, from, text, 0, to - from);
-        if (timed) {
+        if (to - from > DATE.length && startsLike(DATE, bytes, from, to)) {
             text[DATE.length] = ' ';
         }
         visitor.time(column, text, 0, to - from);
         return null;
+    }
+
+    private static boolean isDateOrTime(byte[] bytes, int from, int to) {
+        boolean sound = startsLike(DATE, bytes, from, to)
+                ? to - from == DATE.length || startsLike(TIME_TO_MINUTES, bytes, from + DATE.length + 1, to)
+                : startsLike(TIME, bytes, from, to);
+        return sound && Utf8.isPrintableAscii(bytes, from, to);
     }
 
     private static boolean startsLike(byte[] shape, byte[] bytes, int from, int to) {

@@ -1,10 +1,9 @@
 package io.ggtrail.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.exceptions.ColumnMap;
-import io.ggtrail.cli.exceptions.ExceptionRow;
+import io.ggtrail.cli.exceptions.Exceptions;
 import io.ggtrail.cli.exceptions.ExceptionsDatabase;
 import io.ggtrail.cli.exceptions.ExceptionsInput;
 import io.ggtrail.cli.input.InputFiles;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ExceptionsOptions {
     private static final String PASSWORD_VARIABLE = "GGTRAIL_PASSWORD";
 
-    private @Nullable Path file;
+    private final List<Path> files = new ArrayList<>();
     private @Nullable String replicat;
     private final List<String> columns = new ArrayList<>();
     private @Nullable String url;
@@ -31,11 +30,8 @@ final class ExceptionsOptions {
 
     void declare(Options options) {
         options.operands(
-                "EXCEPTIONS",
-                "0..1",
-                typed -> file = typed,
-                "An export of an exceptions table (text or .xlsx), a Replicat report, ggserr.log or a discard file; - for standard input.");
-        options.text("--replicat", "NAME", typed -> replicat = typed, "Only this Replicat's rows.");
+                "INPUT", "0..*", files::add, "Exports of an exceptions table (text or .xlsx), reports, discard files, ggserr.log and the output of INFO REPLICAT; - for standard input.");
+        options.text("--replicat", "NAME", typed -> replicat = typed, "Only this Replicat's rows; also its name in commands.");
         options.texts("--column", "FIELD=NAME", columns::add, "Map an unusual column, as in seqno=MY_COL; repeatable.");
         options.text("--jdbc", "URL", typed -> url = typed, "Read the exceptions from Oracle or PostgreSQL instead.");
         options.text(
@@ -56,20 +52,20 @@ final class ExceptionsOptions {
         return new InputFiles(streams.in(), encoding, note -> streams.message("note: " + note));
     }
 
-    /** {@code --trail} takes several files, so it also swallows an exceptions file that is named behind it. */
-    List<Path> withoutExceptionsFile(List<Path> trail) {
-        Path last = trail.get(trail.size() - 1);
-        if (file != null || url != null || trail.size() == 1 || last.toString().matches(".*\\d{6}(\\.\\w+)?")) {
-            return trail;
-        }
-        file = last;
-        return trail.subList(0, trail.size() - 1);
+    /** {@code --trail} takes several files, so it also swallows the input files that are named behind it. */
+List<Path> withoutInputFiles(List<Path> trail) {
+    int end = trail.size();
+    while (files.isEmpty() && url == null && end > 1 && !trail.get(end - 1).toString().matches(".*\\d{6}(\\.(?!csv|txt|log|xlsx|json|rpt|dsc)\\w+)?")) {
+        end--;
     }
+    files.addAll(trail.subList(end, trail.size()));
+    return trail.subList(0, end);
+}
 
-    List<ExceptionRow> read(Streams streams) {
+    Exceptions read(Streams streams) {
         ExceptionsInput input = new ExceptionsInput(new ColumnMap(columns), replicat);
         if (url != null) {
-            if (file != null || (table == null) == (query == null)) {
+            if (!files.isEmpty() || (table == null) == (query == null)) {
                 throw new TrailException("--jdbc needs either --table or --query, and no file");
             }
             return input.read(
@@ -79,10 +75,10 @@ final class ExceptionsOptions {
         if (table != null || query != null || user != null) {
             throw new TrailException("--user, --table and --query go with --jdbc");
         }
-        if (file == null && streams.inputIsTerminal()) {
+        if (files.isEmpty() && streams.inputIsTerminal()) {
             throw new TrailException("explain needs a file of exceptions, - for standard input, or --jdbc");
         }
-        return input.read(requireNonNullElse(file, Path.of("-")), files(streams));
+        return input.read(files.isEmpty() ? List.of(Path.of("-")) : files.stream().distinct().toList(), files(streams));
     }
 
     @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to tell that there is no terminal.

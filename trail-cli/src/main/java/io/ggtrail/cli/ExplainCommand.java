@@ -1,9 +1,8 @@
 package io.ggtrail.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.ggtrail.cli.exceptions.ExceptionRow;
+import io.ggtrail.cli.exceptions.Exceptions;
 import io.ggtrail.cli.exceptions.Instantiation;
+import io.ggtrail.cli.explain.Answer;
 import io.ggtrail.cli.explain.DataReports;
 import io.ggtrail.cli.explain.Explainer;
 import io.ggtrail.cli.explain.Explanation;
@@ -16,12 +15,9 @@ import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.cli.output.Csv;
-import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.Position;
-import io.ggtrail.format.TrailException;
 import io.ggtrail.format.analysis.Checkpoints;
-import io.ggtrail.format.analysis.History;
 import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
@@ -30,7 +26,6 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 final class ExplainCommand extends Subcommand {
@@ -56,13 +51,15 @@ final class ExplainCommand extends Subcommand {
     private @Nullable Path repairFile;
     private @Nullable String appliedThrough;
 
-    private final OutputOptions output = new OutputOptions();
+    private @Nullable String failingRecord;
+private @Nullable Path peer;
+private boolean conflictView;
+private final OutputOptions output = new OutputOptions();
 
     @Override
     void declare(Options options) {
         options.describe(
-                "Explain each exception from its record and its key's history.",
-                "Examples:",
+                "Explain an abend or any number of exceptions, from their records and their keys' histories.", "Examples:", "  ggtrail explain REP1.rpt REP1.dsc --trail dirdat/rt",
                 "  ggtrail explain exceptions.csv --trail dirdat/ea",
                 "  ggtrail explain ggserr.log --trail dirdat/ea --replicat REP1 --format html -o report.html",
                 "  ggtrail explain exceptions.csv --trail dirdat/ea --repair-sql fix.sql --applied-through 9:1956",
@@ -90,88 +87,69 @@ final class ExplainCommand extends Subcommand {
                 "--applied-through",
                 "POS",
                 typed -> appliedThrough = typed,
-                "The Replicat's checkpoint, which --repair-sql needs.");
+                "The Replicat's checkpoint, where the input doesn't give it.");
+options.text("--at", "POS", typed -> failingRecord = typed, "Which of the candidates the last failure is, if you know.");
+options.text("--peer", "TRAIL", typed -> peer = Path.of(typed), "The other direction's trail, in a two-way set-up.");
+options.flag("--conflict-view", () -> conflictView = true, "Show what conflict resolution would see of every update.");
         output.declare(options);
     }
 
     @Override
     int run(Streams streams) throws IOException {
-        if (repairFile != null && appliedThrough == null) {
-            throw new TrailException(
-                    "--repair-sql needs --applied-through SEQNO:RBA, the Replicat's checkpoint: a row taken from beyond it would collide when the Replicat gets there");
-        }
         Report report = new Report(streams);
-        try (Trail trail = open(input.withoutExceptionsFile(sources));
-                OutputFiles files = output.files(trail)) {
-            OutputStream out = output.stream(files, streams);
-            OutputStream repairs = repairFile == null ? null : files.stream(repairFile);
-            Position checkpoint =
-                    appliedThrough == null ? null : Checkpoints.settle(trail, Position.parse(appliedThrough));
-            List<ExceptionRow> rows = input.read(streams);
-            Instantiation loaded =
-                    instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, input.files(streams));
-            RowKeys keys = keyOptions.keys();
-            Explainer explainer =
-                    new Explainer(trail, keys, report, () -> Progress.scan(trail, Range.ALL, report, streams), zone());
-            int limit = historyLimit == null ? Explainer.historyLimit(rows.size()) : Math.max(1, historyLimit);
-            List<Explanation> explanations = explainer.explain(rows, loaded, new History(keys, limit, checkpoint));
-            if (explanations.stream()
-                    .anyMatch(each -> each.story() != null && each.story().isTraced())) {
-                keyOptions.requireTablesIn(trail);
-            }
-            if (repairs != null && checkpoint != null) {
-                new RepairSql(trail, keys, checkpoint, loaded).write(explanations, repairs, report);
-            }
-            print(
-                    explanations,
-                    keys,
-                    "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to " + explainer.start() + ".",
-                    out,
-                    streams);
-
-            files.commit();
-
-            if (rows.isEmpty()) {
-                streams.message("the input holds no exceptions");
-            }
-            return report.finish(
-                    trail, !rows.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
-        }
+List<Path> trailPaths = input.withoutInputFiles(sources);
+try (Trail trail = open(trailPaths); Trail other = peer == null ? null : open(List.of(peer)); OutputFiles files = output.files(trail)) {
+    OutputStream out = output.stream(files, streams);
+    OutputStream repairs = repairFile == null ? null : files.stream(repairFile);
+    Position checkpoint = appliedThrough == null ? null : Checkpoints.settle(trail, Position.parse(appliedThrough));
+    Exceptions exceptions = input.read(streams);
+    Explainer.Given given = new Explainer.Given(keyOptions.keys(), instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, input.files(streams)),
+        checkpoint, other == null ? null : Progress.scan(other, Range.ALL, report, streams), statedZone(), historyLimit, inShell(trailPaths));
+    Answer answer = new Explainer(trail, given, report, () -> Progress.scan(trail, Range.ALL, report, streams))
+        .explain(failingRecord == null ? exceptions : exceptions.withLastAt(Position.parse(failingRecord)));
+    List<Explanation> explanations = answer.explanations();
+    if (explanations.stream().anyMatch(each -> each.story() != null && each.story().isTraced())) {
+        keyOptions.requireTablesIn(trail);
     }
-
-    private void print(
-            List<Explanation> explanations, RowKeys keys, String trailLine, OutputStream out, Streams streams)
-            throws IOException {
-        Times times = new Times(zone());
-        if (!summaryOnly && format == Format.JSON) {
-            DataReports.json(explanations, keys, times, out);
-            return;
-        }
-        if (!summaryOnly && format == Format.CSV) {
-            DataReports.csv(explanations, keys, times, new Csv(out, output.csvStyle(streams)));
-            return;
-        }
-        Summary summary = new Summary(
-                explanations,
-                keys,
-                format == Format.JSON || format == Format.CSV ? times::iso : times::toSeconds,
-                statedZone());
-        List<Explanation> listed = summaryOnly ? List.of() : explanations;
-        switch (format) {
-            case HTML -> new HtmlReport(out, keys, times).write(summary, trailLine, listed);
-            case CSV -> summary.groups().writeCsv(out, output.csvStyle(streams));
-            case JSON -> {
-                Map<String, @Nullable Object> json = Json.object("exceptions", explanations.size());
-                summary.sections().forEach(section -> json.put(section.id(), section.json()));
-                Json.line(out, json);
-            }
-            default -> {
-                out.write(TextReport.summary(summary, trailLine).getBytes(UTF_8));
-                TextReport text = new TextReport(keys, times);
-                for (Explanation explanation : listed) {
-                    out.write(text.of(explanation).getBytes(UTF_8));
-                }
-            }
-        }
+    if (repairs != null) {
+        new RepairSql(trail, given.keys(), answer.checkpointForRepair(), given.instantiation()).write(explanations, repairs, report);
     }
+    print(answer, given.keys(), report.shortfalls(), out, streams);
+    files.commit();
+    if (explanations.isEmpty()) {
+        streams.message("the input holds no exceptions");
+    }
+    return report.finish(trail, !explanations.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
+}
+}
+
+/** The trail as a command that is printed should name it. */
+private static String inShell(List<Path> trail) {
+    String name = trail.get(0).toString();
+    return trail.size() > 1 ? "TRAIL" : name.matches("[\\w./:\\\\-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
+}
+
+private void print(Answer answer, RowKeys keys, List<String> shortfalls, OutputStream out, Streams streams) throws IOException {
+    Times times = new Times(zone());
+    if (!summaryOnly && format == Format.JSON) {
+        DataReports.json(answer, keys, times, out);
+        return;
+    }
+    if (!summaryOnly && format == Format.CSV) {
+        DataReports.csv(answer, keys, times, new Csv(out, output.csvStyle(streams)));
+        return;
+    }
+    Summary summary = new Summary(answer.explanations(), keys, format == Format.JSON || format == Format.CSV ? times::iso : times::toSeconds, statedZone());
+    if (format == Format.HTML) {
+        new HtmlReport(answer, keys, times, conflictView).write(summary, shortfalls, !summaryOnly, out);
+    } else if (format == Format.CSV) {
+        summary.groups().writeCsv(out, output.csvStyle(streams));
+    } else if (format == Format.JSON) {
+        DataReports.summaryJson(answer, summary, shortfalls, out);
+    } else if (summaryOnly) {
+        new TextReport(answer, keys, times, conflictView).writeSummary(summary, shortfalls, out);
+    } else {
+        new TextReport(answer, keys, times, conflictView).write(summary, shortfalls, out);
+    }
+}
 }

@@ -9,6 +9,7 @@ import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.cli.output.Evidence;
+import io.ggtrail.cli.output.Ggsci;
 import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.StoryText;
 import io.ggtrail.cli.output.TextTable;
@@ -38,7 +39,8 @@ final class LocateCommand extends TrailCommand {
 
             Before you run it:
               - The Replicat must be stopped cleanly; a coordinated or parallel one must be synchronised first.
-              - A Replicat that is moved backwards may filter transactions that it has already seen.
+              - A Replicat that is moved backwards passes over transactions that it has already applied. To apply them
+              again, add NOFILTERDUPTRANSACTIONS to the START line.
             """;
 
     private @Nullable String csn;
@@ -68,7 +70,7 @@ final class LocateCommand extends TrailCommand {
                 "SEQNO:RBA",
                 typed -> after = typed,
                 "The one after the transaction that holds this position.");
-        options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put in the ALTER REPLICAT line.");
+        options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put in the ALTER and START lines.");
         options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text or json.");
     }
 
@@ -171,7 +173,8 @@ final class LocateCommand extends TrailCommand {
     private void print(Locator.Place place, Locator.@Nullable Skip skip, boolean json, Times times, Streams streams)
             throws IOException {
         Position position = place.position();
-        String command = "ALTER REPLICAT " + replicat + ", EXTSEQNO " + position.seqno() + ", EXTRBA " + position.rba();
+        String command = Ggsci.alter("REPLICAT " + replicat, position);
+String start = "START REPLICAT " + replicat;
         if (json) {
             Map<String, @Nullable Object> object = Json.object(
                     "seqno",
@@ -184,8 +187,7 @@ final class LocateCommand extends TrailCommand {
                     times.iso(place.time()),
                     "xid",
                     place.transaction().xid(),
-                    "command",
-                    command);
+                    "command", command, "start", start);
             if (skip != null) {
                 object.put("skipped", counts(skip));
             }
@@ -195,7 +197,7 @@ final class LocateCommand extends TrailCommand {
                             + position.rba() + ", CSN "
                             + requireNonNullElse(place.transaction().csn(), "none") + ", committed "
                             + times.readable(place.time()))
-                    + "\n\n  " + Printable.of(command) + "\n");
+                    + "\n\n  " + Printable.of(command) + "\n  " + Printable.of(start) + "\n");
         }
     }
 

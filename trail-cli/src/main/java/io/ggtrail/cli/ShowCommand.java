@@ -207,7 +207,7 @@ final class ShowCommand extends TrailCommand {
             }
             default ->
                 streams.print(
-                        ChangeText.of(row, times) + (story == null ? "" : "\n" + StoryText.earlier(story, times)));
+                        ChangeText.of(row, times) + (story == null ? "" : "\n" + StoryText.earlier(story, Integer.MAX_VALUE, times)));
         }
     }
 

@@ -78,11 +78,11 @@ class ExplainBoundsTest {
                 + failure("S.A", 3, 80)
                 + failure("S.C", 0, -1));
         assertThat(cli.each("/position"))
-                .containsExactly("not-found", "not-found", "verified", "not-found", "not-found");
-        assertThat(candidateIds(cli.json().get(0))).hasSize(20).startsWith(36).endsWith(55);
-        assertThat(candidateIds(cli.json().get(1))).containsExactly(28, 29, 30, 31);
-        assertThat(cli.json().get(2).at("/change/key/ID").asInt()).isEqualTo(70);
-        assertThat(candidateIds(cli.json().get(3))).hasSize(20).startsWith(3).endsWith(22);
+                .containsOnly("not-found");
+assertThat(candidateIds(cli.json().get(0))).hasSize(20).startsWith(55).endsWith(36);
+assertThat(candidateIds(cli.json().get(1))).containsExactly(31, 30, 29, 28);
+assertThat(candidateIds(cli.json().get(2))).hasSize(20).startsWith(70).endsWith(89);
+assertThat(candidateIds(cli.json().get(3))).hasSize(20).startsWith(80).endsWith(61);
         assertThat(candidateIds(cli.json().get(4))).isEmpty();
     }
 

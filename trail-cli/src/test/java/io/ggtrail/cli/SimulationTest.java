@@ -160,6 +160,10 @@ class SimulationTest {
                 if (!nothingHidden || !failure.change().table().hasKey()) {
                     right.add("inconclusive");
                 }
+if (simulation.stages(Staged.DAMAGE) && !simulation.isAtHand(failure.sent())) {
+    right.add("damaged-trail");
+}
+
                 assertThat(finding)
                         .as(
                                 "%s, %s: %s",
@@ -170,8 +174,7 @@ class SimulationTest {
         }
         Statistics.coverage(coverage -> Stream.of(
                         "repeat",
-                        "before-instantiation",
-                        "other-error",
+                        "before-instantiation", "definition-mismatch", "damaged-trail",
                         "transient-duplicate",
                         "unique-conflict",
                         "replayed",

@@ -18,7 +18,9 @@ public record Problem(Kind kind, Position from, Position to, String message) {
         /** The newest file ends in a partly written record, as a live trail does. */
         TORN_TAIL,
         /** Sound records in an order that no transaction has. */
-        TRANSACTION
+        TRANSACTION,
+/** A value that is longer than its column, at which a Replicat stops. Only a verification looks for these. */
+OVERLONG
     }
 
     /** Files {@code first} to {@code last} are not there. */
@@ -30,7 +32,7 @@ public record Problem(Kind kind, Position from, Position to, String message) {
 
     /** Whether a row may have changed here unseen. Half a transaction shows that records are lost, though no bytes do. */
     public boolean breaksHistory() {
-        return kind != Kind.TORN_TAIL;
+        return kind != Kind.TORN_TAIL && kind != Kind.OVERLONG;
     }
 
     /** Whether changes may be lost here. */

@@ -24,7 +24,15 @@ public final class Replicat implements AutoCloseable {
     /** The keys of rows that were removed from the target, or never loaded. */
     private final Set<String> keysRemoved = new HashSet<>();
 
-    private int next;
+    /** The keys of rows that another writer inserted. */
+private final Set<String> keysAdded = new HashSet<>();
+
+/** Those of its parameter file that change what it does. */
+private final Set<String> parameters = new HashSet<>(Set.of("HANDLETPKUPDATE", "FILTERDUPTRANSACTIONS"));
+
+private long afterCsn;
+private boolean appliedAny;
+private int next;
     private int disturbedUpTo = -1;
 
     Replicat(Simulation simulation, Random random) throws SQLException {
@@ -55,7 +63,27 @@ public final class Replicat implements AutoCloseable {
         return keysRemoved;
     }
 
-    /** As INFO REPLICAT shows it: where the first transaction that is not applied starts, or the end of the trail. */
+    public Set<String> keysAdded() { return keysAdded; }
+
+public Set<String> parameters() { return parameters; }
+
+/** Whether it has committed a change since the target was loaded. */
+public boolean appliedAny() { return appliedAny; }
+
+/** Takes GGSCI's ALTER, or the options of its START. It runs only when it is told to. */
+public void command(String line) {
+    List<String> words = List.of(line.split("[ ,]+"));
+    if (words.get(0).equals("ALTER")) {
+        Position to = new Position(Long.parseLong(words.get(4)), Long.parseLong(words.get(6)));
+        next = (int) simulation.deliveries().stream().filter(delivery -> delivery.changes().get(0).position().isBefore(to)).count();
+    } else if (words.contains("AFTERCSN")) {
+        afterCsn = Long.parseLong(words.get(4));
+    } else if (words.contains("SKIPTRANSACTION")) {
+        next++;
+    }
+}
+
+/** As INFO REPLICAT shows it: where the first transaction that is not applied starts, or the end of the trail. */
     public Position checkpoint() {
         return next < simulation.deliveries().size()
                 ? simulation.deliveries().get(next).start()
@@ -92,15 +120,17 @@ public final class Replicat implements AutoCloseable {
     }
 
     /**
-     * Goes on from the checkpoint, in groups of transactions and with HANDLETPKUPDATE, passing over copies. Returns the
+     * Goes on from the checkpoint, in groups of transactions. Returns the
      * failure at which it abends, having rolled its group back; null at the end of the trail.
      */
-    public @Nullable Logged runUntilAbend() throws SQLException {
-        while (next < simulation.deliveries().size()) {
+    public @Nullable Logged runUntilAbend() throws SQLException { return runUntilAbend(Position.END); }
+
+/** The same, but it stops once its checkpoint has reached a position. */
+public @Nullable Logged runUntilAbend(Position stop) throws SQLException { while (next < simulation.deliveries().size() && simulation.deliveries().get(next).changes().get(0).position().isBefore(stop)) {
             disturb();
             List<Delivery> group = nextGroup();
             for (Delivery delivery : group) {
-                Logged failure = isPassed(delivery) || delivery.copy() ? null : applyWhole(delivery);
+                Logged failure = isPassed(delivery) || (delivery.copy() && parameters.contains("FILTERDUPTRANSACTIONS")) ? null : applyWhole(delivery);
                 if (failure != null) {
                     target.execute("ROLLBACK");
                     return failure;
@@ -108,6 +138,7 @@ public final class Replicat implements AutoCloseable {
             }
             target.execute("COMMIT");
             next += group.size();
+appliedAny |= !group.stream().allMatch(this::isPassed);
         }
         return null;
     }
@@ -116,7 +147,7 @@ public final class Replicat implements AutoCloseable {
     private List<Delivery> nextGroup() {
         List<Delivery> ahead = simulation
                 .deliveries()
-                .subList(next, Math.min(simulation.deliveries().size(), next + 1 + next % 4));
+                .subList(next, Math.min(simulation.deliveries().size(), next + 1 + (parameters.contains("GROUPTRANSOPS 1") ? 0 : next % 4)));
         List<Delivery> group = ahead.stream()
                 .takeWhile(delivery -> !(delivery.changes().get(0).event() instanceof Event.TableChange))
                 .toList();
@@ -133,16 +164,16 @@ public final class Replicat implements AutoCloseable {
                             && change.statement() == parked.get(0).statement())) {
                 unpark(parked);
             }
-            if (event instanceof Event.RowChange change
-                    && change.changesKey()
-                    && change.table().hasKey()) {
+            if (event instanceof Event.RowChange change && change.changesKey() && change.table().hasKey() && parameters.contains("HANDLETPKUPDATE")) {
                 parked.add(change);
                 event = new Event.RowChange(
                         change.before(), negated(change.row()), change.rowid(), change.statement(), false);
             }
             Event applied = event;
             int error = errorOf(() -> apply(applied));
-            if (error != 0) {
+            if (parameters.contains("HANDLECOLLISIONS") && (error == Logged.NO_ROW || error == Logged.DUPLICATE)) {
+    collide((Event.RowChange) event, error);
+} else if (error != 0) {
                 return new Logged(delivery, sent, error);
             }
         }
@@ -150,7 +181,18 @@ public final class Replicat implements AutoCloseable {
         return null;
     }
 
-    private void unpark(List<Event.RowChange> parked) throws SQLException {
+    /** A missing row is left so, and one that is in the way is overwritten. */
+private void collide(Event.RowChange change, int error) throws SQLException {
+    SourceRow before = change.before();
+    if (error == Logged.DUPLICATE) {
+        target.update(change.row(), change.row().values());
+    }
+    if (error == Logged.DUPLICATE && before != null) {
+        target.delete(before);
+    }
+}
+
+private void unpark(List<Event.RowChange> parked) throws SQLException {
         for (Event.RowChange change : parked) {
             target.update(negated(change.row()), change.row().only(change.table().flagged));
         }
@@ -163,7 +205,7 @@ public final class Replicat implements AutoCloseable {
     }
 
     private boolean isPassed(Delivery delivery) {
-        return delivery.abandoned() || (filtersByLoad && delivery.commit().csn() <= simulation.loadCsn());
+        return delivery.abandoned() || delivery.commit().csn() <= afterCsn || (filtersByLoad && delivery.commit().csn() <= simulation.loadCsn());
     }
 
     /** Returns whether it found its row. */
@@ -216,7 +258,8 @@ public final class Replicat implements AutoCloseable {
             keysRemoved.add(victim.key());
         }
         if (chance(Staged.TARGET_INSERTS, 4)) {
-            errorOf(() -> insert(values.row(random.nextBoolean() ? SourceTable.CUSTOMERS : SourceTable.LINES)));
+            SourceRow row = values.row(random.nextBoolean() ? SourceTable.CUSTOMERS : SourceTable.LINES);
+if (errorOf(() -> insert(row)) == 0) { keysAdded.add(row.key()); }
         }
         target.execute("COMMIT");
     }

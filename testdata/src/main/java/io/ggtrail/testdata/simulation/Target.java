@@ -84,7 +84,7 @@ public final class Target implements AutoCloseable {
         return rows;
     }
 
-    void execute(String sql) throws SQLException {
+    public void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }

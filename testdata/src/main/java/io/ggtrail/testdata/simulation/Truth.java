@@ -37,7 +37,7 @@ public final class Truth {
         if (failure.delivery().commit().csn() <= simulation.loadCsn()) {
             findings.add("before-instantiation");
         } else if (!duplicate && failure.error() != Logged.NO_ROW) {
-            findings.add("other-error");
+            findings.add("definition-mismatch");
         } else if (duplicate && change.sharesKey()) {
             findings.add("transient-duplicate");
         } else if (duplicate && change.before() != null && !change.changesKey()) {

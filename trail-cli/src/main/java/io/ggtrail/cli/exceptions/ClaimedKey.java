@@ -1,5 +1,6 @@
 package io.ggtrail.cli.exceptions;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.change.ChangeView;
@@ -28,8 +29,7 @@ public final class ClaimedKey {
     private ClaimedKey() {}
 
     /** A value that the record lacks, or that is spelled in a way that cannot be read, contradicts nothing. */
-    static boolean fits(Key claimed, ChangeView change, boolean old) {
-        List<@Nullable Column> columns = comparedColumns(claimed, change.table());
+    static boolean fits(Claims claims, ChangeView change, boolean old) { Key claimed = requireNonNull(claims.key()); List<@Nullable Column> columns = comparedColumns(claims, change.table());
         for (int index = 0; index < columns.size(); index++) {
             Column column = columns.get(index);
             String typed = claimed.values().get(index);
@@ -44,10 +44,15 @@ public final class ClaimedKey {
         return true;
     }
 
-    /** The column to compare each value with, or null. Beside a key column others don't count: COLMAP may change them. */
-    public static List<@Nullable Column> comparedColumns(Key claimed, Table table) {
-        List<@Nullable Column> columns = new ArrayList<>(Claims.columnsOf(claimed, table));
-        if (columns.stream().anyMatch(column -> column != null && column.isKey())) {
+    /** Whether each value of the change's key is among the claimed ones. */
+static boolean fitsUnderOtherNames(Key claimed, ChangeView change) {
+    return change.table().identifyingColumns().stream().allMatch(column -> claimed.values().stream().anyMatch(typed -> isEqual(column, typed, change.lookupValue(column).text())));
+}
+
+/** The column to compare each value with, or null. COLMAP may change other columns than the key's, so they seldom count. */
+public static List<@Nullable Column> comparedColumns(Claims claims, Table table) {
+    List<@Nullable Column> columns = new ArrayList<>(Claims.columnsOf(requireNonNull(claims.key()), table));
+    if (claims.keyOfTarget() || columns.stream().anyMatch(column -> column != null && column.isKey())) {
             columns.replaceAll(column -> column != null && column.isKey() ? column : null);
         }
         return columns;

@@ -1,18 +1,25 @@
 package io.ggtrail.cli.exceptions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.format.Csn;
+import io.ggtrail.format.analysis.Complaint;
 import io.ggtrail.format.analysis.Failure;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
+import io.ggtrail.format.table.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param tableMayBeTarget whether that name may be the target's instead
  * @param operation the operation
  * @param key values of key columns
+ * @param keyOfTarget whether those names and values are the target's, after COLMAP
  * @param csn the CSN
  * @param xid the XID
  * @param rowid the source's ROWID
@@ -29,24 +37,55 @@ import org.jspecify.annotations.Nullable;
  * @param logPosition the header's AuditPos
  * @param commitTime the commit time
  * @param error the error, as 1403 or 1 for those and their synonyms; 0 if none is given
+ * @param complaint what the error's message says of the record
  */
 public record Claims(
         @Nullable String table,
         boolean tableMayBeTarget,
         @Nullable Operation operation,
-        @Nullable Key key,
-        @Nullable String csn,
+        @Nullable Key key, boolean keyOfTarget, @Nullable String csn,
         @Nullable String xid,
         @Nullable String rowid,
         @Nullable Long logNumber,
         @Nullable Long logPosition,
         @Nullable CommitTime commitTime,
-        int error) {
+        int error, @Nullable Complaint complaint) {
+
+/** The same, but for the key. */
+public Claims withoutKey() {
+    return new Claims(table, tableMayBeTarget, operation, null, false, csn, xid, rowid, logNumber, logPosition, commitTime, error, complaint);
+}
+
+/** Whether a process could not read the record by its definition, which it finds at the first such record. */
+public boolean isAboutDefinition() {
+    return error == 0 && (complaint instanceof Complaint.TooLong || complaint instanceof Complaint.UnknownIndex);
+}
+
+private boolean fitsComplaint(ChangeView change) {
+    Stream<Image> images = Stream.of(change.before(), change.after()).filter(Objects::nonNull);
+    if (complaint instanceof Complaint.UnknownIndex unknown) {
+        return change.fault() != null || images.anyMatch(image -> image.columnCount() > unknown.columns());
+    } else if (complaint instanceof Complaint.TooLong tooLong) {
+        // A database counts in its own character set, and names its own column.
+        Column column = change.table().column(tooLong.column());
+        return column == null ? error != 0 : images.anyMatch(image -> error == 0 ? image.valueLength(column) == tooLong.length() :  mayExceed(image.value(column), tooLong.allowed()));
+    }
+    Column unlogged = complaint instanceof Complaint.KeyMissing missing && missing.column() != null ? change.table().column(missing.column()) : null;
+    return unlogged == null || !change.lookupValue(unlogged).isKnown();
+}
+
+private static boolean mayExceed(Value value, long allowed) {
+    return requireNonNullElse(value.text(), "").getBytes(UTF_8).length > allowed;
+}
+
+/** Whether the target's row has a column that the source's lacks, so that the Replicat maps columns. */
+public boolean showColumnMapping(Table source) {
+    return keyOfTarget && key != null && source.isDefined() && key.columns().stream().anyMatch(name -> source.column(name) == null);
+}
 
     /** Whether there is anything to search a trail by. */
     public boolean isSearchable() {
-        return key != null || csn != null || xid != null || rowid != null || logPosition != null;
-    }
+        return key != null || csn != null || xid != null || rowid != null || logPosition != null || (table != null && commitTime != null && commitTime.precision() == 1); }
 
     /** Whether the error, if it is one of the two, can come from such a change. */
     public boolean errorAllows(Operation actual) {
@@ -62,8 +101,7 @@ public record Claims(
     public boolean admit(ChangeView change) {
         return (operation != null || errorAllows(change.operation()))
                 && change.state() != TransactionState.ABANDONED
-                && disagreement(change) == null;
-    }
+                && disagreement(change) == null && (complaint == null || fitsComplaint(change)); }
 
     /** The first claim that the change contradicts, in words; null if there is none. */
     public @Nullable String disagreement(ChangeView change) {
@@ -98,11 +136,10 @@ public record Claims(
                 && table == null
                 && change.table().isDefined()
                 && !key.columns().isEmpty()
-                && columnsOf(key, change.table()).stream().allMatch(Objects::isNull)) {
-            return "its table " + change.table() + " has no column "
+                && columnsOf(key, change.table()).stream().allMatch(Objects::isNull) && !(keyOfTarget && ClaimedKey.fitsUnderOtherNames(key, change))) { return "its table " + change.table() + " has no column "
                     + key.columns().get(0);
         }
-        return key == null || ClaimedKey.fits(key, change, false) || ClaimedKey.fits(key, change, true)
+        return key == null || ClaimedKey.fits(this, change, false) || ClaimedKey.fits(this, change, true)
                 ? null
                 : differs("key", RowText.of(change.table().keyColumns(), change::value), key);
     }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public final class ColumnMap {
     public ColumnMap(List<String> choices) {
         Map<String, Field> byOption = new TreeMap<>();
         for (Field field : Field.values()) {
-            byOption.put(field.option(), field);
+            if (field.isColumn()) { byOption.put(field.option(), field); }
             field.names.forEach(name -> usual.put(name, field));
         }
         for (String choice : choices) {
@@ -50,7 +51,9 @@ public final class ColumnMap {
 
     /** Whether rows under these headings could be found in a trail. */
     boolean locates(Collection<String> headings) {
-        return headings.stream().map(this::field).anyMatch(field -> field != null && field.locates());
+        List<Field> fields = headings.stream().map(this::field).filter(Objects::nonNull).toList();
+return fields.stream().anyMatch(Field::locates)
+    || ((fields.contains(Field.TABLE) || fields.contains(Field.EITHER_TABLE)) && (fields.contains(Field.COMMIT_TIME) || fields.contains(Field.LOGGED)));
     }
 
     /** Refuses a choice whose column isn't there. */

@@ -8,13 +8,17 @@ import io.ggtrail.cli.input.Spreadsheets;
 import io.ggtrail.cli.input.Undecodable;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.output.RowText;
+import io.ggtrail.format.DateText;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.analysis.Complaint;
 import io.ggtrail.format.analysis.Failure;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.TableName;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -33,7 +37,9 @@ public final class ExceptionRow {
     private static final Pattern ORACLE_ERROR = Pattern.compile("(?i)ORA-(\\d{1,5})");
     private static final Pattern FILE_SEQNO = Pattern.compile("(?:^|[/\\\\])[^/\\\\]{2}(\\d{9}|\\d{6})$");
 
-    /** KEY_VALUES is cut at this size, perhaps in the middle of a value. */
+    private static final Pattern MAY_NAME_A_COLUMN = Pattern.compile("(?i)column|NULL|identifier");
+
+/** KEY_VALUES is cut at this size, perhaps in the middle of a value. */
     private static final int CUT_AT = 3990;
 
     /** These are only shown, or searched for a pattern, so a byte that is not text does them no harm. */
@@ -44,21 +50,28 @@ public final class ExceptionRow {
     private final List<String> flaws = new ArrayList<>(0);
     private final Claims claims;
     private final @Nullable Position position;
+private final ColumnMap columns;
 
-    ExceptionRow(InputRow input, ColumnMap columns) {
-        this.input = input;
+/** The error's number where it is another database's than Oracle's, else 0. */
+private int foreignError;
+
+ExceptionRow(InputRow input, ColumnMap columns) { this.input = input; this.columns = columns;
         if (input.flaw() != null) {
             flaws.add(input.flaw());
         } else {
             input.fields().forEach((heading, value) -> {
-                take(columns.field(heading), heading, value == null ? "" : value.strip());
+                take(input.fromMessages() ? Field.named(heading) : columns.field(heading), heading, value == null ? "" : value.strip());
                 // Windows writes a no-break space as such a byte.
                 if (Undecodable.isIn(heading) && columns.field(heading.replace(Undecodable.MARK, ' ')) != null) {
                     flaws.add("the heading " + Undecodable.why(heading));
                 }
             });
         }
-        Long seqno = seqno();
+        String message = text(Field.MESSAGE);
+if (message != null && !input.fromMessages() && MAY_NAME_A_COLUMN.matcher(message).find()) {
+    Message.aboutColumns(message).forEach(values::putIfAbsent);
+}
+Long seqno = seqno();
         Long rba = number(Field.RBA);
         this.position = seqno == null || rba == null ? null : new Position(seqno, rba);
         String rowid = text(Field.ROWID);
@@ -66,15 +79,12 @@ public final class ExceptionRow {
         this.claims = new Claims(
                 values.getOrDefault(Field.TABLE, text(Field.EITHER_TABLE)),
                 !values.containsKey(Field.TABLE),
-                operation(),
-                key(),
-                rowidIsCsn && !values.containsKey(Field.CSN) ? rowid : csn(),
+                operation(), key(), input.fromMessages(), rowidIsCsn && !values.containsKey(Field.CSN) ? rowid : csn(),
                 text(Field.XID),
                 rowidIsCsn ? null : rowid,
                 number(Field.LOGRBA),
                 number(Field.LOGPOS),
-                CommitTime.of(text(Field.COMMIT_TIME)),
-                error());
+                CommitTime.of(text(Field.COMMIT_TIME)), error(), complaint());
     }
 
     private void take(@Nullable Field field, String heading, String value) {
@@ -126,30 +136,47 @@ public final class ExceptionRow {
     private int error() {
         String text = text(Field.ERROR);
         Matcher inMessage = ORACLE_ERROR.matcher(requireNonNullElse(text, values.getOrDefault(Field.MESSAGE, "")));
-        String digits = inMessage.find()
-                ? inMessage.group(1)
+        boolean oracle = inMessage.find();
+String digits = oracle ? inMessage.group(1)
                 : text == null ? "0" : Spreadsheets.wholeNumber(text.startsWith("-") ? text.substring(1) : text);
         if (digits == null || digits.length() > 9) {
             flaws.add("'" + text + "' is not an error number");
             return 0;
         }
-        return sameError(Integer.parseInt(digits));
-    }
+        int number = Integer.parseInt(digits);
+oracle |= ORACLE_ERROR.matcher(values.getOrDefault(Field.MESSAGE, "")).results().anyMatch(found -> Integer.parseInt(found.group(1)) == number);
+foreignError = !oracle && Errors.isOfOtherDatabase(number) ? number : 0;
+return Errors.meaning(number, oracle);
+}
 
-    /** Integrated apply has numbers of its own for the two errors. */
-    static int sameError(int number) {
-        return number == 26787 ? Failure.NO_ROW : number == 26799 ? Failure.DUPLICATE : number;
+private @Nullable Complaint complaint() {
+    Position damage = bound(Field.DAMAGE_AT);
+    String column = unquoted(Field.BAD_COLUMN);
+    String key = unquoted(Field.MISSING_KEY);
+    Long length = number(Field.BAD_LENGTH);
+    Long index = number(Field.BAD_INDEX);
+    long allowed = requireNonNullElse(number(Field.ALLOWED), 0L);
+    if (damage != null) {
+        return new Complaint.Damage(damage, null, true);
+    } else if (index != null) {
+        return new Complaint.UnknownIndex(index, allowed);
+    } else if (column != null) {
+        return length == null ? new Complaint.Refused(column) : new Complaint.TooLong(column, length, allowed);
     }
+    return key == null ? null : new Complaint.KeyMissing(key.equals(Field.UNNAMED) ? null : key);
+}
+
+private @Nullable String unquoted(Field field) {
+    String name = text(field);
+    return name == null ? null : TableName.parts(name).get(0);
+}
 
     private @Nullable Operation operation() {
         String text = values.getOrDefault(Field.OP, "").toUpperCase(Locale.ROOT);
         if (text.contains("UPD") || text.contains("COMP") || text.startsWith("PK") || text.equals("U")) {
             return Operation.UPDATE;
         }
-        return text.isEmpty()
-                ? null
-                : Arrays.stream(Operation.values())
-                        .filter(operation -> operation.name().startsWith(text))
+        return text.isEmpty() ? null : Arrays.stream(Operation.values()).filter(operation -> operation.name().startsWith(text) || text.endsWith(operation.name()))
                         .findFirst()
                         .orElse(null);
     }
@@ -221,9 +248,61 @@ public final class ExceptionRow {
         return text == null ? null : Position.parse(text);
     }
 
-    /** Such as {@code ORA-01403}. */
-    public String errorName() {
-        return claims.error() == 0
+    /** Whether the process stopped for it, and the input doesn't show it started again. */
+public boolean isAbend() { return Field.ABENDED.equals(text(Field.OUTCOME)); }
+
+/** False where the error shows that the target is another database. */
+public boolean isOfOracle() { return foreignError == 0 || values.getOrDefault(Field.MESSAGE, "").contains("ORA-"); }
+
+public boolean isFromMessages() { return input.fromMessages(); }
+
+/** With these fields set. */
+ExceptionRow with(Map<Field, String> facts) { return new ExceptionRow(input.with(facts), columns); }
+
+/** With what another file says of the same failure. A table's row stays as it is, but for what it lacks. */
+ExceptionRow merged(ExceptionRow other) {
+    if (isFromMessages() && !other.isFromMessages()) {
+        return other.merged(this);
+    }
+    Map<Field, String> facts = new EnumMap<>(other.values);
+    facts.keySet().removeAll(values.keySet());
+    if (isFromMessages()) {
+        Map<Field, String> preferred = new EnumMap<>(values);
+        prefer(preferred, other.values);
+        facts.putAll(preferred);
+    } else if (other.isFromMessages()) {
+        facts.remove(Field.KEY);
+    }
+    return new ExceptionRow(input.with(facts).at(place() + "; " + other.place()), columns);
+}
+
+/** Replaces each known fact of which {@code more} has a better version. */
+static void prefer(Map<Field, String> known, Map<Field, String> more) {
+    more.forEach((field, value) -> {
+        String old = known.getOrDefault(field, "");
+        boolean better = switch (field) {
+            case MESSAGE -> value.contains("ORA-") && !old.contains("ORA-");
+            case ERROR -> value.equals(Integer.toString(Failure.CONFLICT));
+            case OUTCOME -> value.equals(Field.RESTARTED);
+            case MISSING_KEY -> old.equals(Field.UNNAMED);
+            // A discard file has the whole row, and a message only the key.
+            case KEY -> value.length() > old.length();
+            case GROUP_START -> !old.isEmpty() && more.containsKey(Field.TRANSACTION_START);
+            default -> false;
+        };
+        if (better) {
+            known.put(field, value);
+        }
+    });
+}
+
+/** A time as it is written, whatever its zone. */
+static @Nullable LocalDateTime localTime(@Nullable String text) {
+    DateText parts = text == null ? null : DateText.parse(text);
+    return parts == null ? null : parts.local();
+}
+
+/** Such as {@code ORA-01403}. */ public String errorName() { return foreignError != 0 ? "error " + foreignError : claims.error() == 0
                 ? "no error given"
                 : Printable.appendPadded(new StringBuilder("ORA-"), claims.error(), 5)
                         .toString();

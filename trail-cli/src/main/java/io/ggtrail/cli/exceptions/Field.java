@@ -2,6 +2,7 @@ package io.ggtrail.cli.exceptions;
 
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** What a column of an exceptions table can mean, with the names that sites give it. */
 public enum Field {
@@ -27,10 +28,29 @@ public enum Field {
     FILE("FILENAME"),
     ROWID("SRCROWID", "SRC_ROWID"),
     LOGGED("LOGGED_TS", "EXCP_DATE"),
-    /** These three are what messages tell of a failure that they don't place. */
+    /** These four are what messages tell of a failure that they don't place. */
     GROUP_START("GROUP_START"),
     LAST_READ("LAST_READ"),
-    CHECKPOINT("READ_CHECKPOINT");
+    TRANSACTION_START("TRANSACTION_START"),
+CHECKPOINT("READ_CHECKPOINT"),
+/** The rest is what messages tell of its cause. */
+DAMAGE_AT("DAMAGE_AT"),
+BAD_COLUMN("BAD_COLUMN"),
+BAD_LENGTH("BAD_LENGTH"),
+BAD_INDEX("BAD_INDEX"),
+/** The length or the number of columns that the definition allows. */
+ALLOWED("BAD_LIMIT"),
+/** A column, or {@link #UNNAMED}. */
+MISSING_KEY("MISSING_KEY"),
+CONSTRAINT("VIOLATED_CONSTRAINT"),
+/** {@link #ABENDED} or {@link #RESTARTED}, if the process stopped for it. */
+OUTCOME("RUN_OUTCOME");
+
+private static final List<Field> ALL = List.of(values());
+
+static final String UNNAMED = "?";
+static final String ABENDED = "abended";
+static final String RESTARTED = "abended, and was started again";
 
     @SuppressWarnings("ImmutableEnumChecker")
     final List<String> names;
@@ -39,12 +59,23 @@ public enum Field {
         this.names = List.of(names);
     }
 
-    /** The name for {@code --column}. */
+    /** The field that has this as its first name. */
+static @Nullable Field named(String name) {
+    for (Field field : ALL) {
+        if (field.names.get(0).equals(name)) { return field; }
+    }
+    return null;
+}
+
+/** The name for {@code --column}. */
     public String option() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    /** Whether a record can be found by it. */
+    /** Whether an exceptions table can have it. */
+boolean isColumn() { return compareTo(GROUP_START) < 0; }
+
+/** Whether a record can be found by it. */
     boolean locates() {
         return this == RBA || this == CSN || this == XID || this == KEY || this == ROWID || this == LOGPOS;
     }

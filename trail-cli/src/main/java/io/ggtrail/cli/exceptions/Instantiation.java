@@ -107,7 +107,10 @@ public final class Instantiation {
         return (ownerAndTable.get(0) + "." + ownerAndTable.get(1)).toUpperCase(Locale.ROOT);
     }
 
-    /** Whether there are CSNs for tables, and none for this one. */
+    /** Whether one CSN holds for every table. */
+public boolean isForAllTables() { return forAll != null; }
+
+/** Whether there are CSNs for tables, and none for this one. */
     public boolean lacks(String table) {
         return !byTable.isEmpty() && of(table) == null;
     }

@@ -1,7 +1,7 @@
 package io.ggtrail.cli.exceptions;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.cli.input.TextFile;
 import io.ggtrail.cli.input.Undecodable;
@@ -10,253 +10,198 @@ import io.ggtrail.format.Position;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Failures in a Replicat's report, ggserr.log, a discard file or INFO REPLICAT. Each message gives some facts; messages
- * that follow one another and agree are about one failure.
- */
+/** The failures in a Replicat's or a pump's report, ggserr.log or a discard file, and what INFO says of the process. */
 final class ReplicatMessages {
-    private static final String NUMBER = "(\\d{1,3}(?:,\\d{3})+|\\d+)";
-    private static final String WORD = "[\\w$#\\P{ASCII}]+";
-    private static final String NAME = "((?:\"[^\"]+\"|" + WORD + ")(?:\\.(?:\"[^\"]+\"|" + WORD + ")){1,2})";
-    private static final String FILE = "\\S*?[^/\\\\\\s]{2}(\\d{9}|\\d{6})\\b";
-    private static final String TIME =
-            "\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?(?:Z|[-+]\\d\\d:?\\d\\d)?";
 
-    private static final Pattern ANY = pattern(
-            "\\b(?:WARNING|ERROR|INFO)\\s+OGG-\\d{5}\\b|^\\s*OGG-\\d{5}\\b|^\\s*(?:Operation failed|error) at seqno \\d|^\\s*Log Read Checkpoint");
-    private static final Pattern START = pattern(
-            "^(?!.*\\d\\s+RBA [\\d,]+\\s*$)\\s*(?:" + TIME
-                    + "|Current time:|(?:(?:WARNING|ERROR|INFO)\\s+)?OGG-\\d{5}|REPLICAT\\s+\\w+\\s+(?:Last Started|Initialized))");
-    private static final Pattern EXACT =
-            pattern("(?:record|failed|error) at seqno\\s+" + NUMBER + ",?\\s+rba\\s+" + NUMBER);
-    private static final Pattern REPOSITION = pattern("Repositioning to rba " + NUMBER + " in seqno " + NUMBER);
-    private static final Pattern READING = pattern("Reading " + FILE + ", current RBA " + NUMBER);
-    private static final Pattern CHECKPOINT =
-            pattern("Log Read Checkpoint\\s+File " + FILE + "[^\\n]*\\n[^\\n]*?RBA " + NUMBER);
-    private static final Pattern ERROR = pattern("(?:(?:Database|SQL|on) error\\s+-?|ORA-)(\\d{1,5})\\b");
-    private static final Pattern MAPPING =
-            pattern("(?:mapping(?: from| source table)?|replicating) " + NAME + " to (?:target table )?" + NAME);
-    private static final Pattern TARGET = pattern("(?:grouped transaction on|(?:in|for) table) '?" + NAME);
-    private static final Pattern KEY =
-            pattern("(?:with key|column values) \\(([^)]*)\\) = \\((.*?)\\)(?= does not exist|\\s*$|\\s*ORA-)");
-    private static final Pattern DISCARDED_COLUMN = Pattern.compile("^(" + WORD + ") = (.*)$", Pattern.MULTILINE);
-    private static final Pattern GROUP =
-            pattern("(\\w+)\\.prm:|^\\s*REPLICAT\\s+(\\w+)\\s+(?:Last Started|Initialized)");
-    private static final Pattern LOGGED = pattern("^\\s*(?:Current time:\\s*)?(" + TIME + ")");
-    private static final Pattern OTHER_PROCESS =
-            pattern("GoldenGate (?:Capture|Manager|Collector|Command)|^\\s*EXTRACT\\s");
+    private static final Pattern DISCARDED_COLUMN = Pattern.compile("^([\\w$#\\P{ASCII}]+) = ([^\\r\\n]*+)(?!\\r)", Pattern.MULTILINE | Pattern.UNIX_LINES);
+
+    /** The first line of INFO, or of the parameter file that a report repeats. */
+    private static final Pattern NAMED = Pattern.compile("(?im)^[ \\t]*(REPLICAT|EXTRACT)\\s+(\\w{1,8}?)(?:[ \\t]*$|\\s+Last|\\s+Initialized)");
+
     /** With such a byte, a position would be cut short or not be seen at all. */
-    private static final Pattern UNDECODABLE_POSITION =
-            pattern("\\x{DFFF}\\s*(?:seqno|rba)\\b|\\b(?:seqno|rba)[ \\d,]*\\x{DFFF}");
-
-    private static final Pattern RUN_ENDS = pattern("PROCESS ABENDING|REPLICAT \\w+ (?:start|stopp)");
-
-    private static final List<Field> MUST_AGREE =
-            List.of(Field.SEQNO, Field.RBA, Field.ERROR, Field.TABLE, Field.TARGET, Field.LAST_READ, Field.CHECKPOINT);
-
-    private static final class Failure {
-        final Map<Field, String> facts = new EnumMap<>(Field.class);
-        final Map<String, String> undecodableColumns = new LinkedHashMap<>();
-        final long line;
-        boolean aborted;
-
-        Failure(long line) {
-            this.line = line;
-        }
-    }
-
-    private final List<Failure> failures = new ArrayList<>();
-    private final Map<String, Failure> openByReplicat = new HashMap<>();
+    private static final Pattern UNDECODABLE_POSITION = Pattern.compile("(?i)\\x{DFFF}\\s*(?:seqno|rba)\\b|\\b(?:seqno|rba)[ \\d,]*\\x{DFFF}");
 
     private final TextFile file;
+    private final List<LoggedFailure> failures = new ArrayList<>();
+    private final Set<LoggedFailure> withdrawn = new HashSet<>();
+    private final Map<String, LoggedFailure> openByProcess = new HashMap<>();
+    private final Map<String, LoggedFailure> abendByProcess = new HashMap<>();
+    private final List<Group> groups = new ArrayList<>();
 
-    private ReplicatMessages(TextFile file) {
+    /** The process that a report or a discard file is of. Each line of ggserr.log names its own. */
+    private Group owner = Group.UNKNOWN;
+
+    private boolean recognised;
+
+    ReplicatMessages(TextFile file) {
         this.file = file;
+        LogEntry.split(file).forEach(this::take);
     }
 
-    private static Pattern pattern(String regex) {
-        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.MULTILINE);
+    /** Whether the file is of this kind at all. */
+    boolean recognised() {
+        return recognised;
     }
 
-    static boolean areIn(String text) {
-        return ANY.matcher(text).find();
+    List<Group> groups() {
+        return groups;
     }
 
-    static List<InputRow> read(TextFile file) {
-        List<String> lines = file.lines();
-        ReplicatMessages reader = new ReplicatMessages(file);
-        StringBuilder message = new StringBuilder();
-        int first = 0;
-        boolean placed = false;
-        for (int index = 0; index < lines.size(); index++) {
-            // Text pasted from a ticket or a web page has no-break spaces.
-            String line = lines.get(index).replace('\u00a0', ' ');
-            boolean places = EXACT.matcher(line).find();
-            // A discard file need not stamp each failure with the time.
-            if (START.matcher(line).lookingAt() || (placed && (places || line.startsWith("OCI Error")))) {
-                reader.take(message.toString(), first + 1);
-                message.setLength(0);
-                first = index;
-                placed = false;
-            }
-            placed |= places;
-            message.append(line).append('\n');
-        }
-        reader.take(message.toString(), first + 1);
-        return reader.rows();
-    }
-
-    private void take(String message, long line) {
-        if (OTHER_PROCESS.matcher(message).find()) {
+    private void take(LogEntry entry) {
+        String writer = entry.writer();
+        boolean capture = writer.startsWith("capture");
+        recognised |= !entry.head().isEmpty();
+        if (!writer.isEmpty() && !capture && !writer.startsWith("delivery")) {
             return;
         }
-        boolean undecodable = Undecodable.isIn(message);
-        if (undecodable) {
-            first(UNDECODABLE_POSITION, message, found -> {
-                throw file.error(lineOf(found, message, line), Undecodable.why(found.group()));
-            });
+        Matcher ruined = UNDECODABLE_POSITION.matcher(entry.text());
+        if (Undecodable.isIn(entry.text()) && ruined.find()) {
+            throw file.error(entry.lineOf(ruined.start()), Undecodable.why(ruined.group()));
         }
-        Map<Field, String> facts = facts(message);
-        Matcher group = GROUP.matcher(message);
-        String replicat = group.find()
-                ? requireNonNullElse(group.group(1), group.group(2)).toUpperCase(Locale.ROOT)
-                : "";
-        if (RUN_ENDS.matcher(message).find()) {
-            openByReplicat.remove(replicat);
-        }
-        if (facts.isEmpty()) {
-            return;
-        }
-        boolean aborts = message.contains("OGG-01004");
-        Failure failure = openByReplicat.get(replicat);
-        if (failure == null || (aborts && failure.aborted) || !agree(failure.facts, facts)) {
-            failure = new Failure(line);
-            failures.add(failure);
-            openByReplicat.put(replicat, failure);
-            first(LOGGED, message, found -> facts.put(Field.LOGGED, found.group(1)));
-            facts.put(Field.REPLICAT, replicat);
-        }
-        failure.aborted |= aborts;
-        failure.facts.putAll(facts);
-        for (Matcher column = DISCARDED_COLUMN.matcher(message); undecodable && column.find(); ) {
-            if (facts.containsKey(Field.RBA) && Undecodable.isIn(column.group())) {
-                failure.undecodableColumns.putIfAbsent(
-                        column.group(1),
-                        file.place(lineOf(column, message, line)) + ": " + Undecodable.why(column.group()));
-            }
+        Map<Message, Map<Phrase.Slot, String>> found = Message.findAll(entry.text());
+        boolean info = found.containsKey(Message.READ_CHECKPOINT) || found.containsKey(Message.CURRENT_CHECKPOINT);
+        recognised |= info || found.keySet().stream().anyMatch(message -> message.step > 0 || message.role == Message.Role.BOUND);
+        String named = slot(found, Message.PARAMETER_FILE, Phrase.Slot.NAME_OF);
+        Group process = named != null ? Group.named(named, capture) : owner;
+        takeFailure(entry, found, process);
+        takeOutcome(found, requireNonNullElse(process.name(), ""));
+        if (named == null) {
+            takeGroup(entry, found, info);
         }
     }
 
-    private static long lineOf(Matcher found, String message, long firstLine) {
-        return firstLine
-                + message.chars()
-                        .limit(found.start())
-                        .filter(next -> next == '\n')
-                        .count();
-    }
-
-    private static boolean agree(Map<Field, String> known, Map<Field, String> more) {
-        // An exact position that follows only bounds belongs to a retry of that group, or to another failure.
-        boolean lateExact =
-                more.containsKey(Field.RBA) && !known.containsKey(Field.RBA) && known.containsKey(Field.LAST_READ);
-        return !lateExact
-                && MUST_AGREE.stream()
-                        .allMatch(field -> !known.containsKey(field)
-                                || !more.containsKey(field)
-                                || known.get(field).equalsIgnoreCase(more.get(field)));
-    }
-
-    private static Map<Field, String> facts(String message) {
+    private void takeFailure(LogEntry entry, Map<Message, Map<Phrase.Slot, String>> found, Group process) {
+        String name = requireNonNullElse(process.name(), "");
+        boolean reader = found.keySet().stream().anyMatch(message -> message.role == Message.Role.READER_FAILURE);
+        boolean stops = entry.isError() && !found.containsKey(Message.ABENDING);
+        // An Extract's other errors are its source's.
+        boolean fails = reader || (!process.pump() && (stops || found.keySet().stream().anyMatch(message -> message.role == Message.Role.FAILURE)));
         Map<Field, String> facts = new EnumMap<>(Field.class);
-        first(EXACT, message, found -> {
-            facts.put(Field.SEQNO, found.group(1).replace(",", ""));
-            facts.put(Field.RBA, found.group(2).replace(",", ""));
-            discardedColumns(message, facts);
+        found.forEach((message, slots) -> {
+            if (message.role == Message.Role.BOUND ? !process.pump() || openByProcess.containsKey(name) : fails && message.role != Message.Role.PROCESS) {
+                message.addFacts(slots, facts);
+            }
         });
-        first(REPOSITION, message, found -> facts.put(Field.GROUP_START, position(found.group(2), found.group(1))));
-        first(READING, message, found -> facts.put(Field.LAST_READ, position(found.group(1), found.group(2))));
-        first(CHECKPOINT, message, found -> facts.put(Field.CHECKPOINT, position(found.group(1), found.group(2))));
-        first(MAPPING, message, found -> {
-            facts.put(Field.TABLE, found.group(1));
-            facts.put(Field.TARGET, found.group(2));
-        });
-        if (!facts.isEmpty()
-                || message.contains("OGG-01004")
-                || message.contains("OCI Error")
-                || message.contains("Discarded record")) {
-            first(TARGET, message, found -> facts.putIfAbsent(Field.TARGET, found.group(1)));
-            first(
-                    ERROR,
-                    message,
-                    found -> facts.put(
-                            Field.ERROR, Integer.toString(ExceptionRow.sameError(Integer.parseInt(found.group(1))))));
-            first(KEY, message, found -> key(found.group(1), found.group(2), facts));
-            facts.remove(Field.ERROR, "0");
+        if (!fails && facts.isEmpty()) {
+            return;
         }
-        return facts;
-    }
-
-    /** Values are not quoted, so they are used only if there is one for each name. */
-    private static void key(String names, String values, Map<Field, String> facts) {
-        List<String> columns = List.of(names.replace("\"", "").split(",\\s*", -1));
-        List<String> parts = columns.size() == 1 ? List.of(values) : List.of(values.split(",\\s*", -1));
-        if (columns.size() == parts.size()) {
-            facts.put(
-                    Field.KEY,
-                    IntStream.range(0, parts.size())
-                            .mapToObj(index -> columns.get(index) + "=" + parts.get(index))
-                            .collect(joining("|")));
+        int step = found.keySet().stream().mapToInt(message -> message.step).filter(each -> fails && each > 0).findFirst().orElse(0);
+        describe(entry, fails, facts);
+        LoggedFailure failure = openByProcess.get(name);
+        if (failure == null || !failure.goesOnWith(facts, step, fails)) {
+            if (failure != null && failure.isOnlyABatch() && fails) {
+                withdrawn.add(failure);
+            }
+            failure = new LoggedFailure(entry.line());
+            failures.add(failure);
+            openByProcess.put(name, failure);
+            if (!name.isEmpty()) {
+                facts.put(Field.REPLICAT, name);
+                groups.add(Group.named(name, process.pump()));
+            }
+        }
+        failure.add(facts, step, fails);
+        if (step == Message.DISCARDED_RECORD.step) {
+            addDiscardedRow(entry, failure);
+        }
+        if ((fails && entry.isError()) || "ABEND".equalsIgnoreCase(slot(found, Message.DISCARDED, Phrase.Slot.STATE))) {
+            markAbend(failure, name);
         }
     }
 
-    private static void discardedColumns(String message, Map<Field, String> facts) {
+    private static void describe(LogEntry entry, boolean fails, Map<Field, String> facts) {
+        String time = entry.time();
+        if (time != null) {
+            facts.put(Field.LOGGED, time);
+        }
+        String words = fails ? entry.words() : "";
+        if (!words.isEmpty()) {
+            facts.put(Field.MESSAGE, words);
+        }
+    }
+
+    private void addDiscardedRow(LogEntry entry, LoggedFailure failure) {
         Map<String, String> columns = new LinkedHashMap<>();
-        DISCARDED_COLUMN
-                .matcher(message)
-                .results()
-                .forEach(found -> columns.putIfAbsent(
-                        found.group(1),
-                        found.group(1) + "=" + (found.group(2).equals("NULL") ? RowText.NULL : found.group(2))));
-        columns.values().removeIf(Undecodable::isIn);
+        for (Matcher column = DISCARDED_COLUMN.matcher(entry.text()); column.find(); ) {
+            if (Undecodable.isIn(column.group())) {
+                failure.undecodableColumns.putIfAbsent(column.group(1), file.place(entry.lineOf(column.start())) + ": " + Undecodable.why(column.group()));
+            } else {
+                columns.putIfAbsent(column.group(1), column.group(1) + "=" + (column.group(2).equals("NULL") ? RowText.NULL : column.group(2)));
+            }
+        }
         if (!columns.isEmpty()) {
-            facts.put(Field.KEY, String.join("|", columns.values()));
+            failure.facts.put(Field.KEY, String.join("|", columns.values()));
         }
     }
 
-    private static String position(String seqno, String rba) {
-        return Position.parse(seqno + ":" + rba).toString();
+    private void markAbend(LoggedFailure failure, String name) {
+        failure.facts.put(Field.OUTCOME, Field.ABENDED);
+        abendByProcess.put(name, failure);
     }
 
-    private static void first(Pattern pattern, String message, Consumer<Matcher> action) {
-        Matcher found = pattern.matcher(message);
-        if (found.find()) {
-            action.accept(found);
+    private void takeOutcome(Map<Message, Map<Phrase.Slot, String>> found, String name) {
+        LoggedFailure open = openByProcess.get(name);
+        boolean stopped = found.containsKey(Message.STOPPED) || found.containsKey(Message.STOP_COMMAND);
+        boolean started = found.containsKey(Message.STARTED) || found.containsKey(Message.PUMP_STARTED);
+        if (open != null && found.containsKey(Message.ABENDING)) {
+            markAbend(open, name);
+        } else if (open != null && open.isOnlyABatch() && (stopped || found.containsKey(Message.RECOVERED))) {
+            withdrawn.add(open);
+        }
+        if (stopped) {
+            groups.add(new Group(name.isEmpty() ? null : name, false, "STOPPED", null, null, null));
+        }
+        if (stopped || started || found.containsKey(Message.ABENDING) || found.containsKey(Message.RECOVERED)) {
+            openByProcess.remove(name);
+        }
+        LoggedFailure abend = started ? abendByProcess.remove(name) : null;
+        if (abend != null) {
+            abend.facts.put(Field.OUTCOME, Field.RESTARTED);
         }
     }
 
-    /** A Replicat also repositions, and reports where it is, when all is well; those count only if nothing failed. */
-    private List<InputRow> rows() {
-        List<Failure> failed = failures.stream()
-                .filter(failure ->
-                        Stream.of(Field.ERROR, Field.TABLE, Field.RBA).anyMatch(failure.facts::containsKey))
-                .toList();
-        List<InputRow> rows = new ArrayList<>();
-        for (Failure failure : failed.isEmpty() ? failures : failed) {
-            Map<String, @Nullable String> fields = new LinkedHashMap<>();
-            failure.facts.forEach((field, value) -> fields.put(field.names.get(0), value.isEmpty() ? null : value));
-            rows.add(new InputRow("line " + failure.line, fields, null, failure.undecodableColumns));
+    private void takeGroup(LogEntry entry, Map<Message, Map<Phrase.Slot, String>> found, boolean info) {
+        Matcher named = NAMED.matcher(entry.text().replace(String.valueOf(Phrase.FOLD), ""));
+        Group group = named.find() ? Group.named(named.group(2), named.group(1).equalsIgnoreCase("EXTRACT"))
+            : Group.named(requireNonNullElse(slot(found, Message.DISCARD_FILE, Phrase.Slot.NAME_OF), requireNonNullElse(owner.name(), "")), owner.pump());
+        if (!entry.head().matches("(?i).*(Last ?Started|Initialized)")) {
+            owner = group;
         }
-        return rows;
+        Map<Field, String> facts = new EnumMap<>(Field.class);
+        found.forEach((message, slots) -> {
+            if (message.role == Message.Role.PROCESS) {
+                message.addFacts(slots, facts);
+            }
+        });
+        String status = slot(found, Message.STATUS, Phrase.Slot.STATUS);
+        String size = slot(found, Message.GROUP_SIZE, Phrase.Slot.COUNT);
+        String user = slot(found, Message.USER, Phrase.Slot.NAME_OF);
+        if (info || size != null || user != null) {
+            groups.add(new Group(group.name(), group.pump(), info && status != null ? status.replace(" ", "").toUpperCase(Locale.ROOT) : null,
+                info ? Position.parse(requireNonNull(facts.get(Field.CHECKPOINT))) : null, user, size == null ? null : Long.valueOf(size)));
+        }
+    }
+
+    private static @Nullable String slot(Map<Message, Map<Phrase.Slot, String>> found, Message message, Phrase.Slot slot) {
+        return found.getOrDefault(message, Map.of()).get(slot);
+    }
+
+    /** A process also repositions and says where it is when all is well. Only in an excerpt with nothing else does that count. */
+    List<InputRow> rows() {
+        boolean excerpt = failures.stream().noneMatch(failure -> failure.failed || failure.isAbend())
+            && groups.stream().allMatch(group -> group.status() == null || group.mayHaveAbended());
+        return failures.stream()
+            .filter(failure -> (excerpt || failure.failed || failure.isAbend()) && failure.isAboutTheTrail() && !withdrawn.contains(failure))
+            .map(failure -> InputRow.ofMessages("line " + failure.line, failure.facts, failure.undecodableColumns)).toList();
     }
 }

@@ -1,88 +1,62 @@
 package io.ggtrail.cli.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.ggtrail.cli.exceptions.Field;
-import io.ggtrail.cli.output.RowText;
-import io.ggtrail.cli.output.Section;
+import io.ggtrail.cli.exceptions.Group;
 import io.ggtrail.cli.sql.Sql;
 import io.ggtrail.cli.sql.Unwritable;
 import io.ggtrail.format.analysis.Finding;
 import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.change.Change;
-import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.Value;
-import java.math.BigDecimal;
+import io.ggtrail.format.table.TableName;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What to check next, and what conflict resolution would have seen. */
+/** What to check next. */
 final class Advice {
+
+    /** Oracle 12.1 allows a name 30 bytes. */
+    private static final int LONGEST_STEM = 22;
+
     private Advice() {}
 
-    static List<String> nextSteps(Explanation explanation, RowKeys keys) {
-        Change change = explanation.change();
-        if (change == null && !explanation.placement().candidates().isEmpty()) {
-            return List.of(
-                    "Tell the candidates apart by CSN, XID or key, and add that to the row; or look at each with ggtrail show.");
-        }
-        List<String> steps = new ArrayList<>(List.of(explanation.nextStep()));
-        boolean lost = explanation.finding() instanceof Finding.LostOnTarget;
-        if (change != null && (lost || explanation.finding() instanceof Finding.AlreadyOnTarget)) {
-            String target = explanation.row().text(Field.TARGET);
-            try {
-                String table = target == null ? "<target table>" : Sql.table(Sql.asTyped(target));
-                Function<Column, Value> key = lost ? change::lookupValue : change::value;
-                steps.add(
-                        "On the target, if undo still reaches back: SELECT VERSIONS_STARTTIME, VERSIONS_OPERATION, VERSIONS_XID FROM "
-                                + table + " VERSIONS BETWEEN SCN MINVALUE AND MAXVALUE WHERE "
-                                + Sql.condition(keys.columns(change.table()), key)
-                                        .replace("\n ", "") + ";");
-                steps.add("To catch the writer next time: CREATE AUDIT POLICY GG_WRITERS ACTIONS INSERT ON " + table
-                        + ", UPDATE ON " + table + ", DELETE ON " + table + "; AUDIT POLICY GG_WRITERS;");
-            } catch (Unwritable unwritable) {
-                steps.add(
-                        "Run a Flashback version query for this key on the target, and audit its writers (no SQL is given: "
-                                + unwritable.getMessage() + ").");
-            }
-        }
+    static List<Step> nextSteps(Explanation explanation, RowKeys keys, Group group) {
+        List<Step> steps = new ArrayList<>(List.of(Step.of(explanation.nextStep())));
+        steps.addAll(toFindTheWriter(explanation, keys, group));
         return steps;
     }
 
-    /** For an update, each column that it sets: what COMPARECOLS compares, USEMAX weighs and USEDELTA adds. */
-    static Section conflictView(@Nullable Change change) {
-        Section section = new Section(
-                "conflict_resolution",
-                "What conflict resolution (COMPARECOLS, USEMAX, USEDELTA) would see",
-                "column",
-                "before",
-                "after",
-                "delta",
-                "note");
-        for (Column column : change == null ? List.<Column>of() : change.table().columns()) {
-            if (change != null && change.changes(column)) {
-                Value before = change.oldValue(column);
-                Value after = change.value(column);
-                boolean lacking = before.status() == Value.Status.MISSING;
-                section.add(
-                        column.name(),
-                        lacking ? null : RowText.of(before),
-                        RowText.of(after),
-                        delta(column, before, after),
-                        lacking ? "the before image lacks it" : null);
-            }
+    /** Nothing unless another writer on the target may be the cause. */
+    static List<Step> toFindTheWriter(Explanation explanation, RowKeys keys, Group group) {
+        Change change = explanation.change();
+        Finding finding = explanation.finding();
+        boolean missing = finding instanceof Finding.LostOnTarget || finding instanceof Finding.NeverDelivered;
+        if (change == null || !explanation.row().isOfOracle() || !(missing || finding instanceof Finding.AlreadyOnTarget)) {
+            return List.of();
         }
-        return section;
+        try {
+            String table = explanation.targetInSql();
+            String key = Sql.condition(keys.columns(change.table()), missing ? change::lookupValue : change::value);
+            return List.of(
+                Step.of("On the target, if undo still reaches back:", "SELECT VERSIONS_STARTTIME, VERSIONS_OPERATION, VERSIONS_XID FROM " + table, "  VERSIONS BETWEEN SCN MINVALUE AND MAXVALUE WHERE " + key + ";"),
+                audit(table, requireNonNullElse(explanation.row().text(Field.TARGET), explanation.table()), group.user()));
+        } catch (Unwritable unwritable) {
+            return List.of(Step.of("Run a Flashback version query for this key on the target, and audit its writers (no SQL is given: " + unwritable.getMessage() + ")."));
+        }
     }
 
-    private static @Nullable String delta(Column column, Value before, Value after) {
-        BigDecimal from = number(column, before);
-        BigDecimal to = number(column, after);
-        return from == null || to == null ? null : to.subtract(from).toPlainString();
-    }
-
-    private static @Nullable BigDecimal number(Column column, Value value) {
-        String text = column.kind().isNumeric() && value.isKnown() ? value.text() : null;
-        return text == null || column.canonical(text) == null ? null : new BigDecimal(text.strip());
+    /** A policy that took in the Replicat's user would audit all replication, so an unknown user is one that SQL*Plus asks for. */
+    private static Step audit(String table, String name, @Nullable String user) {
+        List<String> parts = TableName.parts(name.toUpperCase(Locale.ROOT));
+        String stem = parts.get(parts.size() - 1).replaceAll("[^A-Z0-9_]", "");
+        String policy = "GG_" + stem.substring(0, Math.min(stem.length(), LONGEST_STEM)) + "_" + HexFormat.of().withUpperCase().toHexDigits((short) (table + stem).hashCode());
+        return Step.of("To catch the writer next time" + (user == null ? "; SQL*Plus asks for the Replicat's database user, which is left out:" : ":"),
+            "CREATE AUDIT POLICY " + policy + " ACTIONS INSERT ON " + table + ", UPDATE ON " + table + ", DELETE ON " + table,
+            "  WHEN 'SYS_CONTEXT(''USERENV'', ''SESSION_USER'') != UPPER(''" + requireNonNullElse(user, "&replicat_user") + "'')' EVALUATE PER STATEMENT;",
+            "AUDIT POLICY " + policy + ";");
     }
 }

@@ -13,6 +13,8 @@ import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,21 +26,26 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Finds the candidates for any number of failures that messages only bound, in one pass over the files they are in. */
 final class BoundedSearch {
-    /** One failure. It runs while the pass is inside its bounds, and until more fit than are listed. */
-    private static final class Search {
-        final Bounds bounds;
-        final Watch watch;
-        final Candidates candidates = new Candidates();
-        long fittedBefore;
-        boolean sawAll = true;
+    /** How many candidates all failures may keep for ranking, and how many one may. */
+private static final int KEPT_IN_ALL = 20_000;
 
-        Search(Bounds bounds, Watch watch) {
-            this.bounds = bounds;
-            this.watch = watch;
-        }
+private static final int KEPT_FOR_ONE = 1000;
+
+/** One failure. It runs while the pass is inside its bounds, and until more fit than are kept. */
+private static final class Search {
+    final Bounds bounds;
+    final Watch watch;
+    final Candidates candidates;
+    long fittedBefore;
+
+    /** The count of changes at which its group is full. */
+    long groupEnd;
+
+    Search(Bounds bounds, Watch watch, Candidates candidates) { this.bounds = bounds; this.watch = watch; this.candidates = candidates; }
 
         long fitted() {
             return watch.fitted - fittedBefore;
@@ -67,11 +74,15 @@ final class BoundedSearch {
     private final Queue<Search> waiting = new PriorityQueue<>(comparing(search -> search.bounds.from()));
     private final Queue<Search> byEnd = new PriorityQueue<>(comparing(search -> requireNonNull(search.bounds.upper())));
     private final Set<Search> running = new HashSet<>();
-    private final List<Search> inFirstTransaction = new ArrayList<>();
+    private final Queue<Search> byGroupEnd = new PriorityQueue<>(Comparator.comparingLong(search -> search.groupEnd));
+private final Queue<Search> byTime = new PriorityQueue<>(Comparator.comparingLong(search -> search.bounds.likelyBy()));
     private final Set<Watch> watching = new LinkedHashSet<>();
     private final Map<Table, List<Watch>> watchingTable = new HashMap<>();
 
-    BoundedSearch(Trail trail, Consumer<Problem> problems) {
+    private long changesPassed;
+private int mostKept;
+
+BoundedSearch(Trail trail, Consumer<Problem> problems) {
         this.trail = trail;
         this.problems = problems;
     }
@@ -82,23 +93,14 @@ final class BoundedSearch {
             return () -> Placement.notFound(
                     bounds + "; " + Placer.purged(trail, bounds.from().seqno()));
         }
-        Search search = new Search(bounds, watches.computeIfAbsent(claims, Watch::new));
-        waiting.add(search);
-        return () -> placement(search);
-    }
+        Search search = new Search(bounds, watches.computeIfAbsent(claims, Watch::new), new Candidates());
+search.candidates.vague = bounds.lower() == null && bounds.from().seqno() > trail.firstFile().seqno();
+waiting.add(search);
+return () -> search.candidates.placement(bounds + (claims.isAboutDefinition() ? ", up to the first such record" : ""), search.candidates.vague);
+}
 
-    private Placement placement(Search search) {
-        Bounds bounds = search.bounds;
-        boolean mayBeInEarlierFile = bounds.lower() == null
-                && bounds.from().seqno() > trail.firstFile().seqno();
-        Placement placement = search.candidates.placement(bounds.toString(), !search.sawAll || mayBeInEarlierFile);
-        Change change = placement.change();
-        return change != null && bounds.name(change)
-                ? new Placement(Placement.Status.VERIFIED, change, List.of(), placement.note())
-                : placement;
-    }
-
-    void run() {
+void run() {
+    mostKept = Math.max(Candidates.MAX_LISTED, Math.min(KEPT_FOR_ONE, KEPT_IN_ALL / Math.max(1, waiting.size())));
         Seek seek = new Seek(trail);
         while (!waiting.isEmpty()) {
             Search first = waiting.element();
@@ -106,8 +108,7 @@ final class BoundedSearch {
                     new ChangeCursor(trail, seek.transactionStart(first.bounds.from()), this::meet)) {
                 do {
                     if (!changes.next()) {
-                        List.copyOf(running).forEach(this::stop);
-                        return;
+                        List.copyOf(running).forEach(this::stop); return;
                     }
                     meet(changes);
                 } while (!running.isEmpty() || first.equals(waiting.peek()) || waitsIn(changes.seqno()));
@@ -127,7 +128,7 @@ final class BoundedSearch {
             start(waiting.remove());
         }
         stopThoseEndingBefore(problem.from());
-        running.forEach(search -> search.sawAll = false);
+        running.forEach(search -> search.candidates.vague = true);
         if (!running.isEmpty()) {
             problems.accept(problem);
         }
@@ -142,16 +143,38 @@ final class BoundedSearch {
             return;
         }
         stopThoseEndingBefore(change.firstPosition());
+while (!byTime.isEmpty() && change.time() > byTime.element().bounds.likelyBy()) {
+    passLikelyTime(byTime.remove());
+}
         for (Watch watch : watchesOf(change.definition())) {
             if (watch.claims.admit(change)) {
                 add(watch, Change.of(change));
             }
         }
-        if (!inFirstTransaction.isEmpty() && change.endsTransaction()) {
-            inFirstTransaction.stream().filter(search -> search.fitted() > 0).forEach(this::stop);
-            inFirstTransaction.clear();
-        }
+        changesPassed++;
+while (change.endsTransaction() && !byGroupEnd.isEmpty() && byGroupEnd.element().groupEnd <= changesPassed) {
+    endGroup(byGroupEnd.remove());
+}
+}
+
+private void passLikelyTime(Search search) {
+    boolean goesOn = running.contains(search) && search.bounds.latest() > search.bounds.likelyBy();
+    if (goesOn) {
+        start(new Search(search.bounds.afterLikelyTime(), search.watch, search.candidates));
     }
+    stop(search);
+}
+
+/** Where nothing fits, the group was larger than it seemed, and so may be larger still. */
+private void endGroup(Search search) {
+    if (running.contains(search) && search.fitted() == 0 && search.bounds.operations() > 1) {
+        search.candidates.vague = true;
+        search.groupEnd = changesPassed + search.bounds.operations();
+        byGroupEnd.add(search);
+    } else {
+        stop(search);
+    }
+}
 
     private List<Watch> watchesOf(Table definition) {
         return watchingTable.computeIfAbsent(
@@ -162,12 +185,12 @@ final class BoundedSearch {
     }
 
     private void add(Watch watch, Change change) {
-        if (watch.latest.size() > Candidates.MAX_KEPT) {
+        if (watch.latest.size() > mostKept) {
             watch.latest.removeFirst();
         }
         watch.latest.add(change);
         watch.fitted++;
-        while (!watch.filling.isEmpty() && watch.filling.element().fitted() > Candidates.MAX_KEPT) {
+        while (!watch.filling.isEmpty() && watch.filling.element().fitted() > (watch.claims.isAboutDefinition() ? 0 : mostKept)) {
             stop(watch.filling.remove());
         }
     }
@@ -180,15 +203,18 @@ final class BoundedSearch {
             watching.add(watch);
             watchingTable.clear();
         }
-        if (search.bounds.lower() != null) {
-            watch.filling.add(search);
+        if (!search.bounds.favoursLast() || watch.claims.isAboutDefinition()) { watch.filling.add(search);
         }
         if (search.bounds.upper() != null) {
             byEnd.add(search);
         }
-        if (search.bounds.firstTransaction()) {
-            inFirstTransaction.add(search);
-        }
+        if (search.bounds.operations() != Bounds.NONE) {
+    search.groupEnd = changesPassed + search.bounds.operations();
+    byGroupEnd.add(search);
+}
+if (search.bounds.likelyBy() != Bounds.NONE) {
+    byTime.add(search);
+}
     }
 
     private void stopThoseEndingBefore(Position position) {
@@ -203,9 +229,11 @@ final class BoundedSearch {
             return;
         }
         Watch watch = search.watch;
-        watch.latest.stream()
-                .skip(Math.max(0, watch.latest.size() - search.fitted()))
-                .forEach(change -> search.candidates.add(change, search.bounds.lower() == null));
+        List<Change> fitting = watch.latest.stream().skip(Math.max(0, watch.latest.size() - search.fitted())).collect(Collectors.toCollection(ArrayList::new));
+if (search.bounds.favoursLast()) {
+    Collections.reverse(fitting);
+}
+search.candidates.addAll(fitting, fitting.size() > mostKept);
         if (--watch.searches == 0) {
             watch.latest.clear();
             watching.remove(watch);

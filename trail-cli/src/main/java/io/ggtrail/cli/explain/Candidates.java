@@ -1,53 +1,46 @@
 package io.ggtrail.cli.explain;
 
 import io.ggtrail.format.change.Change;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
 
-/** The changes that fit an exception: all are counted, and the first few kept. */
+/** The changes that fit an exception, as far as they are kept. */
 final class Candidates {
-    static final int MAX_KEPT = 20;
 
-    private final Deque<Change> kept = new ArrayDeque<>(1);
-    private volatile long count;
+    static final int MAX_LISTED = 20;
 
-    /** Whether one fits by its table and operation alone, which doesn't make it the record. */
+    private final List<Change> kept = new ArrayList<>(1);
+    private volatile boolean full;
+
+    /** Whether a single one need not be the record: it fits by too little, or others may lie in what was not read. */
     boolean vague;
 
     /** Workers may ask, to spare a copy that would not be kept. */
     boolean isFull() {
-        return count > MAX_KEPT;
+        return full;
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread adds.
     void add(Change change) {
-        if (count++ < MAX_KEPT) {
+        if (kept.size() < MAX_LISTED) {
             kept.add(change);
+        } else {
+            full = true;
         }
     }
 
-    /** With {@code keepLast}, it is the last few that are kept. */
-    void add(Change change, boolean keepLast) {
-        add(change);
-        if (keepLast && isFull()) {
-            kept.removeFirst();
-            kept.add(change);
-        }
+    /** Likeliest first. {@code more} says that not all that fit are among them. */
+    void addAll(List<Change> changes, boolean more) {
+        kept.addAll(changes);
+        full = full || more;
     }
 
     /** A single candidate is the record, unless {@code others} says that there may be more outside what was read. */
     Placement placement(String why, boolean others) {
+        int count = kept.size();
         if (count == 1 && !others && !vague) {
-            return new Placement(
-                    Placement.Status.RELOCATED, kept.getFirst(), List.of(), why + "; one record fits what it says");
+            return new Placement(Placement.Status.RELOCATED, kept.get(0), List.of(), why + "; one record fits what it says");
         }
-        String fitting = count == 0
-                ? "no record fits"
-                : isFull()
-                        ? "more than " + MAX_KEPT + " records fit"
-                        : (others ? "at least " : "") + count + (count == 1 ? " record fits" : " records fit");
-        return new Placement(
-                Placement.Status.NOT_FOUND, null, List.copyOf(kept), why + "; " + fitting + " what it says");
+        String fitting = count == 0 ? "no record fits" : full ? "more than " + MAX_LISTED + " records fit" : (others ? "at least " : "") + count + (count == 1 ? " record fits" : " records fit");
+        return new Placement(Placement.Status.NOT_FOUND, null, List.copyOf(kept), why + "; " + fitting + " what it says");
     }
 }

@@ -45,7 +45,7 @@ final class ClaimSearch {
             ClaimIndex.Identifiers identifiers,
             @Nullable String table,
             boolean tableMayBeTarget,
-            Set<Operation> operations,
+            boolean keyOfTarget, Set<Operation> operations,
             @Nullable List<String> keyColumns) {
         static Kind of(Claims claims) {
             Set<Operation> operations = EnumSet.allOf(Operation.class);
@@ -56,8 +56,7 @@ final class ClaimSearch {
             return new Kind(
                     ClaimIndex.Identifiers.of(claims),
                     claims.table(),
-                    claims.tableMayBeTarget(),
-                    operations,
+                    claims.tableMayBeTarget(), claims.keyOfTarget(), operations,
                     key == null ? null : key.columns());
         }
     }
@@ -140,7 +139,7 @@ final class ClaimSearch {
             }
             List<@Nullable Column> columns = kind.keyColumns == null
                     ? new ArrayList<>()
-                    : ClaimedKey.comparedColumns(requireNonNull(members.get(0).key()), table);
+                    : ClaimedKey.comparedColumns(members.get(0), table);
             if (kind.table == null
                     && !kind.identifiers.any()
                     && columns.stream().allMatch(Objects::isNull)) {

@@ -18,6 +18,7 @@ import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Explanations for programs and spreadsheets. */
 public final class DataReports {
@@ -41,14 +42,24 @@ public final class DataReports {
             "earlier_changes",
             "later_changes",
             "candidates",
-            "row",
-            "latest_row");
+            "row", "latest_row", "incident");
 
     private DataReports() {}
 
-    public static void json(List<Explanation> explanations, RowKeys keys, Times times, OutputStream out)
-            throws IOException {
-        for (Explanation explanation : explanations) {
+    public static void summaryJson(Answer answer, Summary summary, List<String> shortfalls, OutputStream out) throws IOException {
+    Map<String, @Nullable Object> json = Json.object("exceptions", answer.explanations().size(), "incomplete", Opening.of(answer, shortfalls).shortfalls(), "incidents", answer.incidents().stream().map(IncidentText::json).toList());
+    summary.sections().forEach(section -> json.put(section.id(), section.json()));
+    Json.line(out, json);
+}
+
+private static List<String> nextSteps(Explanation explanation, RowKeys keys, Answer answer) {
+    return Advice.nextSteps(explanation, keys, answer.group()).stream().map(Step::onOneLine).toList();
+}
+
+public static void json(Answer answer, RowKeys keys, Times times, OutputStream out) throws IOException {
+    Explanation abend = answer.abend();
+    for (Explanation explanation : answer.explanations()) {
+        List<Step> steps = abend != null && abend.number() == explanation.number() ? answer.steps() : List.of();
             Story story = explanation.story();
             Row latest = explanation.latestRow();
             Json.line(
@@ -72,12 +83,13 @@ public final class DataReports {
                                                             > story.later().size()),
                             "finding", explanation.finding().name(),
                             "explanation", explanation.sentence(),
-                            "next", Advice.nextSteps(explanation, keys),
+                            "next", nextSteps(explanation, keys, answer),
                             "notes", explanation.notes(),
                             "conflict_resolution",
-                                    Advice.conflictView(explanation.change()).json(),
+                                    ConflictView.of(explanation).json(),
                             "latest_row", latest == null ? null : latest.values(),
-                            "latest_row_last_seen", latest == null ? null : lastSeen(latest)));
+                            "latest_row_last_seen", latest == null ? null : lastSeen(latest), "incident", explanation.incident(),
+"steps", steps.stream().map(step -> Json.object("text", step.text(), "lines", step.lines())).toList()));
         }
     }
 
@@ -87,9 +99,9 @@ public final class DataReports {
         return positions;
     }
 
-    public static void csv(List<Explanation> explanations, RowKeys keys, Times times, Csv csv) throws IOException {
+    public static void csv(Answer answer, RowKeys keys, Times times, Csv csv) throws IOException {
         csv.line(COLUMNS);
-        for (Explanation each : explanations) {
+        for (Explanation each : answer.explanations()) {
             Change change = each.change();
             Story story = each.story();
             csv.cell(each.number())
@@ -110,14 +122,14 @@ public final class DataReports {
             }
             csv.cell(each.finding().name())
                     .text(each.sentence())
-                    .text(String.join(" ", Advice.nextSteps(each, keys)))
+                    .text(String.join(" ", nextSteps(each, keys, answer)))
                     .text(String.join(" ", each.notes()));
             csv.cell(story == null ? null : story.earlierCount()).cell(story == null ? null : story.laterCount());
             csv.text(each.placement().candidates().stream()
                     .map(candidate -> candidate.position().toString())
                     .collect(joining(" ")));
             csv.text(change == null ? null : RowText.of(change.table().columns(), change::value))
-                    .text(story == null ? null : TextReport.latest(story));
+                    .text(story == null ? null : TextReport.latest(story)).cell(each.incident());
             csv.endLine();
         }
         csv.flush();

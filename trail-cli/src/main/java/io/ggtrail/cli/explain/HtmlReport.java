@@ -4,148 +4,165 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.samskivert.mustache.Mustache;
+import io.ggtrail.cli.exceptions.ExceptionRow;
+import io.ggtrail.cli.exceptions.Field;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.output.ChangeLine;
 import io.ggtrail.cli.output.ChangeText;
+import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.Section;
+import io.ggtrail.cli.output.StoryText;
 import io.ggtrail.cli.output.Times;
+import io.ggtrail.format.analysis.Finding;
+import io.ggtrail.format.analysis.Row;
 import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.io.Reader;
 import java.io.Writer;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.owasp.encoder.Encode;
 
-/** One page that needs nothing else, for a ticket. Only its filter needs scripts. */
+/** One page that needs nothing else, for a ticket. This gives its template the data, which that escapes. */
 public final class HtmlReport {
-    private static final String CONTENT = "<!-- content -->";
 
-    private final Writer out;
+    /** A control character, which no term can hold once it is printable. The page's script splits at it. */
+    private static final String BETWEEN_TERMS = "\t";
+
+    /** For each section of the summary that the page shows, the columns that select a row's exceptions. */
+    private static final Map<String, List<String>> FILTERS = Map.of(
+        "groups", List.of("table", "op", "error"), "repeated_keys", List.of("table", "key"), "transactions", List.of("start"), "weak_keys", List.of("table"), "missing_columns", List.of("table"));
+
+    /** Text that is printable already, and keeps its line ends. */
+    private record Lines(String text) {
+
+        static Lines of(List<String> lines, String separator) {
+            return new Lines(lines.stream().map(Printable::of).collect(joining(separator)));
+        }
+    }
+
+    private final Answer answer;
     private final RowKeys keys;
     private final Times times;
+    private final boolean conflictView;
+    private final Timeline timeline;
 
-    public HtmlReport(OutputStream out, RowKeys keys, Times times) {
-        this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+    /** {@code conflictView} shows that block for every update, and not only for a conflict. */
+    public HtmlReport(Answer answer, RowKeys keys, Times times, boolean conflictView) {
+        this.answer = answer;
         this.keys = keys;
         this.times = times;
+        this.conflictView = conflictView;
+        this.timeline = new Timeline(answer.incidents(), times);
     }
 
-    public void write(Summary summary, String trailLine, List<Explanation> explanations) throws IOException {
-        String page;
-        try (InputStream template = requireNonNull(HtmlReport.class.getResourceAsStream("report.html"))) {
-            page = new String(template.readAllBytes(), UTF_8);
-        }
-        out.write(page.substring(0, page.indexOf(CONTENT)));
-        out.write(element("p", summary.headline() + ". " + trailLine) + "<div class=\"summary\">\n");
-        for (Section section : summary.sections()) {
-            if (!section.rows().isEmpty()) {
-                out.write("<section>" + element("h2", section.title())
-                        + (section.id().equals(Summary.BURSTS) ? chart(section) : table(section)) + "</section>\n");
-            }
-        }
-        out.write("</div>\n");
-        if (!explanations.isEmpty()) {
-            out.write(
-                    "<h2>Exceptions</h2><p><input id=\"filter\" type=\"search\" placeholder=\"Filter by finding, table, key or error\" aria-label=\"Filter\"> <span id=\"shown\"></span></p>\n");
-        }
-        for (Explanation explanation : explanations) {
-            write(explanation);
-        }
-        out.write(page.substring(page.indexOf(CONTENT) + CONTENT.length()));
-        out.flush();
+    static String filterLink(String... terms) {
+        String query = Stream.of(terms).map(Printable::of).map(term -> term.matches("[^\\s\"]+") ? term : '"' + term.replace("\"", "\"\"") + '"').collect(joining(" "));
+        return "#q=" + URLEncoder.encode(query, UTF_8);
     }
 
-    private void write(Explanation explanation) throws IOException {
-        out.write("<details><summary>" + element("b", explanation.finding().name()) + " "
-                + escape(TextReport.title(explanation, keys)) + "</summary>");
-        out.write(element("p", explanation.sentence()) + "<ul>"
-                + element("li", "Position: " + TextReport.position(explanation)));
-        for (String note : explanation.notes()) {
-            out.write(element("li", note));
-        }
-        for (String step : Advice.nextSteps(explanation, keys)) {
-            out.write(element("li", "Next: " + step));
-        }
-        out.write("</ul>");
-        Story story = explanation.story();
-        if (story != null) {
-            out.write("<pre>"
-                    + Encode.forHtml(ChangeText.of(story.row(), times)
-                            + Advice.conflictView(explanation.change()).text())
-                    + "</pre>");
-            out.write("<h3>Timeline of this key</h3><ol>"
-                    + omitted(story.earlierCount() - story.earlier().size(), "earlier") + items(story.earlier()));
-            out.write("<li class=\"failed\">" + escape(ChangeLine.of(story.row().change(), times)) + "</li>");
-            out.write(items(story.later())
-                    + omitted(story.laterCount() - story.later().size(), "later") + "</ol>"
-                    + element("p", "Latest row at the source: " + TextReport.latest(story)));
-        }
-        if (!explanation.placement().candidates().isEmpty()) {
-            out.write("<h3>Candidates</h3><ol>" + items(explanation.placement().candidates()) + "</ol>");
-        }
-        out.write("</details>\n");
+    public void write(Summary summary, List<String> shortfalls, boolean listed, OutputStream out) throws IOException {
+        Opening opening = Opening.of(answer, shortfalls);
+        Explanation abend = answer.abend();
+        boolean several = !answer.isOneFailure();
+        Iterable<Map<String, @Nullable Object>> exceptions = answer.incidents().stream().flatMap(incident -> TextReport.chains(incident).stream()).flatMap(List::stream).toList().stream().map(this::exception)::iterator;
+        Map<String, @Nullable Object> page = Json.object(
+            "replicat", answer.group().name(), "headline", opening.headline(), "incomplete", !opening.shortfalls().isEmpty(), "shortfalls", opening.shortfalls(),
+            "abend", abend == null ? null : Json.object("number", abend.number(), "title", TextReport.title(abend, keys), "message", abend.row().text(Field.MESSAGE), "sentence", abend.sentence(), "steps", steps(answer.steps())),
+            "incidents", answer.incidents().stream().map(this::incident).toList(), "several", several, "timeline", several ? timeline.model() : null,
+            "findings", summary.findings().rows().stream().map(HtmlReport::finding).toList(),
+            "sections", summary.sections().stream().filter(section -> FILTERS.containsKey(section.id()) && !section.rows().isEmpty()).map(HtmlReport::table).toList(),
+            "lag", summary.lag().json(), "listed", listed, "exceptions", exceptions);
+        Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+        Mustache.compiler().nullValue("").withLoader(HtmlReport::template)
+            .withFormatter(value -> value instanceof Lines lines ? lines.text : Printable.of(String.valueOf(value)))
+            .compile(template("report")).execute(page, writer);
+        writer.flush();
     }
 
-    private String items(List<Change> changes) {
-        return changes.stream()
-                .map(change -> element("li", ChangeLine.of(change, times)))
-                .collect(joining());
+    private static Reader template(String name) {
+        return new InputStreamReader(requireNonNull(HtmlReport.class.getResourceAsStream(name + ".html")), UTF_8);
     }
 
-    private static String omitted(long count, String which) {
-        return count == 0 ? "" : element("li", Printable.count(count, which + " change") + " not shown");
+    private static List<Map<String, @Nullable Object>> steps(List<Step> steps) {
+        return steps.stream().map(step -> Json.object("text", step.text(), "code", step.lines().isEmpty() ? null : Lines.of(step.lines(), "\n"))).toList();
     }
 
-    private static String table(Section section) {
-        StringBuilder html = new StringBuilder("<table><tr>");
-        section.headings().forEach(heading -> html.append(element("th", heading)));
+    private Map<String, @Nullable Object> incident(IncidentText incident) {
+        return Json.object("number", incident.number(), "kind", incident.cause().kind(), "headline", incident.headline(), "evidence", incident.evidence(), "certainty", incident.certainty(),
+            "action", incident.action(), "steps", steps(incident.checks(keys, answer.group())), "count", Printable.count(incident.members().size(), "exception"), "link", filterLink("incident:" + incident.number()));
+    }
+
+    private static Map<String, @Nullable Object> finding(List<@Nullable Object> row) {
+        Meaning meaning = Meaning.of(String.valueOf(row.get(0)));
+        return Json.object("name", row.get(0), "count", row.get(1), "meaning", StringUtils.capitalize(meaning.text()) + ". " + meaning.certainty(), "link", filterLink("finding:" + row.get(0)));
+    }
+
+    /** Each cell carries its heading, for a screen too narrow for columns. */
+    private static Map<String, @Nullable Object> table(Section section) {
+        List<String> headings = section.headings();
+        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         for (List<@Nullable Object> row : section.rows()) {
-            html.append("</tr><tr>");
-            Section.flat(row)
-                    .forEach(cell -> html.append(
-                            cell instanceof Number ? "<td class=\"n\">" + cell + "</td>" : element("td", cell)));
+            List<@Nullable Object> cells = Section.flat(row);
+            String[] terms = FILTERS.getOrDefault(section.id(), List.of()).stream().map(column -> column + ":" + cells.get(section.columns().indexOf(column))).toArray(String[]::new);
+            rows.add(Json.object("cells", IntStream.range(0, cells.size())
+                .mapToObj(index -> Json.object("heading", headings.get(index), "text", cells.get(index), "link", index == 0 && terms.length > 0 ? filterLink(terms) : null)).toList()));
         }
-        return html.append("</tr></table>").toString();
+        return Json.object("title", section.title(), "headings", headings, "rows", rows);
     }
 
-    private static String chart(Section hours) {
-        List<List<@Nullable Object>> rows = hours.rows();
-        long most = hours.most(1);
-        StringBuilder svg = new StringBuilder(
-                "<svg role=\"img\" aria-label=\"Exceptions by hour\" preserveAspectRatio=\"none\" viewBox=\"0 0 "
-                        + 10 * Math.max(rows.size(), 12) + " 100\">");
-        for (int index = 0; index < rows.size(); index++) {
-            long height = (long) Math.ceil(100.0 * Section.number(rows.get(index), 1) / most);
-            svg.append("<rect x=\"")
-                    .append(10 * index)
-                    .append("\" y=\"")
-                    .append(100 - height)
-                    .append("\" width=\"9\" height=\"")
-                    .append(height)
-                    .append("\">");
-            svg.append(element(
-                            "title",
-                            rows.get(index).get(0) + ": " + rows.get(index).get(1)))
-                    .append("</rect>");
+    private Map<String, @Nullable Object> exception(Explanation explanation) {
+        ExceptionRow row = explanation.row();
+        Story story = explanation.isRoot() ? explanation.story() : null;
+        Change change = explanation.change();
+        String message = row.text(Field.MESSAGE);
+        Section conflict = story != null && (conflictView || explanation.finding() instanceof Finding.Conflict) ? ConflictView.of(explanation) : null;
+        return Json.object("number", explanation.number(), "incident", explanation.incident(), "root", explanation.isRoot() ? null : explanation.root(), "finding", explanation.finding().name(),
+            "title", TextReport.title(explanation, keys), "terms", Lines.of(terms(explanation), BETWEEN_TERMS), "sentence", explanation.sentence(),
+            "message", message == null ? null : Lines.of(message.lines().toList(), "\n"), "replicat", row.text(Field.REPLICAT), "target", row.text(Field.TARGET), "position", TextReport.position(explanation),
+            "notes", explanation.notes(), "line", story == null && change != null ? new Lines(ChangeLine.of(change, times)) : null, "story", story == null ? null : story(story),
+            "conflict", conflict == null || conflict.rows().isEmpty() ? null : table(conflict), "candidates", explanation.placement().candidates().isEmpty() ? null : lines(explanation.placement().candidates()));
+    }
+
+    private Map<String, @Nullable Object> story(Story story) {
+        Row row = story.row();
+        return Json.object("heading", ChangeText.heading(row.change(), times), "columns", row.change().table().columns().stream().map(column -> ChangeText.cells(row, column)).toList(), "remarks", ChangeText.notes(row),
+            "earlier", new Lines(StoryText.earlier(story, Integer.MAX_VALUE, times)), "later", new Lines(StoryText.later(story, times)), "latest", TextReport.latest(story));
+    }
+
+    private Lines lines(List<Change> changes) {
+        return new Lines(StoryText.lines(changes, times));
+    }
+
+    /** What the filter matches as whole words. */
+    private List<String> terms(Explanation explanation) {
+        ExceptionRow row = explanation.row();
+        Change change = explanation.change();
+        String key = explanation.key(keys);
+        List<@Nullable String> terms = new ArrayList<>(Arrays.asList("incident:" + explanation.incident(), "finding:" + explanation.finding().name(), "table:" + explanation.table(), "op:" + explanation.operation(),
+            "error:" + row.errorName(), row.errorName(), Integer.toString(row.claims().error()), row.text(Field.ID), row.text(Field.REPLICAT), row.text(Field.TARGET), row.claims().csn(), row.claims().xid(), Objects.toString(row.position(), null)));
+        if (key != null) {
+            Collections.addAll(terms, "key:" + key, key);
+            Stream.of(key.split("\\|", -1)).forEach(pair -> Collections.addAll(terms, pair, pair.substring(pair.indexOf('=') + 1)));
         }
-        return svg + "</svg>"
-                + element(
-                        "small",
-                        rows.get(0).get(0) + " to " + rows.get(rows.size() - 1).get(0) + "; at most " + most
-                                + " in an hour");
-    }
-
-    private static String element(String tag, @Nullable Object text) {
-        return "<" + tag + ">" + escape(text) + "</" + tag + ">";
-    }
-
-    private static String escape(@Nullable Object text) {
-        return text == null ? "" : Encode.forHtml(Printable.of(text.toString()));
+        if (change != null) {
+            Collections.addAll(terms, change.position().toString(), Long.toString(change.rba()), change.csn(), change.xid(), "start:" + change.transaction().start(), timeline.termOf(change));
+        }
+        return terms.stream().filter(Objects::nonNull).distinct().toList();
     }
 }

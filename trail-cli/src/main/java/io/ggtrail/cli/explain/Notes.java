@@ -3,12 +3,13 @@ package io.ggtrail.cli.explain;
 import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.cli.exceptions.ExceptionRow;
-import io.ggtrail.cli.exceptions.Instantiation;
 import io.ggtrail.cli.output.Evidence;
 import io.ggtrail.format.analysis.Break;
-import io.ggtrail.format.analysis.RowKeys;
+import io.ggtrail.format.analysis.Failure;
+import io.ggtrail.format.analysis.Incidents;
 import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
+import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.table.Column;
 import java.util.ArrayList;
@@ -19,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class Notes {
     private Notes() {}
 
-    static List<String> of(ExceptionRow row, @Nullable Story story, RowKeys keys, Instantiation instantiation) {
+    static List<String> of(ExceptionRow row, @Nullable Story story, Explainer.Given given, Incidents incidents) {
         List<String> notes = new ArrayList<>(row.flaws());
         Change change = story == null ? null : story.change();
-        String weakness = WeakKeys.reason(row, change == null ? null : change.table(), keys);
+        String weakness = WeakKeys.reason(row, change == null ? null : change.table(), given.keys());
         if (weakness != null) {
             notes.add("Weak key: " + weakness
                     + ", so the Replicat may have looked for another row than the source meant.");
@@ -30,7 +31,11 @@ final class Notes {
         if (story == null || change == null) {
             return notes;
         }
-        if (instantiation.lacks(change.table().name())) {
+        Incidents.ParentDelete parent = change.operation() == Operation.DELETE && row.claims().error() == Failure.NO_ROW ? incidents.parentDelete(change) : null;
+if (parent != null) {
+    notes.add("It follows the delete from " + parent.table() + " at " + parent.position() + " in its transaction, so ON DELETE CASCADE on the target may have removed the row already.");
+}
+if (given.instantiation().lacks(change.table().name())) {
             notes.add("The instantiation file has no CSN for this table.");
         }
         if (!change.missing().isEmpty()) {

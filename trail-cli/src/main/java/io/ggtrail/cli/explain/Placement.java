@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status whether it was found, and how
  * @param change the record, if exactly one fits
- * @param candidates the records that fit, if there are several
+ * @param candidates the records that fit, if there are several; likeliest first
  * @param note why the row's own position was not taken
  */
 public record Placement(

@@ -1,19 +1,27 @@
 package io.ggtrail.cli.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ggtrail.cli.exceptions.ExceptionRow;
+import io.ggtrail.cli.exceptions.Exceptions;
+import io.ggtrail.cli.exceptions.Field;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Lobs;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.TrailScan;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds every exception's record: a pass each for those with a position, those with bounds, and the rest. */
 final class Placer {
@@ -22,7 +30,7 @@ final class Placer {
     private final Consumer<Problem> problems;
     private final Supplier<TrailScan> scans;
     private boolean changesAreLost;
-    private final NavigableMap<Position, Position> lostRanges = new TreeMap<>();
+    private final NavigableMap<Position, Problem> lostRanges = new TreeMap<>();
 
     Placer(Trail trail, Consumer<Problem> problems, Supplier<TrailScan> scans) {
         this.trail = trail;
@@ -30,14 +38,15 @@ final class Placer {
         this.scans = scans;
     }
 
-    /** A placement for each row, in the same order. */
-    List<Placement> place(List<ExceptionRow> rows) {
+    /** A placement for each row, in the same order. {@code zone} is the user's, if one was given. */
+List<Placement> place(Exceptions input, @Nullable ZoneId zone) {
+    List<ExceptionRow> rows = input.rows();
         NavigableMap<Position, Change> atPositions = changesAt(rows);
         List<Supplier<Placement>> results = new ArrayList<>();
         ClaimSearch search = new ClaimSearch();
         BoundedSearch bounded = new BoundedSearch(trail, problems);
         for (ExceptionRow row : rows) {
-            Bounds bounds = Bounds.of(row);
+            Bounds bounds = Bounds.of(row, input.group(), trail, zone);
             results.add(bounds != null ? bounded.add(bounds, row.claims()) : check(row, atPositions, search));
         }
         bounded.run();
@@ -48,19 +57,24 @@ final class Placer {
     private void note(Problem problem) {
         changesAreLost |= problem.breaksHistory();
         if (problem.hidesChanges()) {
-            lostRanges.put(problem.from(), problem.to());
+            lostRanges.put(problem.from(), problem);
         }
     }
 
-    /** After placing: whether the position is in damage or a missing file that the search met. */
-    boolean isLost(Position position) {
-        Map.Entry<Position, Position> range = lostRanges.floorEntry(position);
-        return range != null && position.isBefore(range.getValue());
-    }
+    /** After placing: the damage or the missing file that the position is in, if a pass met one there. */
+@Nullable Problem lossAt(Position position) {
+    Map.Entry<Position, Problem> range = lostRanges.floorEntry(position);
+    return range != null && position.isBefore(range.getValue().to()) ? range.getValue() : null;
+}
+
+/** Where the row says that its record, or the damage, is. */
+static @Nullable Position stated(ExceptionRow row) {
+    return row.position() != null ? row.position() : row.bound(Field.DAMAGE_AT);
+}
 
     private Supplier<Placement> check(
             ExceptionRow row, NavigableMap<Position, Change> atPositions, ClaimSearch search) {
-        Position position = row.position();
+        Position position = stated(row);
         Map.Entry<Position, Change> nearest = position == null ? null : atPositions.floorEntry(position);
         Change change = nearest != null && position != null && isOneOf(nearest.getValue(), position)
                 ? nearest.getValue()
@@ -85,8 +99,19 @@ final class Placer {
         boolean loose = row.claims().csn() == null
                 && row.claims().xid() == null
                 && row.claims().logPosition() == null;
-        return () -> candidates.placement(why, loose && (purged || changesAreLost));
-    }
+        boolean keyMayBeMapped = change != null && row.claims().keyOfTarget() && row.claims().table() != null && row.claims().withoutKey().admit(change);
+return () -> {
+    Placement found = candidates.placement(why, loose && (purged || changesAreLost));
+    return keyMayBeMapped ? withMappedKey(requireNonNull(change), found, why) : found;
+};
+}
+
+/** COLMAP can change a key, so a record that differs in nothing else stays the likeliest. */
+private static Placement withMappedKey(Change atPosition, Placement byKey, String why) {
+    List<Change> all = Stream.of(Stream.of(atPosition), Stream.ofNullable(byKey.change()), byKey.candidates().stream()).flatMap(Function.identity()).toList();
+    return all.size() == 1 ? new Placement(Placement.Status.VERIFIED, atPosition, List.of(), "the target's key differs from the record's, so COLMAP probably changes it")
+        : new Placement(Placement.Status.NOT_FOUND, null, all, why + "; either COLMAP changes the key, or this is not the Replicat's trail");
+}
 
     private static boolean isOneOf(Change change, Position position) {
         Lobs lobs = change.lobs();
@@ -103,11 +128,11 @@ final class Placer {
     private NavigableMap<Position, Change> changesAt(List<ExceptionRow> rows) {
         List<Position> wanted = new ArrayList<>();
         for (ExceptionRow row : rows) {
-            Position position = row.position();
+            Position position = stated(row);
             if (position != null && trail.file(position.seqno()) != null) {
                 wanted.add(position);
             }
         }
-        return scans.get().changesAt(wanted);
+        return scans.get().alsoReportingTo(this::note).changesAt(wanted);
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.ggtrail.cli.exceptions.Claims;
 import io.ggtrail.cli.exceptions.Field;
 import io.ggtrail.cli.exceptions.Instantiation;
 import io.ggtrail.cli.io.Printable;
@@ -23,14 +24,18 @@ import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** SQL for someone to review: it brings each failed row to its state at the Replicat's checkpoint. */
@@ -69,7 +74,41 @@ public final class RepairSql {
         this.repairs = new Repairs(keys, checkpoint);
     }
 
-    /** Refuses exceptions of several containers before it writes anything. */
+    /** The statements for one exception, and whether they repair it as they stand. */
+record Script(String text, boolean runs) {}
+
+/** For an exception of its own, without the script's head and the exception's title. */
+Script of(Explanation explanation) {
+    add(explanation);
+    String text = (String.join("", inserts.values()) + rest).strip();
+    return new Script(zoneFor(requireNonNull(explanation.change()).table()) + text.substring(text.indexOf('\n') + 1), unrepaired == 0 && !inserts.isEmpty());
+}
+
+/** Inserts for those of these rows that are wholly known at the checkpoint, into tables of the source's names. */
+String ofParents(Collection<Story> parents) throws Unwritable {
+    Set<String> statements = new TreeSet<>();
+    for (Story story : parents) {
+        List<Repair> ofKeys = story.isTraced() ? repairs.ofKeys(story) : List.of();
+        if (!ofKeys.isEmpty() && ofKeys.get(ofKeys.size() - 1) instanceof Repair.Put row && row.lastSeen().isEmpty()) {
+            session.requireZoneFor(row.table(), row::value);
+            statements.add(zoneFor(row.table()) + new Sql(row.table().name(), row.table().columns()).insertIfAbsent(keys.columns(row.table()), row::value));
+        }
+    }
+    return String.join("", statements);
+}
+
+/** The statement that a session needs before it writes this table's times, if it needs one. */
+String zoneFor(Table table) {
+    return session.zoneFor(table);
+}
+
+/** For the exception's target, unless no statement on it would be safe. */
+Sql sqlFor(Explanation explanation) throws Unwritable {
+    Change change = requireRepairable(explanation).change();
+    return new Sql(Sql.asTyped(requireNonNull(explanation.row().text(Field.TARGET))), change.table().columns());
+}
+
+/** Refuses exceptions of several containers before it writes anything. */
     public void write(List<Explanation> explanations, OutputStream out, Report report) throws IOException {
         session.requireOneContainer(
                 explanations.stream()
@@ -99,14 +138,13 @@ public final class RepairSql {
                 + Sql.comment(TextReport.title(explanation, keys) + ": "
                         + explanation.finding().name());
         try {
-            Story story = requireRepairable(explanation);
-            Sql sql = new Sql(
-                    Sql.asTyped(requireNonNull(explanation.row().text(Field.TARGET))),
-                    story.change().table().columns());
-            String noRow = whyNoRowHelps(explanation.finding(), story);
+            Sql sql = sqlFor(explanation);
+Story story = requireNonNull(explanation.story());
+refuseIf(explanation.finding() instanceof Finding.Conflict, "both sites changed the row, and only you can say which wins");
+String noRow = whyNoRowHelps(explanation.finding(), story);
             if (noRow != null) {
                 rest.append(title).append(Sql.comment("No statement: " + noRow + "."));
-            } else if (explanation.row().claims().error() == Failure.NO_ROW) {
+            } else if (explanation.row().claims().error() == Failure.NO_ROW && !(explanation.finding() instanceof Finding.KeyNotLogged)) {
                 addMissingRow(explanation, story, title);
             } else {
                 StringBuilder statements = new StringBuilder();
@@ -131,7 +169,9 @@ public final class RepairSql {
         refuseIf(
                 explanation.row().text(Field.TARGET) == null,
                 "the target table is unknown, as the exception doesn't name it");
-        refuseIf(
+        Claims claims = explanation.row().claims();
+refuseIf(claims.showColumnMapping(story.change().table()) || claims.disagreement(story.change()) != null, "the Replicat's messages show other columns or another key than the source's, so it maps them");
+refuseIf(
                 story.effect() != Effect.APPLIED && story.effect() != Effect.COPY,
                 "the record's transaction is not in the trail whole and in order");
         return story;
@@ -148,7 +188,10 @@ public final class RepairSql {
             return "see exception " + (repeat.first() + 1);
         }
         boolean rolledBack = !change.position().isBefore(checkpoint);
-        return rolledBack && finding instanceof Finding.TransientDuplicate
+if (rolledBack && (finding instanceof Finding.DefinitionMismatch || finding instanceof Finding.KeyNotLogged || finding instanceof Finding.ForeignKey || finding instanceof Finding.DamagedTrail)) {
+    return "the fault is not in this row, and the Replicat will apply the change once that is mended";
+}
+return rolledBack && finding instanceof Finding.TransientDuplicate
                 ? "the rows are right, and the Replicat needs HANDLETPKUPDATE or a deferrable key"
                 : null;
     }

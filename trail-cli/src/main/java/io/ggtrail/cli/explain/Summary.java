@@ -2,9 +2,7 @@ package io.ggtrail.cli.explain;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
-import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.output.Section;
 import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.analysis.RowKeys;
@@ -17,7 +15,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the exceptions show together. */
 public final class Summary {
-    static final String BURSTS = "bursts";
+    
 
     private static final int MAX_LISTED = 20;
     private static final int MAX_HOURS = 200;
@@ -55,21 +52,9 @@ public final class Summary {
         this.keyTexts = explanations.stream().map(each -> each.key(keys)).toArray(String[]::new);
     }
 
-    public String headline() {
-        Map<Placement.Status, List<Explanation>> byStatus =
-                group(all, each -> each.placement().status());
-        return Printable.count(all.size(), "exception") + ": "
-                + Arrays.stream(Placement.Status.values())
-                        .map(status -> byStatus.getOrDefault(status, List.of()).size() + " " + status)
-                        .collect(joining(", "));
-    }
+    List<Section> sections() { return List.of(findings(), groups(), bursts(), repeatedKeys(), transactions(), weakKeys(), lag(), missingColumns()); }
 
-    public List<Section> sections() {
-        return List.of(
-                findings(), groups(), bursts(), repeatedKeys(), transactions(), weakKeys(), lag(), missingColumns());
-    }
-
-    private Section findings() {
+    Section findings() {
         Section section = new Section("findings", "Findings", "finding", "exceptions", "first_exception");
         largestFirst(group(all, each -> each.finding().name()))
                 .forEach(members -> section.add(
@@ -134,7 +119,7 @@ public final class Summary {
         for (long hour = 1; hour < span && span < MAX_HOURS; hour++) {
             hours.putIfAbsent(hours.firstKey().plus(hour, ChronoUnit.HOURS), 0);
         }
-        Section section = new Section(BURSTS, "By hour of commit", "hour", "exceptions");
+        Section section = new Section("bursts", "By hour of commit", "hour", "exceptions");
         hours.forEach((hour, count) -> section.add(times.apply(TrailTime.of(hour)), count));
         return section;
     }
@@ -170,7 +155,7 @@ public final class Summary {
         return section;
     }
 
-    private Section weakKeys() {
+    Section weakKeys() {
         Section section = new Section("weak_keys", "Weak keys", "table", "reason", "exceptions");
         group(
                         all.stream().filter(each -> weakness(each) != null).toList(),
@@ -180,7 +165,7 @@ public final class Summary {
         return section;
     }
 
-    private Section lag() {
+    Section lag() {
         long[] seconds = all.stream()
                 .map(each -> Lag.of(each, zone))
                 .filter(Objects::nonNull)

@@ -3,7 +3,9 @@ package io.ggtrail.cli.io;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.RecordType;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -14,12 +16,14 @@ public final class Report implements Consumer<Problem> {
     public static final int FAILED = 2;
 
     private static final int MAX_TRANSACTION_NOTES = 10;
+private static final int MAX_SHORTFALLS = 10;
 
     private final Streams streams;
     private final Omissions omissions = new Omissions();
     private final Set<Problem> reported = new HashSet<>();
     private final long[] recordsByType = new long[256];
-    private boolean incomplete;
+    private final List<String> shortfalls = new ArrayList<>();
+private boolean incomplete;
     private int transactionNotes;
 
     public Report(Streams streams) {
@@ -56,8 +60,17 @@ public final class Report implements Consumer<Problem> {
 
     public void incomplete(String message) {
         incomplete = true;
-        streams.message(message);
-    }
+if (shortfalls.size() < MAX_SHORTFALLS) { shortfalls.add(message); }
+streams.message(message); }
+
+/** The first reasons so far why the answer is incomplete, for a report that must say so itself. */
+public List<String> shortfalls() {
+    List<String> all = new ArrayList<>(shortfalls);
+    omissions.forEach((kind, message) -> {
+        if (kind.makesIncomplete) { all.add(message); }
+    });
+    return all;
+}
 
     public Omissions omissions() {
         return omissions;

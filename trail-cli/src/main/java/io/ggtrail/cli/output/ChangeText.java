@@ -1,5 +1,7 @@
 package io.ggtrail.cli.output;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.format.analysis.Row;
@@ -20,9 +22,7 @@ public final class ChangeText {
     public static String of(Row row, Times times) {
         Change change = row.change();
         StringBuilder text = new StringBuilder();
-        text.append(Printable.of(change + " (" + String.join("; ", traits(change)) + ")"))
-                .append('\n');
-        text.append(Printable.of(transactionLine(change, times))).append('\n');
+        heading(change, times).forEach(line -> text.append(Printable.of(line)).append('\n'));
         if (change.before() != null || change.after() != null) {
             text.append('\n').append(columns(row));
         }
@@ -36,7 +36,21 @@ public final class ChangeText {
         return text.toString();
     }
 
-    private static List<String> traits(Change change) {
+    /** What it is, and its transaction. These, the cells and the notes are not yet escaped. */
+public static List<String> heading(Change change, Times times) {
+    return List.of(change + " (" + String.join("; ", traits(change)) + ")", transactionLine(change, times));
+}
+
+/** One column of the row: its value, the old one if that differs, and where the value comes from. */
+public record Cells(boolean changed, String name, String value, String was, String from) {}
+
+public static Cells cells(Row row, Column column) {
+    boolean changed = row.change().changes(column);
+    return new Cells(changed, column.name() + (column.isKey() ? " (key)" : ""), RowText.of(row.value(column)), changed ? RowText.of(row.change().oldValue(column)) : "",
+        row.lastSeen().containsKey(column) ? "last seen at " + row.origin(column) : requireNonNullElse(row.origin(column), ""));
+}
+
+private static List<String> traits(Change change) {
         List<String> traits = new ArrayList<>();
         Image after = change.after();
         if (change.operation() == Operation.UPDATE && after != null) {
@@ -79,17 +93,13 @@ public final class ChangeText {
         Change change = row.change();
         TextTable table = new TextTable("  COLUMN", "ROW", "WAS", "FROM");
         for (Column column : change.table().columns()) {
-            boolean changed = change.changes(column);
-            table.row(
-                    (changed ? "* " : "  ") + column.name() + (column.isKey() ? " (key)" : ""),
-                    RowText.of(row.value(column)),
-                    changed ? RowText.of(change.oldValue(column)) : "",
-                    row.lastSeen().containsKey(column) ? "last seen at " + row.origin(column) : row.origin(column));
+            Cells cells = cells(row, column);
+table.row((cells.changed ? "* " : "  ") + cells.name, cells.value, cells.was, cells.from);
         }
         return table;
     }
 
-    private static List<String> notes(Row row) {
+    public static List<String> notes(Row row) {
         Change change = row.change();
         List<String> notes = new ArrayList<>();
         String ddl = change.ddl();

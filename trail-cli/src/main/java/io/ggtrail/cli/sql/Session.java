@@ -53,8 +53,7 @@ public final class Session {
     /** Refuses a value that would take the zone of whoever runs the script. */
     public void requireZoneFor(Table table, Function<Column, Value> values) throws Unwritable {
         for (Column column : zone == null ? table.columns() : List.<Column>of()) {
-            if (column.kind() == Column.Kind.DATE_TIME
-                    && LOCAL_TIME_ZONE_TYPES.contains(column.definition().nativeType())) {
+            if (takesSessionsZone(column)) {
                 String text = values.apply(column).text();
                 if (text != null && !Literals.hasZone(text)) {
                     throw new Unwritable(
@@ -64,7 +63,16 @@ public final class Session {
         }
     }
 
-    /** The first lines of a script. */
+    private static boolean takesSessionsZone(Column column) {
+    return column.kind() == Column.Kind.DATE_TIME && LOCAL_TIME_ZONE_TYPES.contains(column.definition().nativeType());
+}
+
+/** For statements outside a script: the line that sets the zone, if the table needs it. */
+public String zoneFor(Table table) {
+    return zone != null && table.columns().stream().anyMatch(Session::takesSessionsZone) ? setting(zone) : "";
+}
+
+/** The first lines of a script. */
     public String head() {
         return (container == null
                         ? ""
@@ -79,11 +87,7 @@ public final class Session {
                 """
                 + (zone == null
                         ? "-- The trail does not state the source's time zone. Set the session's to it if a column has LOCAL TIME ZONE.\n"
-                        : "ALTER SESSION SET TIME_ZONE = '" + zoneName(zone) + "';\n");
-    }
+                        : setting(zone)); }
 
-    private static String zoneName(ZoneId zone) {
-        ZoneId fixed = zone.normalized();
-        return fixed.equals(ZoneOffset.UTC) ? "+00:00" : fixed.getId();
-    }
+private static String setting(ZoneId zone) { ZoneId fixed = zone.normalized(); return "ALTER SESSION SET TIME_ZONE = '" + (fixed.equals(ZoneOffset.UTC) ? "+00:00" : fixed.getId()) + "';\n"; }
 }

@@ -151,7 +151,7 @@ public final class Sql {
         return (last > 0 ? identifier(parts.get(last - 1)) + "." : "") + identifier(parts.get(last));
     }
 
-    private static String identifier(String name) throws Unwritable {
+    public static String identifier(String name) throws Unwritable {
         boolean safe = !name.isEmpty() && name.length() <= Literals.LINE;
         for (int at = 0; safe && at < name.length(); at++) {
             safe = name.charAt(at) != '"' && name.charAt(at) != '&' && !Printable.isControl(name.charAt(at));

@@ -47,7 +47,7 @@ final class Account {
         this.overlaps = overlaps;
         this.checkpoint = checkpoint;
         for (Change change : askedAbout) {
-            Story story = new Story(change, overlaps.effectOf(change));
+            Story story = new Story(change, overlaps);
             stories.putIfAbsent(change.position(), story);
             if (keys.newKey(change) != null) {
                 tables.computeIfAbsent(change.table().name(), absent -> new TableAccount(historyLimit));
@@ -114,6 +114,7 @@ final class Account {
         if (story != null) {
             story.oldKey = from.state();
             story.newKey = to.state();
+story.reshapes = from.table.lastReshapes();
         }
         if (effect == Effect.APPLIED) {
             apply(change, from, to, story);
@@ -157,6 +158,7 @@ final class Account {
             }
             story.row = row;
             story.earlierRow = earlier;
+story.arrival = known == null ? null : known.arrival;
             story.standing = occupant.atCheckpoint;
             occupant.lineage.listPast(story, moves ? to.lineage() : null);
         }

@@ -32,6 +32,12 @@ public final class Story {
     @Nullable
     Change contradicted;
 
+    /** The change that brought its row to its key, or first showed it there. */
+    @Nullable Change arrival;
+
+    /** See {@link Finding.DefinitionMismatch}. */
+    List<Change> reshapes = List.of();
+
     /** For a key change: the later change of its transaction by which another row gave up the new key. */
     @Nullable
     Change vacatedBy;
@@ -50,11 +56,12 @@ public final class Story {
     long countedTo;
 
     private final Effect effect;
+private final @Nullable Overlap overlap;
 
-    Story(Change change, Effect effect) {
-        this.row = Row.of(change);
-        this.effect = effect;
-    }
+Story(Change change, Overlaps overlaps) { this.row = Row.of(change); this.effect = overlaps.effectOf(change); this.overlap = overlaps.holding(change); }
+
+/** The run of transactions that were sent again, or late, if the change is in one. */
+public @Nullable Overlap overlap() { return overlap; }
 
     public Change change() {
         return row.change();
@@ -101,6 +108,9 @@ public final class Story {
     public KeyState oldKey() {
         return oldKey;
     }
+
+/** Just before the change: the key that it leaves its row with. */
+public KeyState newKey() { return newKey; }
 
     /** The row's last change, if this change's before image shows other values than that one left. */
     public @Nullable Change contradicted() {

@@ -2,6 +2,7 @@ package io.ggtrail.format.analysis;
 
 import io.ggtrail.format.Position;
 import io.ggtrail.format.change.Change;
+import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ final class TableAccount {
     private @Nullable Break lastBreak;
     private long breaks;
     private @Nullable Change lastReshape;
+private @Nullable Change lastDdl;
 
     TableAccount(int historyLimit) {
         this.historyLimit = historyLimit;
@@ -32,9 +34,12 @@ final class TableAccount {
         breaks++;
     }
 
-    void reshape(Change change) {
-        lastReshape = change;
-    }
+    void reshape(Change change) { lastReshape = change; lastDdl = change.operation() == Operation.DDL ? change : lastDdl; }
+
+/** The last DDL on its columns, and a new definition after that. */
+List<Change> lastReshapes() {
+    return lastReshape == null ? List.of() : lastDdl == null || lastDdl.equals(lastReshape) ? List.of(lastReshape) : List.of(lastDdl, lastReshape);
+}
 
     /** Takes the first change under a definition that may be new. */
     void define(Change change, RowKeys keys) {

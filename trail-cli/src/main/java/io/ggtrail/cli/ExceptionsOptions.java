@@ -30,8 +30,15 @@ final class ExceptionsOptions {
 
     void declare(Options options) {
         options.operands(
-                "INPUT", "0..*", files::add, "Exports of an exceptions table (text or .xlsx), reports, discard files, ggserr.log and the output of INFO REPLICAT; - for standard input.");
-        options.text("--replicat", "NAME", typed -> replicat = typed, "Only this Replicat's rows; also its name in commands.");
+                "INPUT",
+                "0..*",
+                files::add,
+                "Exports of an exceptions table (text or .xlsx), reports, discard files, ggserr.log and the output of INFO REPLICAT; - for standard input.");
+        options.text(
+                "--replicat",
+                "NAME",
+                typed -> replicat = typed,
+                "Only this Replicat's rows; also its name in commands.");
         options.texts("--column", "FIELD=NAME", columns::add, "Map an unusual column, as in seqno=MY_COL; repeatable.");
         options.text("--jdbc", "URL", typed -> url = typed, "Read the exceptions from Oracle or PostgreSQL instead.");
         options.text(
@@ -53,14 +60,17 @@ final class ExceptionsOptions {
     }
 
     /** {@code --trail} takes several files, so it also swallows the input files that are named behind it. */
-List<Path> withoutInputFiles(List<Path> trail) {
-    int end = trail.size();
-    while (files.isEmpty() && url == null && end > 1 && !trail.get(end - 1).toString().matches(".*\\d{6}(\\.(?!csv|txt|log|xlsx|json|rpt|dsc)\\w+)?")) {
-        end--;
+    List<Path> withoutInputFiles(List<Path> trail) {
+        int end = trail.size();
+        while (files.isEmpty()
+                && url == null
+                && end > 1
+                && !trail.get(end - 1).toString().matches(".*\\d{6}(\\.(?!csv|txt|log|xlsx|json|rpt|dsc)\\w+)?")) {
+            end--;
+        }
+        files.addAll(trail.subList(end, trail.size()));
+        return trail.subList(0, end);
     }
-    files.addAll(trail.subList(end, trail.size()));
-    return trail.subList(0, end);
-}
 
     Exceptions read(Streams streams) {
         ExceptionsInput input = new ExceptionsInput(new ColumnMap(columns), replicat);
@@ -78,7 +88,11 @@ List<Path> withoutInputFiles(List<Path> trail) {
         if (files.isEmpty() && streams.inputIsTerminal()) {
             throw new TrailException("explain needs a file of exceptions, - for standard input, or --jdbc");
         }
-        return input.read(files.isEmpty() ? List.of(Path.of("-")) : files.stream().distinct().toList(), files(streams));
+        return input.read(
+                files.isEmpty()
+                        ? List.of(Path.of("-"))
+                        : files.stream().distinct().toList(),
+                files(streams));
     }
 
     @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to tell that there is no terminal.

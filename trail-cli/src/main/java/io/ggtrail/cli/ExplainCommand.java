@@ -52,14 +52,16 @@ final class ExplainCommand extends Subcommand {
     private @Nullable String appliedThrough;
 
     private @Nullable String failingRecord;
-private @Nullable Path peer;
-private boolean conflictView;
-private final OutputOptions output = new OutputOptions();
+    private @Nullable Path peer;
+    private boolean conflictView;
+    private final OutputOptions output = new OutputOptions();
 
     @Override
     void declare(Options options) {
         options.describe(
-                "Explain an abend or any number of exceptions, from their records and their keys' histories.", "Examples:", "  ggtrail explain REP1.rpt REP1.dsc --trail dirdat/rt",
+                "Explain an abend or any number of exceptions, from their records and their keys' histories.",
+                "Examples:",
+                "  ggtrail explain REP1.rpt REP1.dsc --trail dirdat/rt",
                 "  ggtrail explain exceptions.csv --trail dirdat/ea",
                 "  ggtrail explain ggserr.log --trail dirdat/ea --replicat REP1 --format html -o report.html",
                 "  ggtrail explain exceptions.csv --trail dirdat/ea --repair-sql fix.sql --applied-through 9:1956",
@@ -88,68 +90,95 @@ private final OutputOptions output = new OutputOptions();
                 "POS",
                 typed -> appliedThrough = typed,
                 "The Replicat's checkpoint, where the input doesn't give it.");
-options.text("--at", "POS", typed -> failingRecord = typed, "Which of the candidates the last failure is, if you know.");
-options.text("--peer", "TRAIL", typed -> peer = Path.of(typed), "The other direction's trail, in a two-way set-up.");
-options.flag("--conflict-view", () -> conflictView = true, "Show what conflict resolution would see of every update.");
+        options.text(
+                "--at",
+                "POS",
+                typed -> failingRecord = typed,
+                "Which of the candidates the last failure is, if you know.");
+        options.text(
+                "--peer", "TRAIL", typed -> peer = Path.of(typed), "The other direction's trail, in a two-way set-up.");
+        options.flag(
+                "--conflict-view",
+                () -> conflictView = true,
+                "Show what conflict resolution would see of every update.");
         output.declare(options);
     }
 
     @Override
     int run(Streams streams) throws IOException {
         Report report = new Report(streams);
-List<Path> trailPaths = input.withoutInputFiles(sources);
-try (Trail trail = open(trailPaths); Trail other = peer == null ? null : open(List.of(peer)); OutputFiles files = output.files(trail)) {
-    OutputStream out = output.stream(files, streams);
-    OutputStream repairs = repairFile == null ? null : files.stream(repairFile);
-    Position checkpoint = appliedThrough == null ? null : Checkpoints.settle(trail, Position.parse(appliedThrough));
-    Exceptions exceptions = input.read(streams);
-    Explainer.Given given = new Explainer.Given(keyOptions.keys(), instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, input.files(streams)),
-        checkpoint, other == null ? null : Progress.scan(other, Range.ALL, report, streams), statedZone(), historyLimit, inShell(trailPaths));
-    Answer answer = new Explainer(trail, given, report, () -> Progress.scan(trail, Range.ALL, report, streams))
-        .explain(failingRecord == null ? exceptions : exceptions.withLastAt(Position.parse(failingRecord)));
-    List<Explanation> explanations = answer.explanations();
-    if (explanations.stream().anyMatch(each -> each.story() != null && each.story().isTraced())) {
-        keyOptions.requireTablesIn(trail);
+        List<Path> trailPaths = input.withoutInputFiles(sources);
+        try (Trail trail = open(trailPaths);
+                Trail other = peer == null ? null : open(List.of(peer));
+                OutputFiles files = output.files(trail)) {
+            OutputStream out = output.stream(files, streams);
+            OutputStream repairs = repairFile == null ? null : files.stream(repairFile);
+            Position checkpoint =
+                    appliedThrough == null ? null : Checkpoints.settle(trail, Position.parse(appliedThrough));
+            Exceptions exceptions = input.read(streams);
+            Explainer.Given given = new Explainer.Given(
+                    keyOptions.keys(),
+                    instantiation == null ? Instantiation.NONE : Instantiation.of(instantiation, input.files(streams)),
+                    checkpoint,
+                    other == null ? null : Progress.scan(other, Range.ALL, report, streams),
+                    statedZone(),
+                    historyLimit,
+                    inShell(trailPaths));
+            Answer answer = new Explainer(trail, given, report, () -> Progress.scan(trail, Range.ALL, report, streams))
+                    .explain(failingRecord == null ? exceptions : exceptions.withLastAt(Position.parse(failingRecord)));
+            List<Explanation> explanations = answer.explanations();
+            if (explanations.stream()
+                    .anyMatch(each -> each.story() != null && each.story().isTraced())) {
+                keyOptions.requireTablesIn(trail);
+            }
+            if (repairs != null) {
+                new RepairSql(trail, given.keys(), answer.checkpointForRepair(), given.instantiation())
+                        .write(explanations, repairs, report);
+            }
+            print(answer, given.keys(), report.shortfalls(), out, streams);
+            files.commit();
+            if (explanations.isEmpty()) {
+                streams.message("the input holds no exceptions");
+            }
+            return report.finish(
+                    trail, !explanations.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
+        }
     }
-    if (repairs != null) {
-        new RepairSql(trail, given.keys(), answer.checkpointForRepair(), given.instantiation()).write(explanations, repairs, report);
-    }
-    print(answer, given.keys(), report.shortfalls(), out, streams);
-    files.commit();
-    if (explanations.isEmpty()) {
-        streams.message("the input holds no exceptions");
-    }
-    return report.finish(trail, !explanations.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
-}
-}
 
-/** The trail as a command that is printed should name it. */
-private static String inShell(List<Path> trail) {
-    String name = trail.get(0).toString();
-    return trail.size() > 1 ? "TRAIL" : name.matches("[\\w./:\\\\-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
-}
+    /** The trail as a command that is printed should name it. */
+    private static String inShell(List<Path> trail) {
+        String name = trail.get(0).toString();
+        return trail.size() > 1
+                ? "TRAIL"
+                : name.matches("[\\w./:\\\\-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
+    }
 
-private void print(Answer answer, RowKeys keys, List<String> shortfalls, OutputStream out, Streams streams) throws IOException {
-    Times times = new Times(zone());
-    if (!summaryOnly && format == Format.JSON) {
-        DataReports.json(answer, keys, times, out);
-        return;
+    private void print(Answer answer, RowKeys keys, List<String> shortfalls, OutputStream out, Streams streams)
+            throws IOException {
+        Times times = new Times(zone());
+        if (!summaryOnly && format == Format.JSON) {
+            DataReports.json(answer, keys, times, out);
+            return;
+        }
+        if (!summaryOnly && format == Format.CSV) {
+            DataReports.csv(answer, keys, times, new Csv(out, output.csvStyle(streams)));
+            return;
+        }
+        Summary summary = new Summary(
+                answer.explanations(),
+                keys,
+                format == Format.JSON || format == Format.CSV ? times::iso : times::toSeconds,
+                statedZone());
+        if (format == Format.HTML) {
+            new HtmlReport(answer, keys, times, conflictView).write(summary, shortfalls, !summaryOnly, out);
+        } else if (format == Format.CSV) {
+            summary.groups().writeCsv(out, output.csvStyle(streams));
+        } else if (format == Format.JSON) {
+            DataReports.summaryJson(answer, summary, shortfalls, out);
+        } else if (summaryOnly) {
+            new TextReport(answer, keys, times, conflictView).writeSummary(summary, shortfalls, out);
+        } else {
+            new TextReport(answer, keys, times, conflictView).write(summary, shortfalls, out);
+        }
     }
-    if (!summaryOnly && format == Format.CSV) {
-        DataReports.csv(answer, keys, times, new Csv(out, output.csvStyle(streams)));
-        return;
-    }
-    Summary summary = new Summary(answer.explanations(), keys, format == Format.JSON || format == Format.CSV ? times::iso : times::toSeconds, statedZone());
-    if (format == Format.HTML) {
-        new HtmlReport(answer, keys, times, conflictView).write(summary, shortfalls, !summaryOnly, out);
-    } else if (format == Format.CSV) {
-        summary.groups().writeCsv(out, output.csvStyle(streams));
-    } else if (format == Format.JSON) {
-        DataReports.summaryJson(answer, summary, shortfalls, out);
-    } else if (summaryOnly) {
-        new TextReport(answer, keys, times, conflictView).writeSummary(summary, shortfalls, out);
-    } else {
-        new TextReport(answer, keys, times, conflictView).write(summary, shortfalls, out);
-    }
-}
 }

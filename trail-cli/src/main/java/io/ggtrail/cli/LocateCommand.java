@@ -174,7 +174,7 @@ final class LocateCommand extends TrailCommand {
             throws IOException {
         Position position = place.position();
         String command = Ggsci.alter("REPLICAT " + replicat, position);
-String start = "START REPLICAT " + replicat;
+        String start = "START REPLICAT " + replicat;
         if (json) {
             Map<String, @Nullable Object> object = Json.object(
                     "seqno",
@@ -187,7 +187,10 @@ String start = "START REPLICAT " + replicat;
                     times.iso(place.time()),
                     "xid",
                     place.transaction().xid(),
-                    "command", command, "start", start);
+                    "command",
+                    command,
+                    "start",
+                    start);
             if (skip != null) {
                 object.put("skipped", counts(skip));
             }

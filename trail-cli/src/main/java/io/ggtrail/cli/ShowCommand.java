@@ -206,8 +206,8 @@ final class ShowCommand extends TrailCommand {
                 }
             }
             default ->
-                streams.print(
-                        ChangeText.of(row, times) + (story == null ? "" : "\n" + StoryText.earlier(story, Integer.MAX_VALUE, times)));
+                streams.print(ChangeText.of(row, times)
+                        + (story == null ? "" : "\n" + StoryText.earlier(story, Integer.MAX_VALUE, times)));
         }
     }
 

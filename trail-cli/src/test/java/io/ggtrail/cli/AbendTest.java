@@ -40,7 +40,16 @@ import org.apache.commons.io.file.PathUtils;
 @PropertyDefaults(tries = Integer.MAX_VALUE, generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)
 class AbendTest {
 
-    private static final List<Staged> CAUSES = List.of(Staged.TARGET_DELETES, Staged.INCOMPLETE_LOAD, Staged.UNCAPTURED_WORK, Staged.TARGET_INSERTS, Staged.KEY_SHIFTS, Staged.RESENDS, Staged.LATE_LOAD, Staged.NARROW_COLUMN, Staged.UNIQUE_INDEX);
+    private static final List<Staged> CAUSES = List.of(
+            Staged.TARGET_DELETES,
+            Staged.INCOMPLETE_LOAD,
+            Staged.UNCAPTURED_WORK,
+            Staged.TARGET_INSERTS,
+            Staged.KEY_SHIFTS,
+            Staged.RESENDS,
+            Staged.LATE_LOAD,
+            Staged.NARROW_COLUMN,
+            Staged.UNIQUE_INDEX);
 
     private record Printed(String text, List<String> lines) {}
 
@@ -73,7 +82,10 @@ class AbendTest {
 
     @Property
     void theStepsLeadToATargetThatEqualsTheSource(@ForAll("seeds") int seed) throws IOException, SQLException {
-        simulation = new Simulation(seed, EnumSet.of(CAUSES.get(seed % CAUSES.size()), Staged.ROW_MOVES, Staged.SHARED_CSNS, Staged.RESTARTS), folder);
+        simulation = new Simulation(
+                seed,
+                EnumSet.of(CAUSES.get(seed % CAUSES.size()), Staged.ROW_MOVES, Staged.SHARED_CSNS, Staged.RESTARTS),
+                folder);
         replicat = simulation.replicat();
         replicat.parameters().clear();
         int abends = 0;
@@ -81,15 +93,36 @@ class AbendTest {
             assertThat(++abends).as("%s, %s", failure.sent(), simulation).isLessThan(60);
             String printed = explain(new AbendFiles(failure, replicat.checkpoint()), seed + abends);
             Statistics.collect(printed.replaceFirst("(?s).*?Finding: +([a-z-]+).*", "$1"));
+            if (printed.contains("by hand")) {
+                assertThat(failure.change().table().hasKey())
+                        .as("%s: %s", simulation, printed)
+                        .isFalse();
+                return;
+            }
             follow(stepsIn(printed));
-            for (SourceRow row : Stream.of(failure.change().before(), failure.change().after()).filter(Objects::nonNull).toList()) {
+            for (SourceRow row : Stream.of(
+                            failure.change().before(), failure.change().after())
+                    .filter(Objects::nonNull)
+                    .toList()) {
                 replicat.keysRemoved().remove(row.key());
                 replicat.keysAdded().remove(row.key());
             }
         }
-        assertThat(vouchedFor(replicat.target().rows())).as("%s", simulation).isEqualTo(vouchedFor(simulation.finalRows()));
-        Statistics.coverage(coverage -> Stream.of("lost-on-target", "never-delivered", "removed-at-source", "already-on-target", "inserted-twice", "transient-duplicate", "replayed", "before-instantiation", "definition-mismatch", "unique-conflict")
-            .forEach(finding -> coverage.check(finding).count(count -> count > 0)));
+        assertThat(vouchedFor(replicat.target().rows()))
+                .as("%s", simulation)
+                .isEqualTo(vouchedFor(simulation.finalRows()));
+        Statistics.coverage(coverage -> Stream.of(
+                        "lost-on-target",
+                        "never-delivered",
+                        "removed-at-source",
+                        "already-on-target",
+                        "inserted-twice",
+                        "transient-duplicate",
+                        "replayed",
+                        "before-instantiation",
+                        "definition-mismatch",
+                        "unique-conflict")
+                .forEach(finding -> coverage.check(finding).count(count -> count > 0)));
     }
 
     private Logged run() throws SQLException {
@@ -101,12 +134,23 @@ class AbendTest {
 
     /** All but the rows that another writer touched and that raised no error, and those that the steps warned of. */
     private List<String> vouchedFor(List<SourceRow> rows) {
-        List<Event.RowChange> keyChanges = simulation.commits().stream().flatMap(commit -> commit.events().stream())
-            .flatMap(event -> event instanceof Event.RowChange change && change.changesKey() ? Stream.of(change) : Stream.empty()).toList();
+        List<Event.RowChange> keyChanges = simulation.commits().stream()
+                .flatMap(commit -> commit.events().stream())
+                .flatMap(event -> event instanceof Event.RowChange change && change.changesKey()
+                        ? Stream.of(change)
+                        : Stream.empty())
+                .toList();
         boolean copiesApplied = simulation.stages(Staged.RESENDS) || simulation.stages(Staged.LATE_LOAD);
-        return rows.stream().filter(row -> !replicat.keysRemoved().contains(row.key()) && !replicat.keysAdded().contains(row.key()))
-            .filter(row -> row.table().hasKey() ? !warnedOfKeyChanges || keyChanges.stream().noneMatch(change -> change.touches(row.key())) : !copiesApplied)
-            .map(SourceRow::toString).sorted().toList();
+        return rows.stream()
+                .filter(row -> !replicat.keysRemoved().contains(row.key())
+                        && !replicat.keysAdded().contains(row.key()))
+                .filter(row -> row.table().hasKey()
+                        ? !warnedOfKeyChanges || keyChanges.stream().noneMatch(change -> change.touches(row.key()))
+                        : !copiesApplied)
+                // Of equal rows without a key, a Replicat changes any one.
+                .map(row -> row.table().hasKey() ? row.toString() : row.key())
+                .sorted()
+                .toList();
     }
 
     /** Starts from one of the sets of files that people bring, and adds what the first step asks for. */
@@ -124,14 +168,19 @@ class AbendTest {
             files.putAll(Map.of("REP1.dsc", abend.discards(), "info.txt", abend.info()));
             printed = explain(files, form);
         }
-        assertThat(printed).as("%s", simulation).containsPattern("Position: (verified|relocated) at " + abend.failure().sent().position() + "\\b").doesNotContain("Exception 2");
+        assertThat(printed)
+                .as("%s", simulation)
+                .containsPattern("Position: (verified|relocated) at "
+                        + abend.failure().sent().position() + "\\b")
+                .doesNotContain("Exception 2");
         return printed;
     }
 
     private String explain(Map<String, String> files, int form) throws IOException {
         List<Object> command = new ArrayList<>(List.of("explain"));
         for (Map.Entry<String, String> file : files.entrySet()) {
-            command.add(Files.writeString(folder.resolve(file.getKey()), MessagesTest.wrap(file.getValue(), 30 + form * 7 % 150)));
+            command.add(Files.writeString(
+                    folder.resolve(file.getKey()), MessagesTest.wrap(file.getValue(), 30 + form * 7 % 150)));
         }
         Collections.addAll(command, "--instantiation " + simulation.loadCsn(), "--trail", simulation.trail());
         return Cli.run(command.toArray()).out();
@@ -139,8 +188,18 @@ class AbendTest {
 
     private static List<Printed> stepsIn(String printed) {
         assertThat(printed).contains("running again:");
-        return Stream.of(printed.substring(printed.indexOf("running again:")).split("\n\\d\\. ")).skip(1)
-            .map(step -> new Printed(step.lines().filter(line -> !line.startsWith(" ".repeat(7))).map(String::strip).collect(joining(" ")), step.lines().filter(line -> line.startsWith(" ".repeat(7))).map(String::strip).toList())).toList();
+        return Stream.of(printed.substring(printed.indexOf("running again:")).split("\n\\d\\. "))
+                .skip(1)
+                .map(step -> new Printed(
+                        step.lines()
+                                .filter(line -> !line.startsWith(" ".repeat(7)))
+                                .map(String::strip)
+                                .collect(joining(" ")),
+                        step.lines()
+                                .filter(line -> line.startsWith(" ".repeat(7)))
+                                .map(String::strip)
+                                .toList()))
+                .toList();
     }
 
     private void follow(List<Printed> steps) throws SQLException {
@@ -151,10 +210,11 @@ class AbendTest {
             }
             String sql = String.join("\n", step.lines);
             warnedOfKeyChanges |= step.text.contains("can get such rows wrong");
-            if (step.text.contains("another unique index") && (sql.isEmpty() || replicat.target().query(sql).isEmpty())) {
+            if (step.text.contains("another unique index")
+                    && (sql.isEmpty() || replicat.target().query(sql).isEmpty())) {
                 replicat.target().execute("DROP INDEX APP.EMAILS");
             } else if (sql.endsWith(";")) {
-                replicat.target().runScript(sql);
+                runRepair(sql);
             } else {
                 step.lines.forEach(line -> type(line, step.text));
             }
@@ -164,9 +224,25 @@ class AbendTest {
         }
     }
 
+    /** A row that the target's own rules kept out of the load cannot be put back until those are mended. */
+    private void runRepair(String sql) throws SQLException {
+        try {
+            replicat.target().runScript(sql);
+        } catch (SQLException refused) {
+            assertThat(simulation.stagesAny(EnumSet.of(Staged.NARROW_COLUMN, Staged.UNIQUE_INDEX)))
+                    .as("%s", refused)
+                    .isTrue();
+            replicat.target()
+                    .runScript("DROP INDEX IF EXISTS APP.EMAILS; ALTER TABLE APP.LINES MODIFY (ITEM VARCHAR2(100));"
+                            + sql);
+        }
+    }
+
     private void type(String line, String text) {
         if (line.endsWith("NOHANDLECOLLISIONS")) {
-            collisionsEnd = text.contains("end of this trail") ? Position.END : Position.parse(text.replaceFirst(".* at (\\d+:\\d+) .*", "$1"));
+            collisionsEnd = text.contains("end of this trail")
+                    ? Position.END
+                    : Position.parse(text.replaceFirst(".* at (\\d+:\\d+) .*", "$1"));
         } else if (line.contains(" REPLICAT REP1")) {
             replicat.command(line);
         } else {

@@ -77,12 +77,11 @@ class ExplainBoundsTest {
                 + failure("S.A", 70, -1)
                 + failure("S.A", 3, 80)
                 + failure("S.C", 0, -1));
-        assertThat(cli.each("/position"))
-                .containsOnly("not-found");
-assertThat(candidateIds(cli.json().get(0))).hasSize(20).startsWith(55).endsWith(36);
-assertThat(candidateIds(cli.json().get(1))).containsExactly(31, 30, 29, 28);
-assertThat(candidateIds(cli.json().get(2))).hasSize(20).startsWith(70).endsWith(89);
-assertThat(candidateIds(cli.json().get(3))).hasSize(20).startsWith(80).endsWith(61);
+        assertThat(cli.each("/position")).containsOnly("not-found");
+        assertThat(candidateIds(cli.json().get(0))).hasSize(20).startsWith(55).endsWith(36);
+        assertThat(candidateIds(cli.json().get(1))).containsExactly(31, 30, 29, 28);
+        assertThat(candidateIds(cli.json().get(2))).hasSize(20).startsWith(70).endsWith(89);
+        assertThat(candidateIds(cli.json().get(3))).hasSize(20).startsWith(80).endsWith(61);
         assertThat(candidateIds(cli.json().get(4))).isEmpty();
     }
 

@@ -67,7 +67,7 @@ class ExplainHistoryTest {
     }
 
     @Test
-    void theCommittedLabIsCurrentAndStagesEveryFinding() throws IOException {
+    void theCommittedLabIsCurrentAndStagesTheFindingsOfARowsHistory() throws IOException {
         Path lab = Cli.ROOT.resolve("testdata/lab");
         Lab.write(folder.resolve("lab"));
         for (String file : List.of(
@@ -95,7 +95,7 @@ class ExplainHistoryTest {
                         "already-on-target",
                         "removed-at-source",
                         "inserted-twice",
-                        "other-error",
+                        "definition-mismatch",
                         "cascade",
                         "repeat",
                         "unique-conflict",
@@ -202,11 +202,13 @@ class ExplainHistoryTest {
         fail(Edit.insert(table, "ID=1|A=</pre><script>alert(1)</script>|N=1"), 1);
         fail(Edit.updateWithoutBefore(table, "ID=1|N=2"), 1403);
         assertThat(explain("--format html").out())
-                .contains("&lt;script&gt;alert(1)", "<svg", "Timeline")
+                .contains("&lt;script&gt;alert(1)", "Earlier changes")
                 .doesNotContain("<script>alert");
-        assertThat(explain("--summary").out())
-                .contains("cascade", "failed more than once", "lack columns")
-                .doesNotContain("Exception 1");
+        assertThat(explain("--summary").out()).contains("1 cascade").doesNotContain("Position:");
+        assertThat(explain("--summary --format json").each("/repeated_keys/0/exceptions"))
+                .containsExactly("2");
+        assertThat(explain("--summary --format json").each("/missing_columns/0/exceptions"))
+                .containsExactly("1");
         assertThat(explain("--format csv").out()).hasLineCount(3);
     }
 }

@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds incidents against a simulated weekend. -Dggtrail.weekends=N runs more seeds. */
 class IncidentTest {
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     static IntStream seeds() {
         return IntStream.rangeClosed(1, Integer.getInteger("ggtrail.weekends", 25));
@@ -43,7 +44,8 @@ class IncidentTest {
             String kind = incident.get("kind").asText();
             for (JsonNode number : incident.get("exceptions")) {
                 numbers.add(number.asInt());
-                Weekend.Mishap cause = weekend.failures().get(number.asInt() - 1).cause();
+                Weekend.Mishap cause =
+                        weekend.failures().get(number.asInt() - 1).cause();
                 if (!cause.kind.equals(kind)) {
                     wrong.add(cause + " as " + kind);
                 }
@@ -51,29 +53,44 @@ class IncidentTest {
             if (kind.endsWith("-range")) {
                 Position from = Position.parse(incident.get("from").asText());
                 Position to = Position.parse(incident.get("to").asText());
-                assertThat(weekend.stretches()).as("%s from %s to %s; %s", kind, from, to, weekend).anySatisfy((mishap, staged) -> {
-                    assertThat(mishap.kind).isEqualTo(kind);
-                    assertThat(List.of(staged.first(), from, to, staged.last())).isSorted();
-                });
+                assertThat(weekend.stretches())
+                        .as("%s from %s to %s; %s", kind, from, to, weekend)
+                        .anySatisfy((mishap, staged) -> {
+                            assertThat(mishap.kind).isEqualTo(kind);
+                            assertThat(List.of(staged.first(), from, to, staged.last()))
+                                    .isSorted();
+                        });
             }
         }
         assertThat(numbers).hasSameSizeAs(weekend.failures()).doesNotHaveDuplicates();
-        System.out.println("WRONG " + wrong.size() + " " + numbers.size());
-        assertThat(wrong.size()).as("%s: %s", weekend, wrong.stream().collect(Collectors.groupingBy(each -> each, Collectors.counting()))).isLessThanOrEqualTo(numbers.size() / 20);
+        assertThat(wrong.size())
+                .as(
+                        "%s: %s",
+                        weekend, wrong.stream().collect(Collectors.groupingBy(each -> each, Collectors.counting())))
+                .isLessThanOrEqualTo(numbers.size() / 20);
     }
 
     @Test
     void adviceStandsOnceAndACascadeIsALine() throws IOException {
         Weekend weekend = new Weekend(1, 3000, folder);
         List<JsonNode> exceptions = explain("--format json").json();
-        long followers = exceptions.stream().filter(each -> each.get("finding").asText().matches("cascade|repeat")).count();
-        long incidents = exceptions.stream().map(each -> each.get("incident").asInt()).distinct().count();
+        long followers = exceptions.stream()
+                .filter(each -> each.get("finding").asText().matches("cascade|repeat"))
+                .count();
+        long incidents = exceptions.stream()
+                .map(each -> each.get("incident").asInt())
+                .distinct()
+                .count();
         List<String> lines = explain("--format text").out().lines().toList();
 
         assertThat(followers).isPositive();
         assertThat(lines).filteredOn(line -> line.startsWith("Then: ")).hasSize((int) followers);
-        assertThat(lines).filteredOn(line -> line.startsWith("Finding: ")).hasSize(weekend.failures().size() - (int) followers);
-        assertThat(lines).filteredOn(line -> line.startsWith("Next: ")).hasSizeBetween((int) incidents, 3 * (int) incidents);
+        assertThat(lines)
+                .filteredOn(line -> line.startsWith("Finding: "))
+                .hasSize(weekend.failures().size() - (int) followers);
+        assertThat(lines)
+                .filteredOn(line -> line.startsWith("Next: "))
+                .hasSizeBetween((int) incidents, 3 * (int) incidents);
         assertThat(lines).noneMatch(line -> line.contains("conflict resolution"));
     }
 
@@ -86,7 +103,10 @@ class IncidentTest {
         staging.writer.writeBytes(new byte[40]);
         staging.commit(Edit.insert(staging.writer.table("S.U", Cli.ID), "ID=1"));
 
-        assertThat(staging.run("explain", "--summary").out()).startsWith("Incomplete: ").contains("smaller incidents").matches(text -> text.lines().count() <= 60);
+        assertThat(staging.run("explain", "--summary").out())
+                .startsWith("Incomplete: ")
+                .contains("smaller incidents")
+                .matches(text -> text.lines().count() <= 60);
     }
 
     /** The inserts of a range of keys in one table lie together in the trail, as a skipped stretch's do. */
@@ -95,22 +115,56 @@ class IncidentTest {
         Staging staging = new Staging(folder);
         Table table = staging.writer.table("S.T", Cli.ID, Cli.text("A"));
         IntStream.range(0, 200).forEach(id -> staging.commit(Edit.insert(table, "ID=" + id + "|A=a")));
-        IntStream.range(0, 200).filter(id -> id % 3 == 0).forEach(id -> staging.commit(Edit.update(table, "ID=" + id + "|A=a", "ID=" + id + "|A=a")));
-        for (int id = 0; id < 200; id++) {
+        IntStream.range(0, 200)
+                .filter(id -> id % 3 == 0)
+                .forEach(id -> staging.commit(Edit.update(table, "ID=" + id + "|A=a", "ID=" + id + "|A=a")));
+        for (int step = 0; step < 200; step++) {
+            int id = step * 7 % 200;
             Edit update = Edit.update(table, "ID=" + id + "|A=a", "ID=" + id + "|A=b");
             Position unused = id >= 50 && id < 120 ? staging.fail(1403, update) : staging.commit(update);
         }
 
-        assertThat(staging.run("explain", "--summary --format json").json().get(0).get("incidents").findValuesAsText("kind")).containsExactly("rows-removed");
+        assertThat(staging.run("explain", "--summary --format json")
+                        .json()
+                        .get(0)
+                        .get("incidents")
+                        .findValuesAsText("kind"))
+                .containsExactly("rows-removed");
+    }
+
+    @Test
+    void aWriterThatTakesEveryNewKeyOfTwoTablesIsNoReplay() {
+        Staging staging = new Staging(folder);
+        List<Table> tables = List.of(staging.writer.table("S.A", Cli.ID), staging.writer.table("S.B", Cli.ID));
+        for (int id = 0; id < 300; id++) {
+            Edit edit = id % 5 == 0
+                    ? Edit.delete(tables.get(id % 2), "ID=-" + id)
+                    : Edit.insert(tables.get(id % 2), "ID=" + id);
+            Position unused = id > 100 && id < 200 && id % 5 != 0 ? staging.fail(1, edit) : staging.commit(edit);
+        }
+
+        assertThat(staging.run("explain", "--summary --format json")
+                        .json()
+                        .get(0)
+                        .get("incidents")
+                        .findValuesAsText("kind"))
+                .containsExactly("rows-added");
     }
 
     @Test
     void theRowsOfOneTransactionProveNeitherASkipNorARemoval() {
         Staging staging = new Staging(folder);
         Table table = staging.writer.table("S.T", Cli.ID);
-        staging.commit(IntStream.range(0, 30).mapToObj(id -> Edit.insert(table, "ID=" + id)).toArray(Edit[]::new));
+        staging.commit(IntStream.range(0, 30)
+                .mapToObj(id -> Edit.insert(table, "ID=" + id))
+                .toArray(Edit[]::new));
         IntStream.range(0, 30).forEach(id -> staging.fail(1403, Edit.delete(table, "ID=" + id)));
 
-        assertThat(staging.run("explain", "--summary --format json").json().get(0).get("incidents").findValuesAsText("kind")).containsExactly("lost-on-target");
+        assertThat(staging.run("explain", "--summary --format json")
+                        .json()
+                        .get(0)
+                        .get("incidents")
+                        .findValuesAsText("kind"))
+                .containsExactly("lost-on-target");
     }
 }

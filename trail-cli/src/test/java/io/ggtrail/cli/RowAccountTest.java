@@ -219,7 +219,7 @@ class RowAccountTest {
                 + delete.rba();
         assertThat(Cli.typing(rows, "explain", "--format json --trail", trail.folder)
                         .each("/finding"))
-                .containsExactly("other-error", "lost-on-target");
+                .containsExactly("definition-mismatch", "lost-on-target");
     }
 
     @ParameterizedTest

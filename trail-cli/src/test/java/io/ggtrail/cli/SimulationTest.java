@@ -160,9 +160,9 @@ class SimulationTest {
                 if (!nothingHidden || !failure.change().table().hasKey()) {
                     right.add("inconclusive");
                 }
-if (simulation.stages(Staged.DAMAGE) && !simulation.isAtHand(failure.sent())) {
-    right.add("damaged-trail");
-}
+                if (simulation.stages(Staged.DAMAGE) && !simulation.isAtHand(failure.sent())) {
+                    right.add("damaged-trail");
+                }
 
                 assertThat(finding)
                         .as(
@@ -174,7 +174,9 @@ if (simulation.stages(Staged.DAMAGE) && !simulation.isAtHand(failure.sent())) {
         }
         Statistics.coverage(coverage -> Stream.of(
                         "repeat",
-                        "before-instantiation", "definition-mismatch", "damaged-trail",
+                        "before-instantiation",
+                        "definition-mismatch",
+                        "damaged-trail",
                         "transient-duplicate",
                         "unique-conflict",
                         "replayed",

@@ -22,6 +22,7 @@ final class Staging {
 
     Staging(Path folder) {
         this.folder = folder;
+        folder.toFile().mkdirs();
         this.writer = new TrailWriter(folder.resolve("aa"), 0, ByteOrders.BIG);
     }
 

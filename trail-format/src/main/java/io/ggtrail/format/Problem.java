@@ -19,8 +19,8 @@ public record Problem(Kind kind, Position from, Position to, String message) {
         TORN_TAIL,
         /** Sound records in an order that no transaction has. */
         TRANSACTION,
-/** A value that is longer than its column, at which a Replicat stops. Only a verification looks for these. */
-OVERLONG
+        /** A value that is longer than its column, at which a Replicat stops. Only a verification looks for these. */
+        OVERLONG
     }
 
     /** Files {@code first} to {@code last} are not there. */

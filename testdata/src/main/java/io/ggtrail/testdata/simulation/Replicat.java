@@ -25,14 +25,14 @@ public final class Replicat implements AutoCloseable {
     private final Set<String> keysRemoved = new HashSet<>();
 
     /** The keys of rows that another writer inserted. */
-private final Set<String> keysAdded = new HashSet<>();
+    private final Set<String> keysAdded = new HashSet<>();
 
-/** Those of its parameter file that change what it does. */
-private final Set<String> parameters = new HashSet<>(Set.of("HANDLETPKUPDATE", "FILTERDUPTRANSACTIONS"));
+    /** Those of its parameter file that change what it does. */
+    private final Set<String> parameters = new HashSet<>(Set.of("HANDLETPKUPDATE", "FILTERDUPTRANSACTIONS"));
 
-private long afterCsn;
-private boolean appliedAny;
-private int next;
+    private long afterCsn;
+    private boolean appliedAny;
+    private int next;
     private int disturbedUpTo = -1;
 
     Replicat(Simulation simulation, Random random) throws SQLException {
@@ -63,27 +63,35 @@ private int next;
         return keysRemoved;
     }
 
-    public Set<String> keysAdded() { return keysAdded; }
-
-public Set<String> parameters() { return parameters; }
-
-/** Whether it has committed a change since the target was loaded. */
-public boolean appliedAny() { return appliedAny; }
-
-/** Takes GGSCI's ALTER, or the options of its START. It runs only when it is told to. */
-public void command(String line) {
-    List<String> words = List.of(line.split("[ ,]+"));
-    if (words.get(0).equals("ALTER")) {
-        Position to = new Position(Long.parseLong(words.get(4)), Long.parseLong(words.get(6)));
-        next = (int) simulation.deliveries().stream().filter(delivery -> delivery.changes().get(0).position().isBefore(to)).count();
-    } else if (words.contains("AFTERCSN")) {
-        afterCsn = Long.parseLong(words.get(4));
-    } else if (words.contains("SKIPTRANSACTION")) {
-        next++;
+    public Set<String> keysAdded() {
+        return keysAdded;
     }
-}
 
-/** As INFO REPLICAT shows it: where the first transaction that is not applied starts, or the end of the trail. */
+    public Set<String> parameters() {
+        return parameters;
+    }
+
+    /** Whether it has committed a change since the target was loaded. */
+    public boolean appliedAny() {
+        return appliedAny;
+    }
+
+    /** Takes GGSCI's ALTER, or the options of its START. It runs only when it is told to. */
+    public void command(String line) {
+        List<String> words = List.of(line.split("[ ,]+"));
+        if (words.get(0).equals("ALTER")) {
+            Position to = new Position(Long.parseLong(words.get(4)), Long.parseLong(words.get(6)));
+            next = (int) simulation.deliveries().stream()
+                    .filter(delivery -> delivery.changes().get(0).position().isBefore(to))
+                    .count();
+        } else if (words.contains("AFTERCSN")) {
+            afterCsn = Long.parseLong(words.get(4));
+        } else if (words.contains("SKIPTRANSACTION")) {
+            next++;
+        }
+    }
+
+    /** As INFO REPLICAT shows it: where the first transaction that is not applied starts, or the end of the trail. */
     public Position checkpoint() {
         return next < simulation.deliveries().size()
                 ? simulation.deliveries().get(next).start()
@@ -123,14 +131,20 @@ public void command(String line) {
      * Goes on from the checkpoint, in groups of transactions. Returns the
      * failure at which it abends, having rolled its group back; null at the end of the trail.
      */
-    public @Nullable Logged runUntilAbend() throws SQLException { return runUntilAbend(Position.END); }
+    public @Nullable Logged runUntilAbend() throws SQLException {
+        return runUntilAbend(Position.END);
+    }
 
-/** The same, but it stops once its checkpoint has reached a position. */
-public @Nullable Logged runUntilAbend(Position stop) throws SQLException { while (next < simulation.deliveries().size() && simulation.deliveries().get(next).changes().get(0).position().isBefore(stop)) {
+    /** The same, but it stops once its checkpoint has reached a position. */
+    public @Nullable Logged runUntilAbend(Position stop) throws SQLException {
+        while (next < simulation.deliveries().size()
+                && simulation.deliveries().get(next).changes().get(0).position().isBefore(stop)) {
             disturb();
             List<Delivery> group = nextGroup();
             for (Delivery delivery : group) {
-                Logged failure = isPassed(delivery) || (delivery.copy() && parameters.contains("FILTERDUPTRANSACTIONS")) ? null : applyWhole(delivery);
+                Logged failure = isPassed(delivery) || (delivery.copy() && parameters.contains("FILTERDUPTRANSACTIONS"))
+                        ? null
+                        : applyWhole(delivery);
                 if (failure != null) {
                     target.execute("ROLLBACK");
                     return failure;
@@ -138,7 +152,7 @@ public @Nullable Logged runUntilAbend(Position stop) throws SQLException { while
             }
             target.execute("COMMIT");
             next += group.size();
-appliedAny |= !group.stream().allMatch(this::isPassed);
+            appliedAny |= !group.stream().allMatch(this::isPassed);
         }
         return null;
     }
@@ -147,7 +161,11 @@ appliedAny |= !group.stream().allMatch(this::isPassed);
     private List<Delivery> nextGroup() {
         List<Delivery> ahead = simulation
                 .deliveries()
-                .subList(next, Math.min(simulation.deliveries().size(), next + 1 + (parameters.contains("GROUPTRANSOPS 1") ? 0 : next % 4)));
+                .subList(
+                        next,
+                        Math.min(
+                                simulation.deliveries().size(),
+                                next + 1 + (parameters.contains("GROUPTRANSOPS 1") ? 0 : next % 4)));
         List<Delivery> group = ahead.stream()
                 .takeWhile(delivery -> !(delivery.changes().get(0).event() instanceof Event.TableChange))
                 .toList();
@@ -164,7 +182,10 @@ appliedAny |= !group.stream().allMatch(this::isPassed);
                             && change.statement() == parked.get(0).statement())) {
                 unpark(parked);
             }
-            if (event instanceof Event.RowChange change && change.changesKey() && change.table().hasKey() && parameters.contains("HANDLETPKUPDATE")) {
+            if (event instanceof Event.RowChange change
+                    && change.changesKey()
+                    && change.table().hasKey()
+                    && parameters.contains("HANDLETPKUPDATE")) {
                 parked.add(change);
                 event = new Event.RowChange(
                         change.before(), negated(change.row()), change.rowid(), change.statement(), false);
@@ -172,8 +193,8 @@ appliedAny |= !group.stream().allMatch(this::isPassed);
             Event applied = event;
             int error = errorOf(() -> apply(applied));
             if (parameters.contains("HANDLECOLLISIONS") && (error == Logged.NO_ROW || error == Logged.DUPLICATE)) {
-    collide((Event.RowChange) event, error);
-} else if (error != 0) {
+                collide((Event.RowChange) event, error);
+            } else if (error != 0) {
                 return new Logged(delivery, sent, error);
             }
         }
@@ -182,17 +203,17 @@ appliedAny |= !group.stream().allMatch(this::isPassed);
     }
 
     /** A missing row is left so, and one that is in the way is overwritten. */
-private void collide(Event.RowChange change, int error) throws SQLException {
-    SourceRow before = change.before();
-    if (error == Logged.DUPLICATE) {
-        target.update(change.row(), change.row().values());
+    private void collide(Event.RowChange change, int error) throws SQLException {
+        SourceRow before = change.before();
+        if (error == Logged.DUPLICATE) {
+            target.update(change.row(), change.row().values());
+        }
+        if (error == Logged.DUPLICATE && before != null) {
+            target.delete(before);
+        }
     }
-    if (error == Logged.DUPLICATE && before != null) {
-        target.delete(before);
-    }
-}
 
-private void unpark(List<Event.RowChange> parked) throws SQLException {
+    private void unpark(List<Event.RowChange> parked) throws SQLException {
         for (Event.RowChange change : parked) {
             target.update(negated(change.row()), change.row().only(change.table().flagged));
         }
@@ -205,7 +226,9 @@ private void unpark(List<Event.RowChange> parked) throws SQLException {
     }
 
     private boolean isPassed(Delivery delivery) {
-        return delivery.abandoned() || delivery.commit().csn() <= afterCsn || (filtersByLoad && delivery.commit().csn() <= simulation.loadCsn());
+        return delivery.abandoned()
+                || delivery.commit().csn() <= afterCsn
+                || (filtersByLoad && delivery.commit().csn() <= simulation.loadCsn());
     }
 
     /** Returns whether it found its row. */
@@ -259,7 +282,9 @@ private void unpark(List<Event.RowChange> parked) throws SQLException {
         }
         if (chance(Staged.TARGET_INSERTS, 4)) {
             SourceRow row = values.row(random.nextBoolean() ? SourceTable.CUSTOMERS : SourceTable.LINES);
-if (errorOf(() -> insert(row)) == 0) { keysAdded.add(row.key()); }
+            if (errorOf(() -> insert(row)) == 0) {
+                keysAdded.add(row.key());
+            }
         }
         target.execute("COMMIT");
     }

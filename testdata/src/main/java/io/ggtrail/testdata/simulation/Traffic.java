@@ -19,7 +19,8 @@ import java.util.stream.IntStream;
 /** Ordinary work on four tables over three days: rows come, are changed while they are young, and some go. */
 final class Traffic {
 
-    static final List<String> TABLES = List.of("PDB1.SHOP.ORDERS", "PDB1.SHOP.PARCELS", "PDB1.SHOP.CUSTOMERS", "PDB1.SHOP.BASKETS");
+    static final List<String> TABLES =
+            List.of("PDB1.SHOP.ORDERS", "PDB1.SHOP.PARCELS", "PDB1.SHOP.CUSTOMERS", "PDB1.SHOP.BASKETS");
 
     /** The rows of each table that are older than the trail have the keys below this. */
     static final int OLD_ROWS = 300;
@@ -45,17 +46,28 @@ final class Traffic {
     /** After the transaction {@code resendTo}, a pump sends those from {@code resendFrom} on again; -1 for never. */
     Traffic(Random random, int transactions, int resendFrom, int resendTo, Path prefix) {
         this.random = random;
-        TABLES.forEach(table -> keys.add(IntStream.range(0, OLD_ROWS).boxed().collect(Collectors.toCollection(ArrayList::new))));
+        TABLES.forEach(table ->
+                keys.add(IntStream.range(0, OLD_ROWS).boxed().collect(Collectors.toCollection(ArrayList::new))));
         Arrays.fill(nextKey, OLD_ROWS);
         try (TrailWriter writer = new TrailWriter(prefix, 50, ByteOrders.BIG)) {
-            List<Table> tables = TABLES.stream().map(name -> writer.table(name, ColumnDefinition.of("ID", 64, 2, 50, 0).asKey(), ColumnDefinition.of("NOTE", 64, 0, 100, 0))).toList();
+            List<Table> tables = TABLES.stream()
+                    .map(name -> writer.table(
+                            name,
+                            ColumnDefinition.of("ID", 64, 2, 50, 0).asKey(),
+                            ColumnDefinition.of("NOTE", 64, 0, 100, 0)))
+                    .toList();
             for (int number = 0; number < transactions; number++) {
                 if (number % (transactions / 4) == transactions / 4 - 1) {
                     writer.nextFile();
                 }
-                write(new Written(number, false, START.plusSeconds(SECONDS * number / transactions), nextChanges()), writer, tables);
+                write(
+                        new Written(number, false, START.plusSeconds(SECONDS * number / transactions), nextChanges()),
+                        writer,
+                        tables);
                 if (number == resendTo) {
-                    List.copyOf(written.subList(resendFrom, number + 1)).forEach(first -> write(new Written(first.number, true, first.time, first.changes), writer, tables));
+                    List.copyOf(written.subList(resendFrom, number + 1))
+                            .forEach(first ->
+                                    write(new Written(first.number, true, first.time, first.changes), writer, tables));
                 }
             }
         }
@@ -70,23 +82,43 @@ final class Traffic {
             int table = batch ? batchTable : random.nextInt(7) % TABLES.size();
             List<Integer> live = keys.get(table);
             int kind = batch ? 0 : random.nextInt(10);
-            int index = random.nextInt(3) == 0 ? random.nextInt(live.size()) : live.size() - 1 - random.nextInt(Math.min(live.size(), OLD_ROWS));
+            int index = random.nextInt(3) == 0
+                    ? random.nextInt(live.size())
+                    : live.size() - 1 - random.nextInt(Math.min(live.size(), OLD_ROWS));
             Operation operation = kind < 4 ? Operation.INSERT : kind < 9 ? Operation.UPDATE : Operation.DELETE;
-            int key = operation == Operation.INSERT ? nextKey[table]++ : operation == Operation.UPDATE ? live.get(index) : live.remove(index);
+            int key = operation == Operation.INSERT
+                    ? nextKey[table]++
+                    : operation == Operation.UPDATE ? live.get(index) : live.remove(index);
             if (operation == Operation.INSERT) {
                 live.add(key);
             }
-            changes.add(new Sent(operation, new RowId(table, key), operation == Operation.INSERT && random.nextInt(20) == 0, Position.START));
+            changes.add(new Sent(
+                    operation,
+                    new RowId(table, key),
+                    operation == Operation.INSERT && random.nextInt(20) == 0,
+                    Position.START));
         }
         return changes;
     }
 
     private void write(Written transaction, TrailWriter writer, List<Table> tables) {
         List<Sent> changes = transaction.changes;
-        List<Position> positions = writer.begin(Integer.toString(500_000 + transaction.number), "9.1." + transaction.number, transaction.time)
-            .commit(changes.stream().map(change -> edit(change, tables.get(change.row.table))).toArray(Edit[]::new));
-        written.add(new Written(transaction.number, transaction.copy, transaction.time, IntStream.range(0, changes.size())
-            .mapToObj(index -> new Sent(changes.get(index).operation, changes.get(index).row, changes.get(index).oversized, positions.get(index))).toList()));
+        List<Position> positions = writer.begin(
+                        Integer.toString(500_000 + transaction.number), "9.1." + transaction.number, transaction.time)
+                .commit(changes.stream()
+                        .map(change -> edit(change, tables.get(change.row.table)))
+                        .toArray(Edit[]::new));
+        written.add(new Written(
+                transaction.number,
+                transaction.copy,
+                transaction.time,
+                IntStream.range(0, changes.size())
+                        .mapToObj(index -> new Sent(
+                                changes.get(index).operation,
+                                changes.get(index).row,
+                                changes.get(index).oversized,
+                                positions.get(index)))
+                        .toList()));
     }
 
     private static Edit edit(Sent change, Table table) {

@@ -1,6 +1,7 @@
 package io.ggtrail.testdata.simulation;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.format.Position;
@@ -63,6 +64,10 @@ public final class Weekend {
     private final Map<Traffic.RowId, Mishap> astray = new HashMap<>();
 
     private final Map<Position, Mishap> failedBefore = new HashMap<>();
+
+    /** For each row whose last change failed, why it did. The next failure on it is a cascade, whatever else has happened. */
+    private final Map<Traffic.RowId, Mishap> chains = new HashMap<>();
+
     private final double share;
 
     /** Writes the trail {@code rt} and {@code exceptions.csv} into the folder. */
@@ -71,19 +76,24 @@ public final class Weekend {
         this.share = 0.1 + 0.4 * random.nextDouble();
         stage(transactions);
         Span<Integer> resend = staged.getOrDefault(Mishap.RESEND, new Span<>(-1, -1));
-        List<Traffic.Written> trail = new Traffic(random, transactions, resend.first, resend.last, folder.resolve("rt")).written;
+        List<Traffic.Written> trail =
+                new Traffic(random, transactions, resend.first, resend.last, folder.resolve("rt")).written;
         for (int table = 0; table < Traffic.TABLES.size(); table++) {
             for (int key = 0; key < Traffic.OLD_ROWS; key++) {
                 target.add(new Traffic.RowId(table, key));
             }
         }
         trail.forEach(transaction -> run(transaction, trail));
-        Files.writeString(folder.resolve("exceptions.csv"), "REPLICAT,SRC_TABLE,TGT_TABLE,ERR_NUM,ERR_MSG,TRAIL_SEQNO,TRAIL_RBA\n" + failures.stream().map(Weekend::line).collect(joining()));
+        Files.writeString(
+                folder.resolve("exceptions.csv"),
+                "REPLICAT,SRC_TABLE,TGT_TABLE,ERR_NUM,ERR_MSG,TRAIL_SEQNO,TRAIL_RBA\n"
+                        + failures.stream().map(Weekend::line).collect(joining()));
     }
 
     /** Arguments: a seed, the number of transactions, and the folder. */
     public static void main(String[] args) throws IOException {
-        Weekend weekend = new Weekend(Long.parseLong(args[0]), Integer.parseInt(args[1]), Files.createDirectories(Path.of(args[2])));
+        Weekend weekend = new Weekend(
+                Long.parseLong(args[0]), Integer.parseInt(args[1]), Files.createDirectories(Path.of(args[2])));
         System.out.println(weekend);
     }
 
@@ -96,7 +106,9 @@ public final class Weekend {
         for (Mishap mishap : chosen) {
             boolean stretch = mishap.kind.endsWith("-range");
             int length = stretch ? slot / 10 + random.nextInt(slot / 3) : slot + random.nextInt(slot);
-            int first = stretch ? slot / 2 + slot * chosen.indexOf(mishap) + random.nextInt(slot / 2) : slot + random.nextInt(3 * slot);
+            int first = stretch
+                    ? slot / 2 + slot * chosen.indexOf(mishap) + random.nextInt(slot / 2)
+                    : slot + random.nextInt(3 * slot);
             staged.put(mishap, new Span<>(first, first + length));
         }
     }
@@ -121,7 +133,9 @@ public final class Weekend {
         if (starts(Mishap.TRUNCATE, transaction)) {
             remove(row -> row.table() == 3, Mishap.TRUNCATE);
         }
-        Mishap skip = isIn(Mishap.SKIP, transaction) ? Mishap.SKIP : isIn(Mishap.SECOND_SKIP, transaction) ? Mishap.SECOND_SKIP : null;
+        Mishap skip = isIn(Mishap.SKIP, transaction)
+                ? Mishap.SKIP
+                : isIn(Mishap.SECOND_SKIP, transaction) ? Mishap.SECOND_SKIP : null;
         for (Traffic.Sent change : transaction.changes()) {
             boolean inserts = change.operation() == Operation.INSERT;
             if (skip != null) {
@@ -129,14 +143,20 @@ public final class Weekend {
                 astray.compute(change.row(), (row, known) -> inserts ? skip : known);
                 continue;
             }
-            if (inserts && change.row().table() == 1 && isIn(Mishap.ADDITIONS, transaction) && random.nextDouble() < share) {
+            if (inserts
+                    && change.row().table() == 1
+                    && isIn(Mishap.ADDITIONS, transaction)
+                    && random.nextDouble() < share) {
                 target.add(change.row());
                 astray.put(change.row(), Mishap.ADDITIONS);
             }
             apply(change, isIn(Mishap.NARROW_COLUMN, transaction), null);
         }
-        if (isIn(Mishap.REPLAY, transaction) && requireNonNull(staged.get(Mishap.REPLAY)).last == transaction.number()) {
-            trail.stream().filter(earlier -> isIn(Mishap.REPLAY, earlier)).forEach(earlier -> applyAgain(earlier, Mishap.REPLAY));
+        if (isIn(Mishap.REPLAY, transaction)
+                && requireNonNull(staged.get(Mishap.REPLAY)).last == transaction.number()) {
+            trail.stream()
+                    .filter(earlier -> isIn(Mishap.REPLAY, earlier))
+                    .forEach(earlier -> applyAgain(earlier, Mishap.REPLAY));
         }
     }
 
@@ -154,21 +174,33 @@ public final class Weekend {
     }
 
     private void extend(Mishap mishap, Traffic.Sent change) {
-        stretches.merge(mishap, new Span<>(change.position(), change.position()), (known, more) -> new Span<>(known.first, more.last));
+        stretches.merge(
+                mishap,
+                new Span<>(change.position(), change.position()),
+                (known, more) -> new Span<>(known.first, more.last));
     }
 
     private void apply(Traffic.Sent change, boolean narrow, @Nullable Mishap again) {
         Traffic.RowId row = change.row();
         int error = switch (change.operation()) {
-            case INSERT -> narrow && change.oversized() && row.table() == 2 ? 12899 : target.add(row) ? 0 : Logged.DUPLICATE;
+            case INSERT ->
+                narrow && change.oversized() && row.table() == 2 ? 12899 : target.add(row) ? 0 : Logged.DUPLICATE;
             case UPDATE -> target.contains(row) ? 0 : Logged.NO_ROW;
             default -> target.remove(row) ? 0 : Logged.NO_ROW;
         };
         if (error == 12899) {
             astray.put(row, Mishap.NARROW_COLUMN);
         }
+        Mishap chain = again == Mishap.RESEND ? null : chains.remove(row);
         if (error != 0) {
-            Mishap cause = failedBefore.computeIfAbsent(change.position(), position -> again != null ? again : requireNonNull(astray.get(row)));
+            // A second run misses a row that stayed on the source only if something else has removed it.
+            boolean bySecondRun = again == Mishap.RESEND
+                    || (again != null && !(change.operation() == Operation.UPDATE && astray.containsKey(row)));
+            Mishap cause = failedBefore.computeIfAbsent(
+                    change.position(), position -> bySecondRun ? again : requireNonNullElse(chain, astray.get(row)));
+            if (again != Mishap.RESEND) {
+                chains.put(row, cause);
+            }
             failures.add(new Failed(Traffic.TABLES.get(row.table()), error, change.position(), cause));
         }
     }
@@ -180,7 +212,8 @@ public final class Weekend {
             case Logged.DUPLICATE -> "ORA-00001: unique constraint (" + target + "_PK) violated";
             default -> "\"ORA-12899: value too large for column " + target + ".NOTE (actual: 21, maximum: 10)\"";
         };
-        return "REP1," + failed.table + "," + target + "," + failed.error + "," + message + "," + failed.position.seqno() + "," + failed.position.rba() + "\n";
+        return "REP1," + failed.table + "," + target + "," + failed.error + "," + message + ","
+                + failed.position.seqno() + "," + failed.position.rba() + "\n";
     }
 
     /** In the order in which they were logged. */

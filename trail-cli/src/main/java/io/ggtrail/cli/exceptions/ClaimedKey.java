@@ -29,7 +29,9 @@ public final class ClaimedKey {
     private ClaimedKey() {}
 
     /** A value that the record lacks, or that is spelled in a way that cannot be read, contradicts nothing. */
-    static boolean fits(Claims claims, ChangeView change, boolean old) { Key claimed = requireNonNull(claims.key()); List<@Nullable Column> columns = comparedColumns(claims, change.table());
+    static boolean fits(Claims claims, ChangeView change, boolean old) {
+        Key claimed = requireNonNull(claims.key());
+        List<@Nullable Column> columns = comparedColumns(claims, change.table());
         for (int index = 0; index < columns.size(); index++) {
             Column column = columns.get(index);
             String typed = claimed.values().get(index);
@@ -45,14 +47,17 @@ public final class ClaimedKey {
     }
 
     /** Whether each value of the change's key is among the claimed ones. */
-static boolean fitsUnderOtherNames(Key claimed, ChangeView change) {
-    return change.table().identifyingColumns().stream().allMatch(column -> claimed.values().stream().anyMatch(typed -> isEqual(column, typed, change.lookupValue(column).text())));
-}
+    static boolean fitsUnderOtherNames(Key claimed, ChangeView change) {
+        return change.table().identifyingColumns().stream()
+                .allMatch(column -> claimed.values().stream()
+                        .anyMatch(typed -> isEqual(
+                                column, typed, change.lookupValue(column).text())));
+    }
 
-/** The column to compare each value with, or null. COLMAP may change other columns than the key's, so they seldom count. */
-public static List<@Nullable Column> comparedColumns(Claims claims, Table table) {
-    List<@Nullable Column> columns = new ArrayList<>(Claims.columnsOf(requireNonNull(claims.key()), table));
-    if (claims.keyOfTarget() || columns.stream().anyMatch(column -> column != null && column.isKey())) {
+    /** The column to compare each value with, or null. COLMAP may change other columns than the key's, so they seldom count. */
+    public static List<@Nullable Column> comparedColumns(Claims claims, Table table) {
+        List<@Nullable Column> columns = new ArrayList<>(Claims.columnsOf(requireNonNull(claims.key()), table));
+        if (claims.keyOfTarget() || columns.stream().anyMatch(column -> column != null && column.isKey())) {
             columns.replaceAll(column -> column != null && column.isKey() ? column : null);
         }
         return columns;

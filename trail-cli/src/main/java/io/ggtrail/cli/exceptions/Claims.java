@@ -43,49 +43,80 @@ public record Claims(
         @Nullable String table,
         boolean tableMayBeTarget,
         @Nullable Operation operation,
-        @Nullable Key key, boolean keyOfTarget, @Nullable String csn,
+        @Nullable Key key,
+        boolean keyOfTarget,
+        @Nullable String csn,
         @Nullable String xid,
         @Nullable String rowid,
         @Nullable Long logNumber,
         @Nullable Long logPosition,
         @Nullable CommitTime commitTime,
-        int error, @Nullable Complaint complaint) {
+        int error,
+        @Nullable Complaint complaint) {
 
-/** The same, but for the key. */
-public Claims withoutKey() {
-    return new Claims(table, tableMayBeTarget, operation, null, false, csn, xid, rowid, logNumber, logPosition, commitTime, error, complaint);
-}
-
-/** Whether a process could not read the record by its definition, which it finds at the first such record. */
-public boolean isAboutDefinition() {
-    return error == 0 && (complaint instanceof Complaint.TooLong || complaint instanceof Complaint.UnknownIndex);
-}
-
-private boolean fitsComplaint(ChangeView change) {
-    Stream<Image> images = Stream.of(change.before(), change.after()).filter(Objects::nonNull);
-    if (complaint instanceof Complaint.UnknownIndex unknown) {
-        return change.fault() != null || images.anyMatch(image -> image.columnCount() > unknown.columns());
-    } else if (complaint instanceof Complaint.TooLong tooLong) {
-        // A database counts in its own character set, and names its own column.
-        Column column = change.table().column(tooLong.column());
-        return column == null ? error != 0 : images.anyMatch(image -> error == 0 ? image.valueLength(column) == tooLong.length() :  mayExceed(image.value(column), tooLong.allowed()));
+    /** The same, but for the key. */
+    public Claims withoutKey() {
+        return new Claims(
+                table,
+                tableMayBeTarget,
+                operation,
+                null,
+                false,
+                csn,
+                xid,
+                rowid,
+                logNumber,
+                logPosition,
+                commitTime,
+                error,
+                complaint);
     }
-    Column unlogged = complaint instanceof Complaint.KeyMissing missing && missing.column() != null ? change.table().column(missing.column()) : null;
-    return unlogged == null || !change.lookupValue(unlogged).isKnown();
-}
 
-private static boolean mayExceed(Value value, long allowed) {
-    return requireNonNullElse(value.text(), "").getBytes(UTF_8).length > allowed;
-}
+    /** Whether a process could not read the record by its definition, which it finds at the first such record. */
+    public boolean isAboutDefinition() {
+        return error == 0 && (complaint instanceof Complaint.TooLong || complaint instanceof Complaint.UnknownIndex);
+    }
 
-/** Whether the target's row has a column that the source's lacks, so that the Replicat maps columns. */
-public boolean showColumnMapping(Table source) {
-    return keyOfTarget && key != null && source.isDefined() && key.columns().stream().anyMatch(name -> source.column(name) == null);
-}
+    private boolean fitsComplaint(ChangeView change) {
+        Stream<Image> images = Stream.of(change.before(), change.after()).filter(Objects::nonNull);
+        if (complaint instanceof Complaint.UnknownIndex unknown) {
+            return change.fault() != null || images.anyMatch(image -> image.columnCount() > unknown.columns());
+        } else if (complaint instanceof Complaint.TooLong tooLong) {
+            // A database counts in its own character set, and names its own column.
+            Column column = change.table().column(tooLong.column());
+            return column == null
+                    ? error != 0
+                    : images.anyMatch(image -> error == 0
+                            ? image.valueLength(column) == tooLong.length()
+                            : mayExceed(image.value(column), tooLong.allowed()));
+        }
+        Column unlogged = complaint instanceof Complaint.KeyMissing missing && missing.column() != null
+                ? change.table().column(missing.column())
+                : null;
+        return unlogged == null || !change.lookupValue(unlogged).isKnown();
+    }
+
+    private static boolean mayExceed(Value value, long allowed) {
+        return requireNonNullElse(value.text(), "").getBytes(UTF_8).length > allowed;
+    }
+
+    /** Whether the target's row has a column that the source's lacks, so that the Replicat maps columns. */
+    public boolean showColumnMapping(Table source) {
+        return keyOfTarget
+                && key != null
+                && source.isDefined()
+                && key.columns().stream().anyMatch(name -> source.column(name) == null);
+    }
 
     /** Whether there is anything to search a trail by. */
     public boolean isSearchable() {
-        return key != null || csn != null || xid != null || rowid != null || logPosition != null || (table != null && commitTime != null && commitTime.precision() == 1); }
+        return key != null
+                || csn != null
+                || xid != null
+                || rowid != null
+                || logPosition != null
+                || (table != null && commitTime != null && commitTime.precision() == 1);
+    }
 
     /** Whether the error, if it is one of the two, can come from such a change. */
     public boolean errorAllows(Operation actual) {
@@ -101,7 +132,9 @@ public boolean showColumnMapping(Table source) {
     public boolean admit(ChangeView change) {
         return (operation != null || errorAllows(change.operation()))
                 && change.state() != TransactionState.ABANDONED
-                && disagreement(change) == null && (complaint == null || fitsComplaint(change)); }
+                && disagreement(change) == null
+                && (complaint == null || fitsComplaint(change));
+    }
 
     /** The first claim that the change contradicts, in words; null if there is none. */
     public @Nullable String disagreement(ChangeView change) {
@@ -136,7 +169,9 @@ public boolean showColumnMapping(Table source) {
                 && table == null
                 && change.table().isDefined()
                 && !key.columns().isEmpty()
-                && columnsOf(key, change.table()).stream().allMatch(Objects::isNull) && !(keyOfTarget && ClaimedKey.fitsUnderOtherNames(key, change))) { return "its table " + change.table() + " has no column "
+                && columnsOf(key, change.table()).stream().allMatch(Objects::isNull)
+                && !(keyOfTarget && ClaimedKey.fitsUnderOtherNames(key, change))) {
+            return "its table " + change.table() + " has no column "
                     + key.columns().get(0);
         }
         return key == null || ClaimedKey.fits(this, change, false) || ClaimedKey.fits(this, change, true)

@@ -24,7 +24,9 @@ public final class ColumnMap {
     public ColumnMap(List<String> choices) {
         Map<String, Field> byOption = new TreeMap<>();
         for (Field field : Field.values()) {
-            if (field.isColumn()) { byOption.put(field.option(), field); }
+            if (field.isColumn()) {
+                byOption.put(field.option(), field);
+            }
             field.names.forEach(name -> usual.put(name, field));
         }
         for (String choice : choices) {
@@ -51,9 +53,11 @@ public final class ColumnMap {
 
     /** Whether rows under these headings could be found in a trail. */
     boolean locates(Collection<String> headings) {
-        List<Field> fields = headings.stream().map(this::field).filter(Objects::nonNull).toList();
-return fields.stream().anyMatch(Field::locates)
-    || ((fields.contains(Field.TABLE) || fields.contains(Field.EITHER_TABLE)) && (fields.contains(Field.COMMIT_TIME) || fields.contains(Field.LOGGED)));
+        List<Field> fields =
+                headings.stream().map(this::field).filter(Objects::nonNull).toList();
+        return fields.stream().anyMatch(Field::locates)
+                || ((fields.contains(Field.TABLE) || fields.contains(Field.EITHER_TABLE))
+                        && (fields.contains(Field.COMMIT_TIME) || fields.contains(Field.LOGGED)));
     }
 
     /** Refuses a choice whose column isn't there. */

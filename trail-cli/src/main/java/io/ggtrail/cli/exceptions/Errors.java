@@ -10,7 +10,17 @@ final class Errors {
     private static final Map<Integer, Integer> OF_APPLY = Map.of(26787, Failure.NO_ROW, 26799, Failure.DUPLICATE);
 
     /** ODBC's, MySQL's, SQL Server's two, and the SQLSTATE. As ORA- errors these numbers mean other things. */
-    private static final Map<Integer, Integer> OF_OTHERS = Map.of(100, Failure.NO_ROW, 1062, Failure.DUPLICATE, 2601, Failure.DUPLICATE, 2627, Failure.DUPLICATE, 23505, Failure.DUPLICATE);
+    private static final Map<Integer, Integer> OF_OTHERS = Map.of(
+            100,
+            Failure.NO_ROW,
+            1062,
+            Failure.DUPLICATE,
+            2601,
+            Failure.DUPLICATE,
+            2627,
+            Failure.DUPLICATE,
+            23505,
+            Failure.DUPLICATE);
 
     private Errors() {}
 
@@ -30,10 +40,16 @@ final class Errors {
 
     /** Whether one failure can be logged with both. 0 is no error, and a conflict is retried as a missing row. */
     static boolean agree(int one, int other) {
-        return one == other || one == 0 || other == 0 || (Math.min(one, other) == Failure.NO_ROW && Math.max(one, other) == Failure.CONFLICT);
+        return one == other
+                || one == 0
+                || other == 0
+                || (Math.min(one, other) == Failure.NO_ROW && Math.max(one, other) == Failure.CONFLICT);
     }
 
     static boolean agree(String one, String other) {
-        return one.equals(other) || (one.matches("\\d+") && other.matches("\\d+") && agree(meaning(Integer.parseInt(one), false), meaning(Integer.parseInt(other), false)));
+        return one.equals(other)
+                || (one.matches("\\d+")
+                        && other.matches("\\d+")
+                        && agree(meaning(Integer.parseInt(one), false), meaning(Integer.parseInt(other), false)));
     }
 }

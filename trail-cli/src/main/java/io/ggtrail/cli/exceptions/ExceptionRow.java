@@ -39,7 +39,7 @@ public final class ExceptionRow {
 
     private static final Pattern MAY_NAME_A_COLUMN = Pattern.compile("(?i)column|NULL|identifier");
 
-/** KEY_VALUES is cut at this size, perhaps in the middle of a value. */
+    /** KEY_VALUES is cut at this size, perhaps in the middle of a value. */
     private static final int CUT_AT = 3990;
 
     /** These are only shown, or searched for a pattern, so a byte that is not text does them no harm. */
@@ -50,17 +50,22 @@ public final class ExceptionRow {
     private final List<String> flaws = new ArrayList<>(0);
     private final Claims claims;
     private final @Nullable Position position;
-private final ColumnMap columns;
+    private final ColumnMap columns;
 
-/** The error's number where it is another database's than Oracle's, else 0. */
-private int foreignError;
+    /** The error's number where it is another database's than Oracle's, else 0. */
+    private int foreignError;
 
-ExceptionRow(InputRow input, ColumnMap columns) { this.input = input; this.columns = columns;
+    ExceptionRow(InputRow input, ColumnMap columns) {
+        this.input = input;
+        this.columns = columns;
         if (input.flaw() != null) {
             flaws.add(input.flaw());
         } else {
             input.fields().forEach((heading, value) -> {
-                take(input.fromMessages() ? Field.named(heading) : columns.field(heading), heading, value == null ? "" : value.strip());
+                take(
+                        input.fromMessages() ? Field.named(heading) : columns.field(heading),
+                        heading,
+                        value == null ? "" : value.strip());
                 // Windows writes a no-break space as such a byte.
                 if (Undecodable.isIn(heading) && columns.field(heading.replace(Undecodable.MARK, ' ')) != null) {
                     flaws.add("the heading " + Undecodable.why(heading));
@@ -68,10 +73,12 @@ ExceptionRow(InputRow input, ColumnMap columns) { this.input = input; this.colum
             });
         }
         String message = text(Field.MESSAGE);
-if (message != null && !input.fromMessages() && MAY_NAME_A_COLUMN.matcher(message).find()) {
-    Message.aboutColumns(message).forEach(values::putIfAbsent);
-}
-Long seqno = seqno();
+        if (message != null
+                && !input.fromMessages()
+                && MAY_NAME_A_COLUMN.matcher(message).find()) {
+            Message.aboutColumns(message).forEach(values::putIfAbsent);
+        }
+        Long seqno = seqno();
         Long rba = number(Field.RBA);
         this.position = seqno == null || rba == null ? null : new Position(seqno, rba);
         String rowid = text(Field.ROWID);
@@ -79,12 +86,17 @@ Long seqno = seqno();
         this.claims = new Claims(
                 values.getOrDefault(Field.TABLE, text(Field.EITHER_TABLE)),
                 !values.containsKey(Field.TABLE),
-                operation(), key(), input.fromMessages(), rowidIsCsn && !values.containsKey(Field.CSN) ? rowid : csn(),
+                operation(),
+                key(),
+                input.fromMessages(),
+                rowidIsCsn && !values.containsKey(Field.CSN) ? rowid : csn(),
                 text(Field.XID),
                 rowidIsCsn ? null : rowid,
                 number(Field.LOGRBA),
                 number(Field.LOGPOS),
-                CommitTime.of(text(Field.COMMIT_TIME)), error(), complaint());
+                CommitTime.of(text(Field.COMMIT_TIME)),
+                error(),
+                complaint());
     }
 
     private void take(@Nullable Field field, String heading, String value) {
@@ -137,46 +149,53 @@ Long seqno = seqno();
         String text = text(Field.ERROR);
         Matcher inMessage = ORACLE_ERROR.matcher(requireNonNullElse(text, values.getOrDefault(Field.MESSAGE, "")));
         boolean oracle = inMessage.find();
-String digits = oracle ? inMessage.group(1)
+        String digits = oracle
+                ? inMessage.group(1)
                 : text == null ? "0" : Spreadsheets.wholeNumber(text.startsWith("-") ? text.substring(1) : text);
         if (digits == null || digits.length() > 9) {
             flaws.add("'" + text + "' is not an error number");
             return 0;
         }
         int number = Integer.parseInt(digits);
-oracle |= ORACLE_ERROR.matcher(values.getOrDefault(Field.MESSAGE, "")).results().anyMatch(found -> Integer.parseInt(found.group(1)) == number);
-foreignError = !oracle && Errors.isOfOtherDatabase(number) ? number : 0;
-return Errors.meaning(number, oracle);
-}
-
-private @Nullable Complaint complaint() {
-    Position damage = bound(Field.DAMAGE_AT);
-    String column = unquoted(Field.BAD_COLUMN);
-    String key = unquoted(Field.MISSING_KEY);
-    Long length = number(Field.BAD_LENGTH);
-    Long index = number(Field.BAD_INDEX);
-    long allowed = requireNonNullElse(number(Field.ALLOWED), 0L);
-    if (damage != null) {
-        return new Complaint.Damage(damage, null, true);
-    } else if (index != null) {
-        return new Complaint.UnknownIndex(index, allowed);
-    } else if (column != null) {
-        return length == null ? new Complaint.Refused(column) : new Complaint.TooLong(column, length, allowed);
+        oracle |= ORACLE_ERROR
+                .matcher(values.getOrDefault(Field.MESSAGE, ""))
+                .results()
+                .anyMatch(found -> Integer.parseInt(found.group(1)) == number);
+        foreignError = !oracle && Errors.isOfOtherDatabase(number) ? number : 0;
+        return Errors.meaning(number, oracle);
     }
-    return key == null ? null : new Complaint.KeyMissing(key.equals(Field.UNNAMED) ? null : key);
-}
 
-private @Nullable String unquoted(Field field) {
-    String name = text(field);
-    return name == null ? null : TableName.parts(name).get(0);
-}
+    private @Nullable Complaint complaint() {
+        Position damage = bound(Field.DAMAGE_AT);
+        String column = unquoted(Field.BAD_COLUMN);
+        String key = unquoted(Field.MISSING_KEY);
+        Long length = number(Field.BAD_LENGTH);
+        Long index = number(Field.BAD_INDEX);
+        long allowed = requireNonNullElse(number(Field.ALLOWED), 0L);
+        if (damage != null) {
+            return new Complaint.Damage(damage, null, true);
+        } else if (index != null) {
+            return new Complaint.UnknownIndex(index, allowed);
+        } else if (column != null) {
+            return length == null ? new Complaint.Refused(column) : new Complaint.TooLong(column, length, allowed);
+        }
+        return key == null ? null : new Complaint.KeyMissing(key.equals(Field.UNNAMED) ? null : key);
+    }
+
+    private @Nullable String unquoted(Field field) {
+        String name = text(field);
+        return name == null ? null : TableName.parts(name).get(0);
+    }
 
     private @Nullable Operation operation() {
         String text = values.getOrDefault(Field.OP, "").toUpperCase(Locale.ROOT);
         if (text.contains("UPD") || text.contains("COMP") || text.startsWith("PK") || text.equals("U")) {
             return Operation.UPDATE;
         }
-        return text.isEmpty() ? null : Arrays.stream(Operation.values()).filter(operation -> operation.name().startsWith(text) || text.endsWith(operation.name()))
+        return text.isEmpty()
+                ? null
+                : Arrays.stream(Operation.values())
+                        .filter(operation -> operation.name().startsWith(text) || text.endsWith(operation.name()))
                         .findFirst()
                         .orElse(null);
     }
@@ -249,62 +268,74 @@ private @Nullable String unquoted(Field field) {
     }
 
     /** Whether the process stopped for it, and the input doesn't show it started again. */
-public boolean isAbend() { return Field.ABENDED.equals(text(Field.OUTCOME)); }
-
-/** False where the error shows that the target is another database. */
-public boolean isOfOracle() { return foreignError == 0 || values.getOrDefault(Field.MESSAGE, "").contains("ORA-"); }
-
-public boolean isFromMessages() { return input.fromMessages(); }
-
-/** With these fields set. */
-ExceptionRow with(Map<Field, String> facts) { return new ExceptionRow(input.with(facts), columns); }
-
-/** With what another file says of the same failure. A table's row stays as it is, but for what it lacks. */
-ExceptionRow merged(ExceptionRow other) {
-    if (isFromMessages() && !other.isFromMessages()) {
-        return other.merged(this);
+    public boolean isAbend() {
+        return Field.ABENDED.equals(text(Field.OUTCOME));
     }
-    Map<Field, String> facts = new EnumMap<>(other.values);
-    facts.keySet().removeAll(values.keySet());
-    if (isFromMessages()) {
-        Map<Field, String> preferred = new EnumMap<>(values);
-        prefer(preferred, other.values);
-        facts.putAll(preferred);
-    } else if (other.isFromMessages()) {
-        facts.remove(Field.KEY);
-    }
-    return new ExceptionRow(input.with(facts).at(place() + "; " + other.place()), columns);
-}
 
-/** Replaces each known fact of which {@code more} has a better version. */
-static void prefer(Map<Field, String> known, Map<Field, String> more) {
-    more.forEach((field, value) -> {
-        String old = known.getOrDefault(field, "");
-        boolean better = switch (field) {
-            case MESSAGE -> value.contains("ORA-") && !old.contains("ORA-");
-            case ERROR -> value.equals(Integer.toString(Failure.CONFLICT));
-            case OUTCOME -> value.equals(Field.RESTARTED);
-            case MISSING_KEY -> old.equals(Field.UNNAMED);
-            // A discard file has the whole row, and a message only the key.
-            case KEY -> value.length() > old.length();
-            case GROUP_START -> !old.isEmpty() && more.containsKey(Field.TRANSACTION_START);
-            default -> false;
-        };
-        if (better) {
-            known.put(field, value);
+    /** False where the error shows that the target is another database. */
+    public boolean isOfOracle() {
+        return foreignError == 0 || values.getOrDefault(Field.MESSAGE, "").contains("ORA-");
+    }
+
+    public boolean isFromMessages() {
+        return input.fromMessages();
+    }
+
+    /** With these fields set. */
+    ExceptionRow with(Map<Field, String> facts) {
+        return new ExceptionRow(input.with(facts), columns);
+    }
+
+    /** With what another file says of the same failure. A table's row stays as it is, but for what it lacks. */
+    ExceptionRow merged(ExceptionRow other) {
+        if (isFromMessages() && !other.isFromMessages()) {
+            return other.merged(this);
         }
-    });
-}
+        Map<Field, String> facts = new EnumMap<>(other.values);
+        facts.keySet().removeAll(values.keySet());
+        if (isFromMessages()) {
+            Map<Field, String> preferred = new EnumMap<>(values);
+            prefer(preferred, other.values);
+            facts.putAll(preferred);
+        } else if (other.isFromMessages()) {
+            facts.remove(Field.KEY);
+        }
+        return new ExceptionRow(input.with(facts).at(place() + "; " + other.place()), columns);
+    }
 
-/** A time as it is written, whatever its zone. */
-static @Nullable LocalDateTime localTime(@Nullable String text) {
-    DateText parts = text == null ? null : DateText.parse(text);
-    return parts == null ? null : parts.local();
-}
+    /** Replaces each known fact of which {@code more} has a better version. */
+    static void prefer(Map<Field, String> known, Map<Field, String> more) {
+        more.forEach((field, value) -> {
+            String old = known.getOrDefault(field, "");
+            boolean better = switch (field) {
+                case MESSAGE -> value.contains("ORA-") && !old.contains("ORA-");
+                case ERROR -> value.equals(Integer.toString(Failure.CONFLICT));
+                case OUTCOME -> value.equals(Field.RESTARTED);
+                case MISSING_KEY -> old.equals(Field.UNNAMED);
+                // A discard file has the whole row, and a message only the key.
+                case KEY -> value.length() > old.length();
+                case GROUP_START -> !old.isEmpty() && more.containsKey(Field.TRANSACTION_START);
+                default -> false;
+            };
+            if (better) {
+                known.put(field, value);
+            }
+        });
+    }
 
-/** Such as {@code ORA-01403}. */ public String errorName() { return foreignError != 0 ? "error " + foreignError : claims.error() == 0
-                ? "no error given"
-                : Printable.appendPadded(new StringBuilder("ORA-"), claims.error(), 5)
-                        .toString();
+    /** A time as it is written, whatever its zone. */
+    static @Nullable LocalDateTime localTime(@Nullable String text) {
+        DateText parts = text == null ? null : DateText.parse(text);
+        return parts == null ? null : parts.local();
+    }
+
+    /** Such as {@code ORA-01403}. */
+    public String errorName() {
+        return foreignError != 0
+                ? "error " + foreignError
+                : claims.error() == 0
+                        ? "no error given"
+                        : Printable.appendPadded(new StringBuilder("ORA-"), claims.error(), 5)
+                                .toString();
     }
 }

@@ -27,10 +27,19 @@ public record Exceptions(List<ExceptionRow> rows, Group group) {
         if (checkpoint == null || !group.mayHaveAbended()) {
             return new Exceptions(rows, group);
         }
-        Map<Field, String> facts = new EnumMap<>(Map.of(Field.CHECKPOINT, checkpoint.toString(), Field.OUTCOME, Field.ABENDED));
+        Map<Field, String> facts =
+                new EnumMap<>(Map.of(Field.CHECKPOINT, checkpoint.toString(), Field.OUTCOME, Field.ABENDED));
         List<ExceptionRow> all = new ArrayList<>(rows);
         int last = lastOf(rows);
-        Position reached = last < 0 ? null : Stream.of(rows.get(last).position(), rows.get(last).bound(Field.LAST_READ), rows.get(last).bound(Field.DAMAGE_AT)).filter(Objects::nonNull).findFirst().orElse(null);
+        Position reached = last < 0
+                ? null
+                : Stream.of(
+                                rows.get(last).position(),
+                                rows.get(last).bound(Field.LAST_READ),
+                                rows.get(last).bound(Field.DAMAGE_AT))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
         if (last >= 0 && (reached == null ? rows.get(last).isFromMessages() : !reached.isBefore(checkpoint))) {
             all.set(last, rows.get(last).with(facts));
         } else if (last < 0 || group.status() != null) {
@@ -54,7 +63,9 @@ public record Exceptions(List<ExceptionRow> rows, Group group) {
         boolean both = row.isFromMessages() && earlierInInput.isFromMessages();
         LocalDateTime time = both ? ExceptionRow.localTime(row.text(Field.LOGGED)) : null;
         LocalDateTime other = both ? ExceptionRow.localTime(earlierInInput.text(Field.LOGGED)) : null;
-        return time != null && other != null && !time.equals(other) ? time.isAfter(other) : row.isAbend() || !earlierInInput.isAbend();
+        return time != null && other != null && !time.equals(other)
+                ? time.isAfter(other)
+                : (row.isAbend() || !earlierInInput.isAbend());
     }
 
     /** The index of the failure at which the process now stands still, or -1. */
@@ -68,8 +79,17 @@ public record Exceptions(List<ExceptionRow> rows, Group group) {
         int last = lastOf(rows);
         List<ExceptionRow> all = new ArrayList<>(rows);
         if (last >= 0 && rows.get(last).position() != null) {
-    throw new TrailException("--at is for a failure without a position, and the input places this one at " + rows.get(last).position());
-} else if (last >= 0) { all.set(last, rows.get(last).with(Map.of(Field.SEQNO, Long.toString(position.seqno()), Field.RBA, Long.toString(position.rba()))));
+            throw new TrailException("--at is for a failure without a position, and the input places this one at "
+                    + rows.get(last).position());
+        } else if (last >= 0) {
+            all.set(
+                    last,
+                    rows.get(last)
+                            .with(Map.of(
+                                    Field.SEQNO,
+                                    Long.toString(position.seqno()),
+                                    Field.RBA,
+                                    Long.toString(position.rba()))));
         }
         return new Exceptions(all, group);
     }

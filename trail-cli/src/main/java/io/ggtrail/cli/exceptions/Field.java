@@ -32,25 +32,25 @@ public enum Field {
     GROUP_START("GROUP_START"),
     LAST_READ("LAST_READ"),
     TRANSACTION_START("TRANSACTION_START"),
-CHECKPOINT("READ_CHECKPOINT"),
-/** The rest is what messages tell of its cause. */
-DAMAGE_AT("DAMAGE_AT"),
-BAD_COLUMN("BAD_COLUMN"),
-BAD_LENGTH("BAD_LENGTH"),
-BAD_INDEX("BAD_INDEX"),
-/** The length or the number of columns that the definition allows. */
-ALLOWED("BAD_LIMIT"),
-/** A column, or {@link #UNNAMED}. */
-MISSING_KEY("MISSING_KEY"),
-CONSTRAINT("VIOLATED_CONSTRAINT"),
-/** {@link #ABENDED} or {@link #RESTARTED}, if the process stopped for it. */
-OUTCOME("RUN_OUTCOME");
+    CHECKPOINT("READ_CHECKPOINT"),
+    /** The rest is what messages tell of its cause. */
+    DAMAGE_AT("DAMAGE_AT"),
+    BAD_COLUMN("BAD_COLUMN"),
+    BAD_LENGTH("BAD_LENGTH"),
+    BAD_INDEX("BAD_INDEX"),
+    /** The length or the number of columns that the definition allows. */
+    ALLOWED("BAD_LIMIT"),
+    /** A column, or {@link #UNNAMED}. */
+    MISSING_KEY("MISSING_KEY"),
+    CONSTRAINT("VIOLATED_CONSTRAINT"),
+    /** {@link #ABENDED} or {@link #RESTARTED}, if the process stopped for it. */
+    OUTCOME("RUN_OUTCOME");
 
-private static final List<Field> ALL = List.of(values());
+    private static final List<Field> ALL = List.of(values());
 
-static final String UNNAMED = "?";
-static final String ABENDED = "abended";
-static final String RESTARTED = "abended, and was started again";
+    static final String UNNAMED = "?";
+    static final String ABENDED = "abended";
+    static final String RESTARTED = "abended, and was started again";
 
     @SuppressWarnings("ImmutableEnumChecker")
     final List<String> names;
@@ -60,22 +60,26 @@ static final String RESTARTED = "abended, and was started again";
     }
 
     /** The field that has this as its first name. */
-static @Nullable Field named(String name) {
-    for (Field field : ALL) {
-        if (field.names.get(0).equals(name)) { return field; }
+    static @Nullable Field named(String name) {
+        for (Field field : ALL) {
+            if (field.names.get(0).equals(name)) {
+                return field;
+            }
+        }
+        return null;
     }
-    return null;
-}
 
-/** The name for {@code --column}. */
+    /** The name for {@code --column}. */
     public String option() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** Whether an exceptions table can have it. */
-boolean isColumn() { return compareTo(GROUP_START) < 0; }
+    boolean isColumn() {
+        return compareTo(GROUP_START) < 0;
+    }
 
-/** Whether a record can be found by it. */
+    /** Whether a record can be found by it. */
     boolean locates() {
         return this == RBA || this == CSN || this == XID || this == KEY || this == ROWID || this == LOGPOS;
     }

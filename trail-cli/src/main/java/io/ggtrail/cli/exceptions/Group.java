@@ -16,17 +16,30 @@ import org.jspecify.annotations.Nullable;
  * @param user its database user
  * @param operations its GROUPTRANSOPS
  */
-public record Group(@Nullable String name, boolean pump, @Nullable String status, @Nullable Position checkpoint, @Nullable String user, @Nullable Long operations) {
+public record Group(
+        @Nullable String name,
+        boolean pump,
+        @Nullable String status,
+        @Nullable Position checkpoint,
+        @Nullable String user,
+        @Nullable Long operations) {
 
     public static final Group UNKNOWN = named(null, false);
 
     static Group named(@Nullable String name, boolean pump) {
-        return new Group(name == null || name.isEmpty() ? null : name.toUpperCase(Locale.ROOT), pump, null, null, null, null);
+        return new Group(
+                name == null || name.isEmpty() ? null : name.toUpperCase(Locale.ROOT), pump, null, null, null, null);
     }
 
     /** With what a later part of the input says. */
     Group updated(Group later) {
-        return new Group(latest(name, later.name), pump || later.pump, later.checkpoint != null ? later.status : status, latest(checkpoint, later.checkpoint), latest(user, later.user), latest(operations, later.operations));
+        return new Group(
+                latest(name, later.name),
+                pump || later.pump,
+                later.checkpoint != null ? later.status : status,
+                latest(checkpoint, later.checkpoint),
+                latest(user, later.user),
+                latest(operations, later.operations));
     }
 
     private static <T> @Nullable T latest(@Nullable T earlier, @Nullable T later) {

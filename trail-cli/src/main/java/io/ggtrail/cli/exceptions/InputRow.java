@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param undecodableColumns for each column of a discarded row that is not text, where and why
  * @param fromMessages whether a process logged it, so that its values are the target's
  */
-record InputRow(String place, Map<String, @Nullable String> fields, @Nullable String flaw, Map<String, String> undecodableColumns, boolean fromMessages) {
+record InputRow(
+        String place,
+        Map<String, @Nullable String> fields,
+        @Nullable String flaw,
+        Map<String, String> undecodableColumns,
+        boolean fromMessages) {
 
     InputRow(String place, Map<String, @Nullable String> fields, @Nullable String flaw) {
         this(place, fields, flaw, Map.of(), false);

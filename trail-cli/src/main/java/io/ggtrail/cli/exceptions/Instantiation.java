@@ -108,9 +108,11 @@ public final class Instantiation {
     }
 
     /** Whether one CSN holds for every table. */
-public boolean isForAllTables() { return forAll != null; }
+    public boolean isForAllTables() {
+        return forAll != null;
+    }
 
-/** Whether there are CSNs for tables, and none for this one. */
+    /** Whether there are CSNs for tables, and none for this one. */
     public boolean lacks(String table) {
         return !byTable.isEmpty() && of(table) == null;
     }

@@ -38,12 +38,18 @@ final class LoggedFailure {
     /** Whether an entry with these facts can be about it. */
     boolean goesOnWith(Map<Field, String> more, int nextStep, boolean fails) {
         LocalDateTime logged = ExceptionRow.localTime(more.get(Field.LOGGED));
-        boolean late = logged != null && lastLogged != null && Math.abs(Duration.between(lastLogged, logged).toSeconds()) > NEAR_SECONDS;
+        boolean late = logged != null
+                && lastLogged != null
+                && Math.abs(Duration.between(lastLogged, logged).toSeconds()) > NEAR_SECONDS;
         // A report says how far it has read at its end, and also now and then while all is well.
         boolean closed = facts.containsKey(Field.LAST_READ) && fails && (!failed || nextStep > 0);
-        return !late && !closed && (nextStep == 0 || nextStep > step)
-            && MUST_BE_EQUAL.stream().allMatch(field -> agree(field, more, String::equals))
-            && agree(Field.ERROR, more, Errors::agree) && agree(Field.TABLE, more, TableName::agree) && agree(Field.TARGET, more, TableName::agree);
+        return !late
+                && !closed
+                && (nextStep == 0 || nextStep > step)
+                && MUST_BE_EQUAL.stream().allMatch(field -> agree(field, more, String::equals))
+                && agree(Field.ERROR, more, Errors::agree)
+                && agree(Field.TABLE, more, TableName::agree)
+                && agree(Field.TARGET, more, TableName::agree);
     }
 
     private boolean agree(Field field, Map<Field, String> more, BiPredicate<String, String> test) {
@@ -54,7 +60,10 @@ final class LoggedFailure {
 
     void add(Map<Field, String> more, int nextStep, boolean fails) {
         String start = more.get(Field.GROUP_START);
-        if (start != null && facts.containsKey(Field.GROUP_START) && step == Message.SQL_ERROR_MAPPING.step && nextStep == 0) {
+        if (start != null
+                && facts.containsKey(Field.GROUP_START)
+                && step == Message.SQL_ERROR_MAPPING.step
+                && nextStep == 0) {
             facts.put(Field.TRANSACTION_START, start);
         } else if (start != null && nextStep == 0) {
             facts.put(Field.GROUP_START, start);
@@ -78,6 +87,8 @@ final class LoggedFailure {
 
     /** An abend can also come from a lost connection or a mistyped parameter, which leaves nothing to look for in a trail. */
     boolean isAboutTheTrail() {
-        return Stream.of(Field.RBA, Field.TABLE, Field.TARGET, Field.GROUP_START, Field.LAST_READ, Field.DAMAGE_AT).anyMatch(facts::containsKey) || (step > 0 && facts.containsKey(Field.ERROR));
+        return Stream.of(Field.RBA, Field.TABLE, Field.TARGET, Field.GROUP_START, Field.LAST_READ, Field.DAMAGE_AT)
+                        .anyMatch(facts::containsKey)
+                || (step > 0 && facts.containsKey(Field.ERROR));
     }
 }

@@ -22,8 +22,12 @@ enum Message {
 
     // Faults of the trail or of its definitions, which stop a pump too.
     INCOMPATIBLE_RECORD(Role.READER_FAILURE, 5, "Incompatible record{any}in {file}, rba {rba}", Field.DAMAGE_AT),
-    BAD_COLUMN_LENGTH(Role.READER_FAILURE, 5, "Bad column length ({length}) specified for column {column} in table {table}, maximum allowable length is {allowed}"),
-    BAD_COLUMN_INDEX(Role.READER_FAILURE, 5, "Bad column index ({index}) specified for table {table}, max columns = {allowed}"),
+    BAD_COLUMN_LENGTH(
+            Role.READER_FAILURE,
+            5,
+            "Bad column length ({length}) specified for column {column} in table {table}, maximum allowable length is {allowed}"),
+    BAD_COLUMN_INDEX(
+            Role.READER_FAILURE, 5, "Bad column index ({index}) specified for table {table}, max columns = {allowed}"),
 
     // The steps by which a Replicat narrows a failure down.
     BATCH_ABORTED(Role.FAILURE, 2, "Aborting BATCHSQL transaction"),
@@ -96,7 +100,16 @@ enum Message {
         PROCESS
     }
 
-    private static final List<Message> ABOUT_COLUMNS = List.of(BAD_COLUMN_LENGTH, BAD_COLUMN_INDEX, KEY_COLUMN_MISSING, KEY_COLUMNS_MISSING, VALUE_TOO_LARGE, NULL_REFUSED, UNKNOWN_COLUMN, KEY_MISSING, KEYS_MISSING);
+    private static final List<Message> ABOUT_COLUMNS = List.of(
+            BAD_COLUMN_LENGTH,
+            BAD_COLUMN_INDEX,
+            KEY_COLUMN_MISSING,
+            KEY_COLUMNS_MISSING,
+            VALUE_TOO_LARGE,
+            NULL_REFUSED,
+            UNKNOWN_COLUMN,
+            KEY_MISSING,
+            KEYS_MISSING);
 
     private static final Pattern FILE_NAME = Pattern.compile("([^/\\\\]{0,2}?)(\\d{9}|\\d{6})$");
 
@@ -140,7 +153,9 @@ enum Message {
         String squeezed = Phrase.squeeze(text);
         Map<Message, Map<Phrase.Slot, String>> found = new EnumMap<>(Message.class);
         for (Message message : messages) {
-            if (message.phrase == null) { message.phrase = new Phrase(message.template); }
+            if (message.phrase == null) {
+                message.phrase = new Phrase(message.template);
+            }
             Map<Phrase.Slot, String> slots = message.phrase.find(text, squeezed);
             if (slots != null) {
                 found.put(message, slots);
@@ -153,7 +168,8 @@ enum Message {
     void addFacts(Map<Phrase.Slot, String> slots, Map<Field, String> facts) {
         slots.forEach((slot, value) -> {
             if (slot.field != null && !(slot == Phrase.Slot.ERROR && value.equals("0"))) {
-                facts.putIfAbsent(slot.field, slot == Phrase.Slot.OP ? value.strip() : value.replaceAll("[\\[\\]`]", "\""));
+                facts.putIfAbsent(
+                        slot.field, slot == Phrase.Slot.OP ? value.strip() : value.replaceAll("[\\[\\]`]", "\""));
             }
         });
         if (position != null && !facts.containsKey(position)) {
@@ -163,7 +179,9 @@ enum Message {
             addKey(requireNonNull(slots.get(Phrase.Slot.NAMES)), requireNonNull(slots.get(Phrase.Slot.VALUES)), facts);
         }
         switch (this) {
-            case ORACLE_NUMBER -> facts.putIfAbsent(Field.ERROR, Errors.ofOracle(Integer.parseInt(requireNonNull(slots.get(Phrase.Slot.ORA)))));
+            case ORACLE_NUMBER ->
+                facts.putIfAbsent(
+                        Field.ERROR, Errors.ofOracle(Integer.parseInt(requireNonNull(slots.get(Phrase.Slot.ORA)))));
             case UNIQUE_VIOLATION -> facts.putIfAbsent(Field.ERROR, "23505");
             case INSERT, UPDATE, DELETE -> facts.putIfAbsent(Field.OP, name());
             case KEY_COLUMNS_MISSING, KEY_MISSING, KEYS_MISSING -> facts.putIfAbsent(Field.MISSING_KEY, Field.UNNAMED);
@@ -188,7 +206,11 @@ enum Message {
         List<String> columns = List.of(names.replace("\"", "").split(",\\s*", -1));
         List<String> parts = columns.size() == 1 ? List.of(values) : List.of(values.split(",\\s*", -1));
         if (columns.size() == parts.size()) {
-            facts.putIfAbsent(Field.KEY, IntStream.range(0, parts.size()).mapToObj(index -> columns.get(index).strip() + "=" + parts.get(index)).collect(joining("|")));
+            facts.putIfAbsent(
+                    Field.KEY,
+                    IntStream.range(0, parts.size())
+                            .mapToObj(index -> columns.get(index).strip() + "=" + parts.get(index))
+                            .collect(joining("|")));
         }
     }
 }

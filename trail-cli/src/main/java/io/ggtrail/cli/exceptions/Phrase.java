@@ -23,7 +23,8 @@ final class Phrase {
 
     private static final String BREAK = "[\\r\\n]?";
     private static final String DIGIT = "(?:\\r?\\d)";
-    private static final String NUMBER = "\\d" + DIGIT + "{0,2}(?:\\r?," + DIGIT + "{3})+(?!\\d)|\\d" + DIGIT + "{0,17}";
+    private static final String NUMBER =
+            "\\d" + DIGIT + "{0,2}(?:\\r?," + DIGIT + "{3})+(?!\\d)|\\d" + DIGIT + "{0,17}";
     private static final String LETTER = "[\\w$#\\P{ASCII}]";
     private static final String WORD = LETTER + "(?:\\r?" + LETTER + "){0,127}";
     private static final String PART = "(?:\"[^\"]{1,140}\"|\\[[^\\]]{1,140}\\]|`[^`]{1,140}`|" + WORD + ")";
@@ -51,7 +52,11 @@ final class Phrase {
         VALUES("[\\s\\S]{0,4000}?", null),
         NAME_OF(WORD, null),
         STATE(WORD, null),
-STATUS(Stream.of("ABENDED", "RUNNING", "STARTING", "STOPPED").map(Phrase::wrappable).collect(joining("|")), null),
+        STATUS(
+                Stream.of("ABENDED", "RUNNING", "STARTING", "STOPPED")
+                        .map(Phrase::wrappable)
+                        .collect(joining("|")),
+                null),
         COUNT(NUMBER, null),
         ANY(TEXT, null),
         /** Quotes, brackets, a sign or the hint of a statement, if there are any. */
@@ -90,7 +95,10 @@ STATUS(Stream.of("ABENDED", "RUNNING", "STARTING", "STOPPED").map(Phrase::wrappa
                 continue;
             }
             Slot slot = Slot.valueOf(pieces[index].toUpperCase(Locale.ROOT));
-            regex.append(slots.contains(slot) ? "(?:" : "(?<" + slot.group() + ">").append(slot.regex).append(')').append(BREAK);
+            regex.append(slots.contains(slot) ? "(?:" : "(?<" + slot.group() + ">")
+                    .append(slot.regex)
+                    .append(')')
+                    .append(BREAK);
             slots.add(slot);
         }
         this.pattern = Pattern.compile(regex.toString(), Pattern.CASE_INSENSITIVE);
@@ -98,7 +106,11 @@ STATUS(Stream.of("ABENDED", "RUNNING", "STARTING", "STOPPED").map(Phrase::wrappa
 
     /** A regular expression for these words. Releases differ in their commas. */
     static String wrappable(String words) {
-        return words.chars().mapToObj(next -> next == ' ' ? "\\s++" : Pattern.quote(Character.toString(next)) + (next == ',' ? "?" : "") + BREAK).collect(joining());
+        return words.chars()
+                .mapToObj(next -> next == ' '
+                        ? "\\s++"
+                        : Pattern.quote(Character.toString(next)) + (next == ',' ? "?" : "") + BREAK)
+                .collect(joining());
     }
 
     /** In lower case, and without blanks and line ends. */
@@ -118,7 +130,8 @@ STATUS(Stream.of("ABENDED", "RUNNING", "STARTING", "STOPPED").map(Phrase::wrappa
     }
 
     /** What fills its slots where it first occurs; null if it doesn't. */
-    @Nullable Map<Slot, String> find(String text, String squeezed) {
+    @Nullable
+    Map<Slot, String> find(String text, String squeezed) {
         Matcher found = squeezed.contains(clue) ? pattern.matcher(text) : null;
         if (found == null || !found.find()) {
             return null;

@@ -23,13 +23,16 @@ import org.jspecify.annotations.Nullable;
 /** The failures in a Replicat's or a pump's report, ggserr.log or a discard file, and what INFO says of the process. */
 final class ReplicatMessages {
 
-    private static final Pattern DISCARDED_COLUMN = Pattern.compile("^([\\w$#\\P{ASCII}]+) = ([^\\r\\n]*+)(?!\\r)", Pattern.MULTILINE | Pattern.UNIX_LINES);
+    private static final Pattern DISCARDED_COLUMN =
+            Pattern.compile("^([\\w$#\\P{ASCII}]+) = ([^\\r\\n]*+)(?!\\r)", Pattern.MULTILINE | Pattern.UNIX_LINES);
 
     /** The first line of INFO, or of the parameter file that a report repeats. */
-    private static final Pattern NAMED = Pattern.compile("(?im)^[ \\t]*(REPLICAT|EXTRACT)\\s+(\\w{1,8}?)(?:[ \\t]*$|\\s+Last|\\s+Initialized)");
+    private static final Pattern NAMED =
+            Pattern.compile("(?im)^[ \\t]*(REPLICAT|EXTRACT)\\s+(\\w{1,8}?)(?:[ \\t]*$|\\s+Last|\\s+Initialized)");
 
     /** With such a byte, a position would be cut short or not be seen at all. */
-    private static final Pattern UNDECODABLE_POSITION = Pattern.compile("(?i)\\x{DFFF}\\s*(?:seqno|rba)\\b|\\b(?:seqno|rba)[ \\d,]*\\x{DFFF}");
+    private static final Pattern UNDECODABLE_POSITION =
+            Pattern.compile("(?i)\\x{DFFF}\\s*(?:seqno|rba)\\b|\\b(?:seqno|rba)[ \\d,]*\\x{DFFF}");
 
     private final TextFile file;
     private final List<LoggedFailure> failures = new ArrayList<>();
@@ -70,7 +73,8 @@ final class ReplicatMessages {
         }
         Map<Message, Map<Phrase.Slot, String>> found = Message.findAll(entry.text());
         boolean info = found.containsKey(Message.READ_CHECKPOINT) || found.containsKey(Message.CURRENT_CHECKPOINT);
-        recognised |= info || found.keySet().stream().anyMatch(message -> message.step > 0 || message.role == Message.Role.BOUND);
+        recognised |= info
+                || found.keySet().stream().anyMatch(message -> message.step > 0 || message.role == Message.Role.BOUND);
         String named = slot(found, Message.PARAMETER_FILE, Phrase.Slot.NAME_OF);
         Group process = named != null ? Group.named(named, capture) : owner;
         takeFailure(entry, found, process);
@@ -85,17 +89,26 @@ final class ReplicatMessages {
         boolean reader = found.keySet().stream().anyMatch(message -> message.role == Message.Role.READER_FAILURE);
         boolean stops = entry.isError() && !found.containsKey(Message.ABENDING);
         // An Extract's other errors are its source's.
-        boolean fails = reader || (!process.pump() && (stops || found.keySet().stream().anyMatch(message -> message.role == Message.Role.FAILURE)));
+        boolean fails = reader
+                || (!process.pump()
+                        && (stops
+                                || found.keySet().stream().anyMatch(message -> message.role == Message.Role.FAILURE)));
         Map<Field, String> facts = new EnumMap<>(Field.class);
         found.forEach((message, slots) -> {
-            if (message.role == Message.Role.BOUND ? !process.pump() || openByProcess.containsKey(name) : fails && message.role != Message.Role.PROCESS) {
+            if (message.role == Message.Role.BOUND
+                    ? !process.pump() || openByProcess.containsKey(name)
+                    : fails && message.role != Message.Role.PROCESS) {
                 message.addFacts(slots, facts);
             }
         });
         if (!fails && facts.isEmpty()) {
             return;
         }
-        int step = found.keySet().stream().mapToInt(message -> message.step).filter(each -> fails && each > 0).findFirst().orElse(0);
+        int step = found.keySet().stream()
+                .mapToInt(message -> message.step)
+                .filter(each -> fails && each > 0)
+                .findFirst()
+                .orElse(0);
         describe(entry, fails, facts);
         LoggedFailure failure = openByProcess.get(name);
         if (failure == null || !failure.goesOnWith(facts, step, fails)) {
@@ -134,9 +147,13 @@ final class ReplicatMessages {
         Map<String, String> columns = new LinkedHashMap<>();
         for (Matcher column = DISCARDED_COLUMN.matcher(entry.text()); column.find(); ) {
             if (Undecodable.isIn(column.group())) {
-                failure.undecodableColumns.putIfAbsent(column.group(1), file.place(entry.lineOf(column.start())) + ": " + Undecodable.why(column.group()));
+                failure.undecodableColumns.putIfAbsent(
+                        column.group(1),
+                        file.place(entry.lineOf(column.start())) + ": " + Undecodable.why(column.group()));
             } else {
-                columns.putIfAbsent(column.group(1), column.group(1) + "=" + (column.group(2).equals("NULL") ? RowText.NULL : column.group(2)));
+                columns.putIfAbsent(
+                        column.group(1),
+                        column.group(1) + "=" + (column.group(2).equals("NULL") ? RowText.NULL : column.group(2)));
             }
         }
         if (!columns.isEmpty()) {
@@ -172,8 +189,13 @@ final class ReplicatMessages {
 
     private void takeGroup(LogEntry entry, Map<Message, Map<Phrase.Slot, String>> found, boolean info) {
         Matcher named = NAMED.matcher(entry.text().replace(String.valueOf(Phrase.FOLD), ""));
-        Group group = named.find() ? Group.named(named.group(2), named.group(1).equalsIgnoreCase("EXTRACT"))
-            : Group.named(requireNonNullElse(slot(found, Message.DISCARD_FILE, Phrase.Slot.NAME_OF), requireNonNullElse(owner.name(), "")), owner.pump());
+        Group group = named.find()
+                ? Group.named(named.group(2), named.group(1).equalsIgnoreCase("EXTRACT"))
+                : Group.named(
+                        requireNonNullElse(
+                                slot(found, Message.DISCARD_FILE, Phrase.Slot.NAME_OF),
+                                requireNonNullElse(owner.name(), "")),
+                        owner.pump());
         if (!entry.head().matches("(?i).*(Last ?Started|Initialized)")) {
             owner = group;
         }
@@ -187,21 +209,30 @@ final class ReplicatMessages {
         String size = slot(found, Message.GROUP_SIZE, Phrase.Slot.COUNT);
         String user = slot(found, Message.USER, Phrase.Slot.NAME_OF);
         if (info || size != null || user != null) {
-            groups.add(new Group(group.name(), group.pump(), info && status != null ? status.replace(" ", "").toUpperCase(Locale.ROOT) : null,
-                info ? Position.parse(requireNonNull(facts.get(Field.CHECKPOINT))) : null, user, size == null ? null : Long.valueOf(size)));
+            groups.add(new Group(
+                    group.name(),
+                    group.pump(),
+                    info && status != null ? status.replace(" ", "").toUpperCase(Locale.ROOT) : null,
+                    info ? Position.parse(requireNonNull(facts.get(Field.CHECKPOINT))) : null,
+                    user,
+                    size == null ? null : Long.valueOf(size)));
         }
     }
 
-    private static @Nullable String slot(Map<Message, Map<Phrase.Slot, String>> found, Message message, Phrase.Slot slot) {
+    private static @Nullable String slot(
+            Map<Message, Map<Phrase.Slot, String>> found, Message message, Phrase.Slot slot) {
         return found.getOrDefault(message, Map.of()).get(slot);
     }
 
     /** A process also repositions and says where it is when all is well. Only in an excerpt with nothing else does that count. */
     List<InputRow> rows() {
         boolean excerpt = failures.stream().noneMatch(failure -> failure.failed || failure.isAbend())
-            && groups.stream().allMatch(group -> group.status() == null || group.mayHaveAbended());
+                && groups.stream().allMatch(group -> group.status() == null || group.mayHaveAbended());
         return failures.stream()
-            .filter(failure -> (excerpt || failure.failed || failure.isAbend()) && failure.isAboutTheTrail() && !withdrawn.contains(failure))
-            .map(failure -> InputRow.ofMessages("line " + failure.line, failure.facts, failure.undecodableColumns)).toList();
+                .filter(failure -> (excerpt || failure.failed || failure.isAbend())
+                        && failure.isAboutTheTrail()
+                        && !withdrawn.contains(failure))
+                .map(failure -> InputRow.ofMessages("line " + failure.line, failure.facts, failure.undecodableColumns))
+                .toList();
     }
 }

@@ -33,7 +33,12 @@ import org.jspecify.annotations.Nullable;
  * @param atRiskCount how many such there are
  * @param next where the transaction after it starts, if the trail has one
  */
-record Ahead(long before, Map<String, Long> counts, List<Change> atRisk, long atRiskCount, @Nullable Position next) {
+record Ahead(
+        long before,
+        Map<String, Long> counts,
+        List<Change> atRisk,
+        long atRiskCount,
+        @Nullable Position next) {
 
     private static final int MOST_LISTED = 3;
 
@@ -59,12 +64,16 @@ record Ahead(long before, Map<String, Long> counts, List<Change> atRisk, long at
                     continue;
                 }
                 counts.merge(changes.operation() + " " + changes.table().name(), 1L, Long::sum);
-                if (changes.position().isAfter(failed.position()) && mayFailLike(failed, error, changes, keys) && !met.contains(error == Failure.DUPLICATE ? keys.newKey(changes) : keys.oldKey(changes))) {
+                if (changes.position().isAfter(failed.position())
+                        && mayFailLike(failed, error, changes, keys)
+                        && !met.contains(error == Failure.DUPLICATE ? keys.newKey(changes) : keys.oldKey(changes))) {
                     atRiskCount++;
                     keep(Change.of(changes), failed.table().name(), atRisk);
                 }
                 if (met.size() < MOST_REMEMBERED) {
-                    met.addAll(Stream.of(keys.oldKey(changes), keys.newKey(changes)).filter(Objects::nonNull).toList());
+                    met.addAll(Stream.of(keys.oldKey(changes), keys.newKey(changes))
+                            .filter(Objects::nonNull)
+                            .toList());
                 }
             }
         }
@@ -84,8 +93,11 @@ record Ahead(long before, Map<String, Long> counts, List<Change> atRisk, long at
     private static boolean mayFailLike(Change failed, int error, ChangeView other, RowKeys keys) {
         return switch (error) {
             case Failure.NO_ROW -> other.operation() == Operation.UPDATE || other.operation() == Operation.DELETE;
-            case Failure.DUPLICATE -> keys.isUnique(other.table()) && (other.operation() == Operation.INSERT || keys.changesKey(other));
-            default -> other.operation() == failed.operation() && other.table().name().equals(failed.table().name());
+            case Failure.DUPLICATE ->
+                keys.isUnique(other.table()) && (other.operation() == Operation.INSERT || keys.changesKey(other));
+            default ->
+                other.operation() == failed.operation()
+                        && other.table().name().equals(failed.table().name());
         };
     }
 

@@ -20,19 +20,30 @@ import org.jspecify.annotations.Nullable;
  * @param steps how to get it running again
  * @param reach which files are at hand, as a sentence
  */
-public record Answer(List<Explanation> explanations, List<IncidentText> incidents, Group group, @Nullable Checkpoint checkpoint, @Nullable Explanation abend, List<Step> steps, String reach) {
+public record Answer(
+        List<Explanation> explanations,
+        List<IncidentText> incidents,
+        Group group,
+        @Nullable Checkpoint checkpoint,
+        @Nullable Explanation abend,
+        List<Step> steps,
+        String reach) {
 
     /** Whether it is all about one failure, however often that was logged. */
     boolean isOneFailure() {
-        return !explanations.isEmpty() && explanations.stream().allMatch(each -> each.number() == 1 || each.finding() instanceof Finding.Repeat);
+        return !explanations.isEmpty()
+                && explanations.stream()
+                        .allMatch(each -> each.number() == 1 || each.finding() instanceof Finding.Repeat);
     }
 
     /** The checkpoint for a repair of every exception. Throws unless the input settles it. */
     public Position checkpointForRepair() {
         String doubt = checkpoint == null || abend == null ? null : checkpoint.doubtFor(abend);
         if (checkpoint == null || doubt != null || (!checkpoint.stated() && !isOneFailure())) {
-            throw new TrailException("--repair-sql needs --applied-through SEQNO:RBA, the checkpoint that INFO REPLICAT shows once the Replicat is stopped: "
-                + requireNonNullElse(doubt, "a row taken from beyond it would collide when the Replicat gets there"));
+            throw new TrailException(
+                    "--repair-sql needs --applied-through SEQNO:RBA, the checkpoint that INFO REPLICAT shows once the Replicat is stopped: "
+                            + requireNonNullElse(
+                                    doubt, "a row taken from beyond it would collide when the Replicat gets there"));
         }
         return checkpoint.position();
     }

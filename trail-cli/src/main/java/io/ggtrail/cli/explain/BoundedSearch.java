@@ -31,21 +31,25 @@ import java.util.stream.Collectors;
 /** Finds the candidates for any number of failures that messages only bound, in one pass over the files they are in. */
 final class BoundedSearch {
     /** How many candidates all failures may keep for ranking, and how many one may. */
-private static final int KEPT_IN_ALL = 20_000;
+    private static final int KEPT_IN_ALL = 20_000;
 
-private static final int KEPT_FOR_ONE = 1000;
+    private static final int KEPT_FOR_ONE = 1000;
 
-/** One failure. It runs while the pass is inside its bounds, and until more fit than are kept. */
-private static final class Search {
-    final Bounds bounds;
-    final Watch watch;
-    final Candidates candidates;
-    long fittedBefore;
+    /** One failure. It runs while the pass is inside its bounds, and until more fit than are kept. */
+    private static final class Search {
+        final Bounds bounds;
+        final Watch watch;
+        final Candidates candidates;
+        long fittedBefore;
 
-    /** The count of changes at which its group is full. */
-    long groupEnd;
+        /** The count of changes at which its group is full. */
+        long groupEnd;
 
-    Search(Bounds bounds, Watch watch, Candidates candidates) { this.bounds = bounds; this.watch = watch; this.candidates = candidates; }
+        Search(Bounds bounds, Watch watch, Candidates candidates) {
+            this.bounds = bounds;
+            this.watch = watch;
+            this.candidates = candidates;
+        }
 
         long fitted() {
             return watch.fitted - fittedBefore;
@@ -75,14 +79,15 @@ private static final class Search {
     private final Queue<Search> byEnd = new PriorityQueue<>(comparing(search -> requireNonNull(search.bounds.upper())));
     private final Set<Search> running = new HashSet<>();
     private final Queue<Search> byGroupEnd = new PriorityQueue<>(Comparator.comparingLong(search -> search.groupEnd));
-private final Queue<Search> byTime = new PriorityQueue<>(Comparator.comparingLong(search -> search.bounds.likelyBy()));
+    private final Queue<Search> byTime =
+            new PriorityQueue<>(Comparator.comparingLong(search -> search.bounds.likelyBy()));
     private final Set<Watch> watching = new LinkedHashSet<>();
     private final Map<Table, List<Watch>> watchingTable = new HashMap<>();
 
     private long changesPassed;
-private int mostKept;
+    private int mostKept;
 
-BoundedSearch(Trail trail, Consumer<Problem> problems) {
+    BoundedSearch(Trail trail, Consumer<Problem> problems) {
         this.trail = trail;
         this.problems = problems;
     }
@@ -94,13 +99,15 @@ BoundedSearch(Trail trail, Consumer<Problem> problems) {
                     bounds + "; " + Placer.purged(trail, bounds.from().seqno()));
         }
         Search search = new Search(bounds, watches.computeIfAbsent(claims, Watch::new), new Candidates());
-search.candidates.vague = bounds.lower() == null && bounds.from().seqno() > trail.firstFile().seqno();
-waiting.add(search);
-return () -> search.candidates.placement(bounds + (claims.isAboutDefinition() ? ", up to the first such record" : ""), search.candidates.vague);
-}
+        search.candidates.vague = bounds.lower() == null
+                && bounds.from().seqno() > trail.firstFile().seqno();
+        waiting.add(search);
+        return () -> search.candidates.placement(
+                bounds + (claims.isAboutDefinition() ? ", up to the first such record" : ""), search.candidates.vague);
+    }
 
-void run() {
-    mostKept = Math.max(Candidates.MAX_LISTED, Math.min(KEPT_FOR_ONE, KEPT_IN_ALL / Math.max(1, waiting.size())));
+    void run() {
+        mostKept = Math.max(Candidates.MAX_LISTED, Math.min(KEPT_FOR_ONE, KEPT_IN_ALL / Math.max(1, waiting.size())));
         Seek seek = new Seek(trail);
         while (!waiting.isEmpty()) {
             Search first = waiting.element();
@@ -108,7 +115,8 @@ void run() {
                     new ChangeCursor(trail, seek.transactionStart(first.bounds.from()), this::meet)) {
                 do {
                     if (!changes.next()) {
-                        List.copyOf(running).forEach(this::stop); return;
+                        List.copyOf(running).forEach(this::stop);
+                        return;
                     }
                     meet(changes);
                 } while (!running.isEmpty() || first.equals(waiting.peek()) || waitsIn(changes.seqno()));
@@ -143,38 +151,38 @@ void run() {
             return;
         }
         stopThoseEndingBefore(change.firstPosition());
-while (!byTime.isEmpty() && change.time() > byTime.element().bounds.likelyBy()) {
-    passLikelyTime(byTime.remove());
-}
+        while (!byTime.isEmpty() && change.time() > byTime.element().bounds.likelyBy()) {
+            passLikelyTime(byTime.remove());
+        }
         for (Watch watch : watchesOf(change.definition())) {
             if (watch.claims.admit(change)) {
                 add(watch, Change.of(change));
             }
         }
         changesPassed++;
-while (change.endsTransaction() && !byGroupEnd.isEmpty() && byGroupEnd.element().groupEnd <= changesPassed) {
-    endGroup(byGroupEnd.remove());
-}
-}
-
-private void passLikelyTime(Search search) {
-    boolean goesOn = running.contains(search) && search.bounds.latest() > search.bounds.likelyBy();
-    if (goesOn) {
-        start(new Search(search.bounds.afterLikelyTime(), search.watch, search.candidates));
+        while (change.endsTransaction() && !byGroupEnd.isEmpty() && byGroupEnd.element().groupEnd <= changesPassed) {
+            endGroup(byGroupEnd.remove());
+        }
     }
-    stop(search);
-}
 
-/** Where nothing fits, the group was larger than it seemed, and so may be larger still. */
-private void endGroup(Search search) {
-    if (running.contains(search) && search.fitted() == 0 && search.bounds.operations() > 1) {
-        search.candidates.vague = true;
-        search.groupEnd = changesPassed + search.bounds.operations();
-        byGroupEnd.add(search);
-    } else {
+    private void passLikelyTime(Search search) {
+        boolean goesOn = running.contains(search) && search.bounds.latest() > search.bounds.likelyBy();
+        if (goesOn) {
+            start(new Search(search.bounds.afterLikelyTime(), search.watch, search.candidates));
+        }
         stop(search);
     }
-}
+
+    /** Where nothing fits, the group was larger than it seemed, and so may be larger still. */
+    private void endGroup(Search search) {
+        if (running.contains(search) && search.fitted() == 0 && search.bounds.operations() > 1) {
+            search.candidates.vague = true;
+            search.groupEnd = changesPassed + search.bounds.operations();
+            byGroupEnd.add(search);
+        } else {
+            stop(search);
+        }
+    }
 
     private List<Watch> watchesOf(Table definition) {
         return watchingTable.computeIfAbsent(
@@ -190,7 +198,8 @@ private void endGroup(Search search) {
         }
         watch.latest.add(change);
         watch.fitted++;
-        while (!watch.filling.isEmpty() && watch.filling.element().fitted() > (watch.claims.isAboutDefinition() ? 0 : mostKept)) {
+        while (!watch.filling.isEmpty()
+                && watch.filling.element().fitted() > (watch.claims.isAboutDefinition() ? 0 : mostKept)) {
             stop(watch.filling.remove());
         }
     }
@@ -203,18 +212,19 @@ private void endGroup(Search search) {
             watching.add(watch);
             watchingTable.clear();
         }
-        if (!search.bounds.favoursLast() || watch.claims.isAboutDefinition()) { watch.filling.add(search);
+        if (!search.bounds.favoursLast() || watch.claims.isAboutDefinition()) {
+            watch.filling.add(search);
         }
         if (search.bounds.upper() != null) {
             byEnd.add(search);
         }
         if (search.bounds.operations() != Bounds.NONE) {
-    search.groupEnd = changesPassed + search.bounds.operations();
-    byGroupEnd.add(search);
-}
-if (search.bounds.likelyBy() != Bounds.NONE) {
-    byTime.add(search);
-}
+            search.groupEnd = changesPassed + search.bounds.operations();
+            byGroupEnd.add(search);
+        }
+        if (search.bounds.likelyBy() != Bounds.NONE) {
+            byTime.add(search);
+        }
     }
 
     private void stopThoseEndingBefore(Position position) {
@@ -229,11 +239,13 @@ if (search.bounds.likelyBy() != Bounds.NONE) {
             return;
         }
         Watch watch = search.watch;
-        List<Change> fitting = watch.latest.stream().skip(Math.max(0, watch.latest.size() - search.fitted())).collect(Collectors.toCollection(ArrayList::new));
-if (search.bounds.favoursLast()) {
-    Collections.reverse(fitting);
-}
-search.candidates.addAll(fitting, fitting.size() > mostKept);
+        List<Change> fitting = watch.latest.stream()
+                .skip(Math.max(0, watch.latest.size() - search.fitted()))
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (search.bounds.favoursLast()) {
+            Collections.reverse(fitting);
+        }
+        search.candidates.addAll(fitting, fitting.size() > mostKept);
         if (--watch.searches == 0) {
             watch.latest.clear();
             watching.remove(watch);

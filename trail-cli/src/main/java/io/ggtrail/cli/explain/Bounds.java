@@ -31,7 +31,13 @@ import org.jspecify.annotations.Nullable;
  * @param likelyBy the commit time by which it most likely came, as a trail's time
  * @param latest the same in any zone that the host may be in
  */
-record Bounds(@Nullable Position lower, @Nullable Position upper, Position from, long operations, long likelyBy, long latest) {
+record Bounds(
+        @Nullable Position lower,
+        @Nullable Position upper,
+        Position from,
+        long operations,
+        long likelyBy,
+        long latest) {
 
     static final long NONE = Long.MAX_VALUE;
 
@@ -48,11 +54,24 @@ record Bounds(@Nullable Position lower, @Nullable Position upper, Position from,
         }
         Position transaction = row.bound(Field.TRANSACTION_START);
         Position groupStart = row.bound(Field.GROUP_START);
-        Position lower = transaction != null ? transaction : Stream.of(groupStart, row.bound(Field.CHECKPOINT)).filter(Objects::nonNull).max(Comparator.naturalOrder()).orElse(null);
+        Position lower = transaction != null
+                ? transaction
+                : Stream.of(groupStart, row.bound(Field.CHECKPOINT))
+                        .filter(Objects::nonNull)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null);
         Position upper = row.claims().isAboutDefinition() ? null : row.bound(Field.LAST_READ);
         if (lower != null || upper != null) {
-            long operations = transaction != null ? 1 : groupStart != null && upper == null ? requireNonNullElse(group.operations(), USUAL_GROUP) : NONE;
-            return new Bounds(lower, upper, lower != null ? lower : new Position(requireNonNull(upper).seqno(), 0), operations, NONE, NONE);
+            long operations = transaction != null
+                    ? 1
+                    : groupStart != null && upper == null ? requireNonNullElse(group.operations(), USUAL_GROUP) : NONE;
+            return new Bounds(
+                    lower,
+                    upper,
+                    lower != null ? lower : new Position(requireNonNull(upper).seqno(), 0),
+                    operations,
+                    NONE,
+                    NONE);
         }
         Claims claims = row.claims();
         boolean describes = claims.table() != null || (row.isFromMessages() && claims.error() != 0);
@@ -69,7 +88,13 @@ record Bounds(@Nullable Position lower, @Nullable Position upper, Position from,
         }
         ZoneOffset offset = logged.zone().isEmpty() && zone != null ? logged.offsetIn(zone) : logged.offset();
         Instant time = local.plus(1, logged.precision()).toInstant(requireNonNullElse(offset, ZoneOffset.UTC));
-        return new Bounds(null, null, start, NONE, TrailTime.of(time), TrailTime.of(time.plus(offset == null ? WESTMOST : CLOCK_SKEW)));
+        return new Bounds(
+                null,
+                null,
+                start,
+                NONE,
+                TrailTime.of(time),
+                TrailTime.of(time.plus(offset == null ? WESTMOST : CLOCK_SKEW)));
     }
 
     /** Whether the likeliest changes are the last within the bounds, and not the first. */
@@ -91,8 +116,14 @@ record Bounds(@Nullable Position lower, @Nullable Position upper, Position from,
         if (lower == null && upper == null) {
             return "the input gives no position, so the trail was searched by table, operation and time";
         }
-        String start = lower == null ? "" : operations == 1 ? "in the transaction at " + lower
-            : operations == NONE ? "at or after " + lower : "in the group of about " + operations + " changes that starts at " + lower;
-        return "the messages place the failure " + start + (lower == null || upper == null ? "" : " and ") + (upper == null ? "" : "at or before " + upper);
+        String start = lower == null
+                ? ""
+                : operations == 1
+                        ? "in the transaction at " + lower
+                        : operations == NONE
+                                ? "at or after " + lower
+                                : "in the group of about " + operations + " changes that starts at " + lower;
+        return "the messages place the failure " + start + (lower == null || upper == null ? "" : " and ")
+                + (upper == null ? "" : "at or before " + upper);
     }
 }

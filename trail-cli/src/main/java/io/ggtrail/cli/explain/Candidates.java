@@ -38,9 +38,15 @@ final class Candidates {
     Placement placement(String why, boolean others) {
         int count = kept.size();
         if (count == 1 && !others && !vague) {
-            return new Placement(Placement.Status.RELOCATED, kept.get(0), List.of(), why + "; one record fits what it says");
+            return new Placement(
+                    Placement.Status.RELOCATED, kept.get(0), List.of(), why + "; one record fits what it says");
         }
-        String fitting = count == 0 ? "no record fits" : full ? "more than " + MAX_LISTED + " records fit" : (others ? "at least " : "") + count + (count == 1 ? " record fits" : " records fit");
-        return new Placement(Placement.Status.NOT_FOUND, null, List.copyOf(kept), why + "; " + fitting + " what it says");
+        String fitting = count == 0
+                ? "no record fits"
+                : full
+                        ? "more than " + MAX_LISTED + " records fit"
+                        : (others ? "at least " : "") + count + (count == 1 ? " record fits" : " records fit");
+        return new Placement(
+                Placement.Status.NOT_FOUND, null, List.copyOf(kept), why + "; " + fitting + " what it says");
     }
 }

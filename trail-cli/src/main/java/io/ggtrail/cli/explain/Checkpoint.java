@@ -16,16 +16,25 @@ import org.jspecify.annotations.Nullable;
 public record Checkpoint(Position position, boolean stated) {
 
     /** Why this may not give the failure's row as the target should have it; null if it does. */
-    @Nullable String doubtFor(Explanation abend) {
+    @Nullable
+    String doubtFor(Explanation abend) {
         Position groupStart = abend.row().bound(Field.GROUP_START);
         Change last = lastBefore(abend);
-        return stated || last == null || groupStart == null || last.position().isBefore(groupStart) ? null
-            : Evidence.of(last) + " changed the row in the same group of transactions, and the input doesn't tell whether that was committed";
+        return stated || last == null || groupStart == null || last.position().isBefore(groupStart)
+                ? null
+                : Evidence.of(last)
+                        + " changed the row in the same group of transactions, and the input doesn't tell whether that was committed";
     }
 
     /** The row's last change before this position. */
-    @Nullable Change lastBefore(Explanation abend) {
+    @Nullable
+    Change lastBefore(Explanation abend) {
         Story story = abend.story();
-        return story == null ? null : story.earlier().stream().filter(change -> change.position().isBefore(position)).reduce((earlier, later) -> later).orElse(null);
+        return story == null
+                ? null
+                : story.earlier().stream()
+                        .filter(change -> change.position().isBefore(position))
+                        .reduce((earlier, later) -> later)
+                        .orElse(null);
     }
 }

@@ -45,7 +45,8 @@ final class ClaimSearch {
             ClaimIndex.Identifiers identifiers,
             @Nullable String table,
             boolean tableMayBeTarget,
-            boolean keyOfTarget, Set<Operation> operations,
+            boolean keyOfTarget,
+            Set<Operation> operations,
             @Nullable List<String> keyColumns) {
         static Kind of(Claims claims) {
             Set<Operation> operations = EnumSet.allOf(Operation.class);
@@ -56,7 +57,9 @@ final class ClaimSearch {
             return new Kind(
                     ClaimIndex.Identifiers.of(claims),
                     claims.table(),
-                    claims.tableMayBeTarget(), claims.keyOfTarget(), operations,
+                    claims.tableMayBeTarget(),
+                    claims.keyOfTarget(),
+                    operations,
                     key == null ? null : key.columns());
         }
     }
@@ -137,9 +140,8 @@ final class ClaimSearch {
             if (!members.get(0).allow(table)) {
                 return;
             }
-            List<@Nullable Column> columns = kind.keyColumns == null
-                    ? new ArrayList<>()
-                    : ClaimedKey.comparedColumns(members.get(0), table);
+            List<@Nullable Column> columns =
+                    kind.keyColumns == null ? new ArrayList<>() : ClaimedKey.comparedColumns(members.get(0), table);
             if (kind.table == null
                     && !kind.identifiers.any()
                     && columns.stream().allMatch(Objects::isNull)) {

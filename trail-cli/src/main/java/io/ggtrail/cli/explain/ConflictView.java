@@ -31,7 +31,14 @@ final class ConflictView {
 
     /** For an update, each column that it sets: what COMPARECOLS compares, USEMAX weighs and USEDELTA adds. */
     private static Section alone(@Nullable Change change) {
-        Section section = new Section(ID, "What conflict resolution (COMPARECOLS, USEMAX, USEDELTA) would see", "column", "before", "after", "delta", "note");
+        Section section = new Section(
+                ID,
+                "What conflict resolution (COMPARECOLS, USEMAX, USEDELTA) would see",
+                "column",
+                "before",
+                "after",
+                "delta",
+                "note");
         for (Column column : change == null ? List.<Column>of() : change.table().columns()) {
             if (change != null && change.changes(column)) {
                 section.rows().add(ownCells(change, column));
@@ -44,13 +51,28 @@ final class ConflictView {
         Value before = change.operation() == Operation.INSERT ? Value.MISSING : change.priorValue(column);
         boolean lacking = before.status() == Value.Status.MISSING;
         BigDecimal delta = delta(change, column);
-        return new ArrayList<>(Arrays.asList(column.name(), lacking ? null : RowText.of(before), after(change, column), delta == null ? null : delta.toPlainString(),
-            lacking && change.operation() != Operation.INSERT ? "the before image lacks it" : null));
+        return new ArrayList<>(Arrays.asList(
+                column.name(),
+                lacking ? null : RowText.of(before),
+                after(change, column),
+                delta == null ? null : delta.toPlainString(),
+                lacking && change.operation() != Operation.INSERT ? "the before image lacks it" : null));
     }
 
     private static Section sideBySide(Change change, Change rival) {
-        Section section = new Section(ID, "This change beside the other site's, and what each rule would keep there. USEMAX is for that column as the resolution column",
-            "column", "before", "after", "delta", "note", "other_site", "overwrite", "discard", "usemax", "usedelta");
+        Section section = new Section(
+                ID,
+                "This change beside the other site's, and what each rule would keep there. USEMAX is for that column as the resolution column",
+                "column",
+                "before",
+                "after",
+                "delta",
+                "note",
+                "other_site",
+                "overwrite",
+                "discard",
+                "usemax",
+                "usedelta");
         for (Column column : change.table().columns()) {
             Column theirs = rival.table().column(column.name());
             if (theirs == null || !(touches(change, column) || touches(rival, theirs))) {
@@ -63,7 +85,13 @@ final class ConflictView {
             List<@Nullable Object> cells = ownCells(change, column);
             // A column that the record's after image lacks is not set, so the other site's value stays.
             Image image = change.after();
-            Collections.addAll(cells, other, image == null || image.has(column) ? ours : other, other, larger(column, ours, other), delta == null || base == null ? null : base.add(delta).toPlainString());
+            Collections.addAll(
+                    cells,
+                    other,
+                    image == null || image.has(column) ? ours : other,
+                    other,
+                    larger(column, ours, other),
+                    delta == null || base == null ? null : base.add(delta).toPlainString());
             section.rows().add(cells);
         }
         return section;
@@ -80,7 +108,9 @@ final class ConflictView {
     private static @Nullable String larger(Column column, String one, String other) {
         String left = column.kind().isText() ? null : column.canonical(one);
         String right = column.canonical(other);
-        return left == null || right == null || column.kind() == Column.Kind.BINARY ? null : column.compare(left, right) >= 0 ? one : other;
+        return left == null || right == null || column.kind() == Column.Kind.BINARY
+                ? null
+                : column.compare(left, right) >= 0 ? one : other;
     }
 
     private static @Nullable BigDecimal delta(Change change, Column column) {

@@ -42,54 +42,83 @@ public final class DataReports {
             "earlier_changes",
             "later_changes",
             "candidates",
-            "row", "latest_row", "incident");
+            "row",
+            "latest_row",
+            "incident");
 
     private DataReports() {}
 
-    public static void summaryJson(Answer answer, Summary summary, List<String> shortfalls, OutputStream out) throws IOException {
-    Map<String, @Nullable Object> json = Json.object("exceptions", answer.explanations().size(), "incomplete", Opening.of(answer, shortfalls).shortfalls(), "incidents", answer.incidents().stream().map(IncidentText::json).toList());
-    summary.sections().forEach(section -> json.put(section.id(), section.json()));
-    Json.line(out, json);
-}
+    public static void summaryJson(Answer answer, Summary summary, List<String> shortfalls, OutputStream out)
+            throws IOException {
+        Map<String, @Nullable Object> json = Json.object(
+                "exceptions",
+                answer.explanations().size(),
+                "incomplete",
+                Opening.of(answer, shortfalls).shortfalls(),
+                "incidents",
+                answer.incidents().stream().map(IncidentText::json).toList());
+        summary.sections().forEach(section -> json.put(section.id(), section.json()));
+        Json.line(out, json);
+    }
 
-private static List<String> nextSteps(Explanation explanation, RowKeys keys, Answer answer) {
-    return Advice.nextSteps(explanation, keys, answer.group()).stream().map(Step::onOneLine).toList();
-}
+    private static List<String> nextSteps(Explanation explanation, RowKeys keys, Answer answer) {
+        return Advice.nextSteps(explanation, keys, answer.group()).stream()
+                .map(Step::onOneLine)
+                .toList();
+    }
 
-public static void json(Answer answer, RowKeys keys, Times times, OutputStream out) throws IOException {
-    Explanation abend = answer.abend();
-    for (Explanation explanation : answer.explanations()) {
-        List<Step> steps = abend != null && abend.number() == explanation.number() ? answer.steps() : List.of();
+    public static void json(Answer answer, RowKeys keys, Times times, OutputStream out) throws IOException {
+        Explanation abend = answer.abend();
+        for (Explanation explanation : answer.explanations()) {
+            List<Step> steps = abend != null && abend.number() == explanation.number() ? answer.steps() : List.of();
             Story story = explanation.story();
             Row latest = explanation.latestRow();
             Json.line(
                     out,
                     Json.object(
-                            "exception", explanation.row().fields(),
-                            "position", explanation.placement().status(),
-                            "position_note", explanation.placement().note(),
-                            "change", story == null ? null : ChangeJson.of(story.row(), Map.of(), times),
+                            "exception",
+                            explanation.row().fields(),
+                            "position",
+                            explanation.placement().status(),
+                            "position_note",
+                            explanation.placement().note(),
+                            "change",
+                            story == null ? null : ChangeJson.of(story.row(), Map.of(), times),
                             "candidates",
-                                    ChangeJson.list(explanation.placement().candidates(), times),
-                            "history", ChangeJson.list(story == null ? List.of() : story.earlier(), times),
-                            "history_total", story == null ? 0 : story.earlierCount(),
-                            "later", ChangeJson.list(story == null ? List.of() : story.later(), times),
-                            "later_total", story == null ? 0 : story.laterCount(),
+                            ChangeJson.list(explanation.placement().candidates(), times),
+                            "history",
+                            ChangeJson.list(story == null ? List.of() : story.earlier(), times),
+                            "history_total",
+                            story == null ? 0 : story.earlierCount(),
+                            "later",
+                            ChangeJson.list(story == null ? List.of() : story.later(), times),
+                            "later_total",
+                            story == null ? 0 : story.laterCount(),
                             "history_truncated",
-                                    story != null
-                                            && (story.earlierCount()
-                                                            > story.earlier().size()
-                                                    || story.laterCount()
-                                                            > story.later().size()),
-                            "finding", explanation.finding().name(),
-                            "explanation", explanation.sentence(),
-                            "next", nextSteps(explanation, keys, answer),
-                            "notes", explanation.notes(),
+                            story != null
+                                    && (story.earlierCount() > story.earlier().size()
+                                            || story.laterCount()
+                                                    > story.later().size()),
+                            "finding",
+                            explanation.finding().name(),
+                            "explanation",
+                            explanation.sentence(),
+                            "next",
+                            nextSteps(explanation, keys, answer),
+                            "notes",
+                            explanation.notes(),
                             "conflict_resolution",
-                                    ConflictView.of(explanation).json(),
-                            "latest_row", latest == null ? null : latest.values(),
-                            "latest_row_last_seen", latest == null ? null : lastSeen(latest), "incident", explanation.incident(),
-"steps", steps.stream().map(step -> Json.object("text", step.text(), "lines", step.lines())).toList()));
+                            ConflictView.of(explanation).json(),
+                            "latest_row",
+                            latest == null ? null : latest.values(),
+                            "latest_row_last_seen",
+                            latest == null ? null : lastSeen(latest),
+                            "incident",
+                            explanation.incident(),
+                            "steps",
+                            steps.stream()
+                                    .map(step -> Json.object("text", step.text(), "lines", step.lines()))
+                                    .toList()));
         }
     }
 
@@ -129,7 +158,8 @@ public static void json(Answer answer, RowKeys keys, Times times, OutputStream o
                     .map(candidate -> candidate.position().toString())
                     .collect(joining(" ")));
             csv.text(change == null ? null : RowText.of(change.table().columns(), change::value))
-                    .text(story == null ? null : TextReport.latest(story)).cell(each.incident());
+                    .text(story == null ? null : TextReport.latest(story))
+                    .cell(each.incident());
             csv.endLine();
         }
         csv.flush();

@@ -57,7 +57,14 @@ public final class Explainer {
      * @param historyLimit how many earlier and later changes to keep for each
      * @param trailName how commands name the trail
      */
-    public record Given(RowKeys keys, Instantiation instantiation, @Nullable Position appliedThrough, @Nullable TrailScan peer, @Nullable ZoneId zone, @Nullable Integer historyLimit, String trailName) {
+    public record Given(
+            RowKeys keys,
+            Instantiation instantiation,
+            @Nullable Position appliedThrough,
+            @Nullable TrailScan peer,
+            @Nullable ZoneId zone,
+            @Nullable Integer historyLimit,
+            String trailName) {
 
         Times times() {
             return new Times(requireNonNullElse(zone, ZoneOffset.UTC));
@@ -84,22 +91,43 @@ public final class Explainer {
         Position stated = statedCheckpoint(input.group());
         int abend = abend(input, placements, stated);
         Change stoppedAt = abend < 0 ? null : placements.get(abend).change();
-        boolean assumable = stoppedAt != null && stoppedAt.transaction().startSeen() && input.group().checkpoint() == null;
-        Checkpoint checkpoint = stated != null ? new Checkpoint(stated, true) : assumable ? new Checkpoint(requireNonNull(stoppedAt).transaction().start(), false) : null;
+        boolean assumable = stoppedAt != null
+                && stoppedAt.transaction().startSeen()
+                && input.group().checkpoint() == null;
+        Checkpoint checkpoint = stated != null
+                ? new Checkpoint(stated, true)
+                : assumable
+                        ? new Checkpoint(requireNonNull(stoppedAt).transaction().start(), false)
+                        : null;
 
         List<Change> traced = new ArrayList<>(Ranking.toTrace(rows, placements));
         placements.stream().map(Placement::change).filter(Objects::nonNull).forEach(traced::add);
-        Map<Position, Story> stories = new History(given.keys, historyLimit(Math.max(rows.size(), traced.size())), checkpoint == null ? null : checkpoint.position()).trace(scans.get(), traced);
-        List<Failure> failures = IntStream.range(0, rows.size()).mapToObj(index -> failure(rows.get(index), placements.get(index))).toList();
-        List<Finding> findings = new Findings(failures, given.instantiation::covering, given.keys, scans.get(), given.peer).decide(stories);
+        Map<Position, Story> stories = new History(
+                        given.keys,
+                        historyLimit(Math.max(rows.size(), traced.size())),
+                        checkpoint == null ? null : checkpoint.position())
+                .trace(scans.get(), traced);
+        List<Failure> failures = IntStream.range(0, rows.size())
+                .mapToObj(index -> failure(rows.get(index), placements.get(index)))
+                .toList();
+        List<Finding> findings = new Findings(
+                        failures, given.instantiation::covering, given.keys, scans.get(), given.peer)
+                .decide(stories);
         Incidents incidents = new Incidents(failures, findings, stories, given.keys, scans.get());
 
         String start = start();
         List<Explanation> explanations = inWords(rows, placements, stories, findings, incidents, start);
-        Explanation failure = abend < 0 ? null : explanations.get(findings.get(abend) instanceof Finding.Repeat repeat ? repeat.first() : abend);
-        return new Answer(explanations, IncidentText.of(incidents.all(), explanations, given), input.group(), checkpoint, failure,
-            failure == null ? List.of() : new Restart(trail, given, input.group(), checkpoint, failure).steps(),
-            "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to " + start + ".");
+        Explanation failure = abend < 0
+                ? null
+                : explanations.get(findings.get(abend) instanceof Finding.Repeat repeat ? repeat.first() : abend);
+        return new Answer(
+                explanations,
+                IncidentText.of(incidents.all(), explanations, given),
+                input.group(),
+                checkpoint,
+                failure,
+                failure == null ? List.of() : new Restart(trail, given, input.group(), checkpoint, failure).steps(),
+                "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to " + start + ".");
     }
 
     private List<Placement> place(Exceptions input) {
@@ -119,7 +147,9 @@ public final class Explainer {
     private @Nullable Position statedCheckpoint(Group group) {
         Position shown = group.isRunning() ? null : group.checkpoint();
         try {
-            return given.appliedThrough != null || shown == null ? given.appliedThrough : Checkpoints.settle(trail, shown);
+            return given.appliedThrough != null || shown == null
+                    ? given.appliedThrough
+                    : Checkpoints.settle(trail, shown);
         } catch (TrailException unfit) {
             report.incomplete("the checkpoint that INFO shows cannot be used: " + unfit.getMessage());
             return null;
@@ -136,13 +166,16 @@ public final class Explainer {
         if (logged >= 0) {
             return checkpoint == null || placements.get(logged).change() == null || ahead.test(logged) ? logged : -1;
         }
-        List<Integer> rolledBack = IntStream.range(0, placements.size()).filter(ahead).boxed().toList();
+        List<Integer> rolledBack =
+                IntStream.range(0, placements.size()).filter(ahead).boxed().toList();
         return rolledBack.size() == 1 ? rolledBack.get(0) : -1;
     }
 
     /** By default it is lower for very many stories, to keep memory linear. */
     private int historyLimit(int stories) {
-        return given.historyLimit != null ? Math.max(1, given.historyLimit) : Math.max(3, Math.min(History.DEFAULT_LIMIT, KEPT_CHANGES / 2 / Math.max(1, stories)));
+        return given.historyLimit != null
+                ? Math.max(1, given.historyLimit)
+                : Math.max(3, Math.min(History.DEFAULT_LIMIT, KEPT_CHANGES / 2 / Math.max(1, stories)));
     }
 
     private Failure failure(ExceptionRow row, Placement placement) {
@@ -152,12 +185,22 @@ public final class Explainer {
         Problem loss = stated == null ? null : placer.lossAt(stated);
         Problem damage = loss != null && loss.kind() == Problem.Kind.DAMAGE ? loss : null;
         boolean named = claims.complaint() instanceof Complaint.Damage;
-        Complaint complaint = stated != null && (named || (damage != null && change == null)) ? new Complaint.Damage(stated, damage, named) : claims.complaint();
-        boolean positionLost = change != null && stated != null && stated.isAfter(change.lastPosition()) && loss != null;
-        return new Failure(change, claims.error(), row.text(Field.TARGET), claims.table(), claims.csn(), positionLost, complaint);
+        Complaint complaint = stated != null && (named || (damage != null && change == null))
+                ? new Complaint.Damage(stated, damage, named)
+                : claims.complaint();
+        boolean positionLost =
+                change != null && stated != null && stated.isAfter(change.lastPosition()) && loss != null;
+        return new Failure(
+                change, claims.error(), row.text(Field.TARGET), claims.table(), claims.csn(), positionLost, complaint);
     }
 
-    private List<Explanation> inWords(List<ExceptionRow> rows, List<Placement> placements, Map<Position, Story> stories, List<Finding> findings, Incidents incidents, String start) {
+    private List<Explanation> inWords(
+            List<ExceptionRow> rows,
+            List<Placement> placements,
+            Map<Position, Story> stories,
+            List<Finding> findings,
+            Incidents incidents,
+            String start) {
         int[] incidentOf = new int[rows.size()];
         for (int incident = 0; incident < incidents.all().size(); incident++) {
             for (int index : incidents.all().get(incident).failures()) {
@@ -170,11 +213,23 @@ public final class Explainer {
         for (int index = 0; index < rows.size(); index++) {
             ExceptionRow row = rows.get(index);
             Placement placement = Ranking.apply(row, placements.get(index), stories, given.keys);
-            Story story = placement.change() == null ? null : stories.get(placement.change().position());
+            Story story = placement.change() == null
+                    ? null
+                    : stories.get(placement.change().position());
             Finding finding = findings.get(index);
             FindingText text = wording.of(finding, row, placement);
             unsure += story != null && finding instanceof Finding.Inconclusive ? 1 : 0;
-            explanations.add(new Explanation(index + 1, row, placement, story, finding, Findings.rootOf(index, findings) + 1, incidentOf[index], text.sentence(), text.nextStep(), Notes.of(row, story, given, incidents)));
+            explanations.add(new Explanation(
+                    index + 1,
+                    row,
+                    placement,
+                    story,
+                    finding,
+                    Findings.rootOf(index, findings) + 1,
+                    incidentOf[index],
+                    text.sentence(),
+                    text.nextStep(),
+                    Notes.of(row, story, given, incidents)));
         }
         if (unsure > 0) {
             report.incomplete("the trail can't tell the cause of " + Printable.count(unsure, "exception"));
@@ -185,7 +240,8 @@ public final class Explainer {
     /** The first file, with the time of its first change. */
     private String start() {
         try (ChangeCursor changes = new ChangeCursor(trail, TrailListener.SILENT)) {
-            return "file " + trail.firstFile().seqno() + (changes.next() ? ", " + given.times().toSeconds(changes.time()) : "");
+            return "file " + trail.firstFile().seqno()
+                    + (changes.next() ? ", " + given.times().toSeconds(changes.time()) : "");
         }
     }
 }

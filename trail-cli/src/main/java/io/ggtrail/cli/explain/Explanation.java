@@ -32,24 +32,54 @@ import org.jspecify.annotations.Nullable;
  * @param nextStep what to check
  * @param notes what else matters
  */
-public record Explanation(int number, ExceptionRow row, Placement placement, @Nullable Story story, Finding finding, int root, int incident, String sentence, String nextStep, List<String> notes) {
+public record Explanation(
+        int number,
+        ExceptionRow row,
+        Placement placement,
+        @Nullable Story story,
+        Finding finding,
+        int root,
+        int incident,
+        String sentence,
+        String nextStep,
+        List<String> notes) {
 
-    public @Nullable Change change() { return placement.change(); }
+    public @Nullable Change change() {
+        return placement.change();
+    }
 
-    boolean isRoot() { return root == number; }
+    boolean isRoot() {
+        return root == number;
+    }
 
     /** The source table, by the record if there is one. */
-    public String table() { Change change = change(); return change != null ? change.table().name() : requireNonNullElse(row.claims().table(), "unknown table"); }
+    public String table() {
+        Change change = change();
+        return change != null
+                ? change.table().name()
+                : requireNonNullElse(row.claims().table(), "unknown table");
+    }
 
-    public @Nullable Operation operation() { Change change = change(); return change != null ? change.operation() : row.claims().operation(); }
+    public @Nullable Operation operation() {
+        Change change = change();
+        return change != null ? change.operation() : row.claims().operation();
+    }
 
-    public @Nullable String key(RowKeys keys) { Change change = change(); return change == null || (change.before() == null && change.after() == null) ? row.text(Field.KEY) : RowText.of(keys.columns(change.table()), change::value); }
+    public @Nullable String key(RowKeys keys) {
+        Change change = change();
+        return change == null || (change.before() == null && change.after() == null)
+                ? row.text(Field.KEY)
+                : RowText.of(keys.columns(change.table()), change::value);
+    }
 
     /** The row as the source last had it; null once it is deleted, or if that is not known. */
-    public @Nullable Row latestRow() { return story == null ? null : story.latest().row(); }
+    public @Nullable Row latestRow() {
+        return story == null ? null : story.latest().row();
+    }
 
     /** The key that the error is about, just before the change. */
-    @Nullable KeyState keyState() {
+    @Nullable
+    KeyState keyState() {
         return story == null ? null : row.claims().error() == Failure.DUPLICATE ? story.newKey() : story.oldKey();
     }
 

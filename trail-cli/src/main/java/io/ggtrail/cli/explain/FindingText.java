@@ -33,15 +33,17 @@ record FindingText(String sentence, String nextStep) {
                                 + ", so the initial load already held this change and the Replicat should have skipped it.",
                         "Check that the Replicat filters by instantiation CSN (DBOPTIONS ENABLE_INSTANTIATION_FILTERING, or AFTERCSN), and that it was not moved back.");
             } else if (RefusalText.covers(finding)) {
-    return new RefusalText(this, row, placement).of(finding);
-} else if (finding instanceof Finding.OtherError) {
+                return new RefusalText(this, row, placement).of(finding);
+            } else if (finding instanceof Finding.OtherError) {
                 return new FindingText(
                         "The record was found, but "
                                 + (row.claims().error() == 0
                                         ? "no error is given"
                                         : row.errorName() + " is not about a missing or duplicate row")
                                 + ", so its history gives no cause.",
-                        row.claims().error() == 0 ? "Find the error in the Replicat's report or discard file, and add that to the input." : "Compare the row with the error's message and the target's constraints.");
+                        row.claims().error() == 0
+                                ? "Find the error in the Replicat's report or discard file, and add that to the input."
+                                : "Compare the row with the error's message and the target's constraints.");
             } else if (finding instanceof Finding.Replayed replayed) {
                 return new FindingText(
                         "The trail holds this transaction twice: the same change, with the same CSN and XID, was already sent at "
@@ -118,8 +120,12 @@ record FindingText(String sentence, String nextStep) {
                     ? "No earlier change to this key was found"
                     : "The last change found is " + describe(last);
             return switch (finding.reason()) {
-                case NO_RECORD -> new FindingText("The record was not identified: " + placement.note() + ".", placement.candidates().isEmpty() ? restore
-    : "Tell the candidates apart by CSN, XID or key and add that to the row, or add the discard file to the input. ggtrail show prints each in full.");
+                case NO_RECORD ->
+                    new FindingText(
+                            "The record was not identified: " + placement.note() + ".",
+                            placement.candidates().isEmpty()
+                                    ? restore
+                                    : "Tell the candidates apart by CSN, XID or key and add that to the row, or add the discard file to the input. ggtrail show prints each in full.");
                 case NO_KEY ->
                     new FindingText(
                             "The record's key cannot be read, so it has no history: "

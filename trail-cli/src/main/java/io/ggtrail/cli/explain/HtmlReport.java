@@ -46,7 +46,16 @@ public final class HtmlReport {
 
     /** For each section of the summary that the page shows, the columns that select a row's exceptions. */
     private static final Map<String, List<String>> FILTERS = Map.of(
-        "groups", List.of("table", "op", "error"), "repeated_keys", List.of("table", "key"), "transactions", List.of("start"), "weak_keys", List.of("table"), "missing_columns", List.of("table"));
+            "groups",
+            List.of("table", "op", "error"),
+            "repeated_keys",
+            List.of("table", "key"),
+            "transactions",
+            List.of("start"),
+            "weak_keys",
+            List.of("table"),
+            "missing_columns",
+            List.of("table"));
 
     /** Text that is printable already, and keeps its line ends. */
     private record Lines(String text) {
@@ -72,7 +81,10 @@ public final class HtmlReport {
     }
 
     static String filterLink(String... terms) {
-        String query = Stream.of(terms).map(Printable::of).map(term -> term.matches("[^\\s\"]+") ? term : '"' + term.replace("\"", "\"\"") + '"').collect(joining(" "));
+        String query = Stream.of(terms)
+                .map(Printable::of)
+                .map(term -> term.matches("[^\\s\"]+") ? term : '"' + term.replace("\"", "\"\"") + '"')
+                .collect(joining(" "));
         return "#q=" + URLEncoder.encode(query, UTF_8);
     }
 
@@ -80,18 +92,63 @@ public final class HtmlReport {
         Opening opening = Opening.of(answer, shortfalls);
         Explanation abend = answer.abend();
         boolean several = !answer.isOneFailure();
-        Iterable<Map<String, @Nullable Object>> exceptions = answer.incidents().stream().flatMap(incident -> TextReport.chains(incident).stream()).flatMap(List::stream).toList().stream().map(this::exception)::iterator;
+        List<Explanation> inOrder = answer.incidents().stream()
+                .flatMap(incident -> TextReport.chains(incident).stream())
+                .flatMap(List::stream)
+                .toList();
+        // Made one at a time, as the template reaches them.
+        Iterable<Map<String, @Nullable Object>> exceptions =
+                () -> inOrder.stream().map(this::exception).iterator();
         Map<String, @Nullable Object> page = Json.object(
-            "replicat", answer.group().name(), "headline", opening.headline(), "incomplete", !opening.shortfalls().isEmpty(), "shortfalls", opening.shortfalls(),
-            "abend", abend == null ? null : Json.object("number", abend.number(), "title", TextReport.title(abend, keys), "message", abend.row().text(Field.MESSAGE), "sentence", abend.sentence(), "steps", steps(answer.steps())),
-            "incidents", answer.incidents().stream().map(this::incident).toList(), "several", several, "timeline", several ? timeline.model() : null,
-            "findings", summary.findings().rows().stream().map(HtmlReport::finding).toList(),
-            "sections", summary.sections().stream().filter(section -> FILTERS.containsKey(section.id()) && !section.rows().isEmpty()).map(HtmlReport::table).toList(),
-            "lag", summary.lag().json(), "listed", listed, "exceptions", exceptions);
+                "replicat",
+                answer.group().name(),
+                "headline",
+                opening.headline(),
+                "incomplete",
+                !opening.shortfalls().isEmpty(),
+                "shortfalls",
+                opening.shortfalls(),
+                "abend",
+                abend == null
+                        ? null
+                        : Json.object(
+                                "number",
+                                abend.number(),
+                                "title",
+                                TextReport.title(abend, keys),
+                                "message",
+                                abend.row().text(Field.MESSAGE),
+                                "sentence",
+                                abend.sentence(),
+                                "steps",
+                                steps(answer.steps())),
+                "incidents",
+                answer.incidents().stream().map(this::incident).toList(),
+                "several",
+                several,
+                "timeline",
+                several ? timeline.model() : null,
+                "findings",
+                summary.findings().rows().stream().map(HtmlReport::finding).toList(),
+                "sections",
+                summary.sections().stream()
+                        .filter(section -> FILTERS.containsKey(section.id())
+                                && !section.rows().isEmpty())
+                        .map(HtmlReport::table)
+                        .toList(),
+                "lag",
+                summary.lag().json(),
+                "listed",
+                listed,
+                "exceptions",
+                exceptions);
         Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
-        Mustache.compiler().nullValue("").withLoader(HtmlReport::template)
-            .withFormatter(value -> value instanceof Lines lines ? lines.text : Printable.of(String.valueOf(value)))
-            .compile(template("report")).execute(page, writer);
+        Mustache.compiler()
+                .nullValue("")
+                .withLoader(HtmlReport::template)
+                .withFormatter(value -> value instanceof Lines lines ? lines.text : Printable.of(String.valueOf(value)))
+                .compile(template("report"))
+                .execute(page, writer);
         writer.flush();
     }
 
@@ -100,17 +157,45 @@ public final class HtmlReport {
     }
 
     private static List<Map<String, @Nullable Object>> steps(List<Step> steps) {
-        return steps.stream().map(step -> Json.object("text", step.text(), "code", step.lines().isEmpty() ? null : Lines.of(step.lines(), "\n"))).toList();
+        return steps.stream()
+                .map(step -> Json.object(
+                        "text", step.text(), "code", step.lines().isEmpty() ? null : Lines.of(step.lines(), "\n")))
+                .toList();
     }
 
     private Map<String, @Nullable Object> incident(IncidentText incident) {
-        return Json.object("number", incident.number(), "kind", incident.cause().kind(), "headline", incident.headline(), "evidence", incident.evidence(), "certainty", incident.certainty(),
-            "action", incident.action(), "steps", steps(incident.checks(keys, answer.group())), "count", Printable.count(incident.members().size(), "exception"), "link", filterLink("incident:" + incident.number()));
+        return Json.object(
+                "number",
+                incident.number(),
+                "kind",
+                incident.cause().kind(),
+                "headline",
+                incident.headline(),
+                "evidence",
+                incident.evidence(),
+                "certainty",
+                incident.certainty(),
+                "action",
+                incident.action(),
+                "steps",
+                steps(incident.checks(keys, answer.group())),
+                "count",
+                Printable.count(incident.members().size(), "exception"),
+                "link",
+                filterLink("incident:" + incident.number()));
     }
 
     private static Map<String, @Nullable Object> finding(List<@Nullable Object> row) {
         Meaning meaning = Meaning.of(String.valueOf(row.get(0)));
-        return Json.object("name", row.get(0), "count", row.get(1), "meaning", StringUtils.capitalize(meaning.text()) + ". " + meaning.certainty(), "link", filterLink("finding:" + row.get(0)));
+        return Json.object(
+                "name",
+                row.get(0),
+                "count",
+                row.get(1),
+                "meaning",
+                StringUtils.capitalize(meaning.text()) + ". " + meaning.certainty(),
+                "link",
+                filterLink("finding:" + row.get(0)));
     }
 
     /** Each cell carries its heading, for a screen too narrow for columns. */
@@ -119,9 +204,20 @@ public final class HtmlReport {
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         for (List<@Nullable Object> row : section.rows()) {
             List<@Nullable Object> cells = Section.flat(row);
-            String[] terms = FILTERS.getOrDefault(section.id(), List.of()).stream().map(column -> column + ":" + cells.get(section.columns().indexOf(column))).toArray(String[]::new);
-            rows.add(Json.object("cells", IntStream.range(0, cells.size())
-                .mapToObj(index -> Json.object("heading", headings.get(index), "text", cells.get(index), "link", index == 0 && terms.length > 0 ? filterLink(terms) : null)).toList()));
+            String[] terms = FILTERS.getOrDefault(section.id(), List.of()).stream()
+                    .map(column -> column + ":" + cells.get(section.columns().indexOf(column)))
+                    .toArray(String[]::new);
+            rows.add(Json.object(
+                    "cells",
+                    IntStream.range(0, cells.size())
+                            .mapToObj(index -> Json.object(
+                                    "heading",
+                                    headings.get(index),
+                                    "text",
+                                    cells.get(index),
+                                    "link",
+                                    index == 0 && terms.length > 0 ? filterLink(terms) : null))
+                            .toList()));
         }
         return Json.object("title", section.title(), "headings", headings, "rows", rows);
     }
@@ -131,18 +227,63 @@ public final class HtmlReport {
         Story story = explanation.isRoot() ? explanation.story() : null;
         Change change = explanation.change();
         String message = row.text(Field.MESSAGE);
-        Section conflict = story != null && (conflictView || explanation.finding() instanceof Finding.Conflict) ? ConflictView.of(explanation) : null;
-        return Json.object("number", explanation.number(), "incident", explanation.incident(), "root", explanation.isRoot() ? null : explanation.root(), "finding", explanation.finding().name(),
-            "title", TextReport.title(explanation, keys), "terms", Lines.of(terms(explanation), BETWEEN_TERMS), "sentence", explanation.sentence(),
-            "message", message == null ? null : Lines.of(message.lines().toList(), "\n"), "replicat", row.text(Field.REPLICAT), "target", row.text(Field.TARGET), "position", TextReport.position(explanation),
-            "notes", explanation.notes(), "line", story == null && change != null ? new Lines(ChangeLine.of(change, times)) : null, "story", story == null ? null : story(story),
-            "conflict", conflict == null || conflict.rows().isEmpty() ? null : table(conflict), "candidates", explanation.placement().candidates().isEmpty() ? null : lines(explanation.placement().candidates()));
+        Section conflict = story != null && (conflictView || explanation.finding() instanceof Finding.Conflict)
+                ? ConflictView.of(explanation)
+                : null;
+        return Json.object(
+                "number",
+                explanation.number(),
+                "incident",
+                explanation.incident(),
+                "root",
+                explanation.isRoot() ? null : explanation.root(),
+                "finding",
+                explanation.finding().name(),
+                "title",
+                TextReport.title(explanation, keys),
+                "terms",
+                Lines.of(terms(explanation), BETWEEN_TERMS),
+                "sentence",
+                explanation.sentence(),
+                "message",
+                message == null ? null : Lines.of(message.lines().toList(), "\n"),
+                "replicat",
+                row.text(Field.REPLICAT),
+                "target",
+                row.text(Field.TARGET),
+                "position",
+                TextReport.position(explanation),
+                "notes",
+                explanation.notes(),
+                "line",
+                story == null && change != null ? new Lines(ChangeLine.of(change, times)) : null,
+                "story",
+                story == null ? null : story(story),
+                "conflict",
+                conflict == null || conflict.rows().isEmpty() ? null : table(conflict),
+                "candidates",
+                explanation.placement().candidates().isEmpty()
+                        ? null
+                        : lines(explanation.placement().candidates()));
     }
 
     private Map<String, @Nullable Object> story(Story story) {
         Row row = story.row();
-        return Json.object("heading", ChangeText.heading(row.change(), times), "columns", row.change().table().columns().stream().map(column -> ChangeText.cells(row, column)).toList(), "remarks", ChangeText.notes(row),
-            "earlier", new Lines(StoryText.earlier(story, Integer.MAX_VALUE, times)), "later", new Lines(StoryText.later(story, times)), "latest", TextReport.latest(story));
+        return Json.object(
+                "heading",
+                ChangeText.heading(row.change(), times),
+                "columns",
+                row.change().table().columns().stream()
+                        .map(column -> ChangeText.cells(row, column))
+                        .toList(),
+                "remarks",
+                ChangeText.notes(row),
+                "earlier",
+                new Lines(StoryText.earlier(story, Integer.MAX_VALUE, times)),
+                "later",
+                new Lines(StoryText.later(story, times)),
+                "latest",
+                TextReport.latest(story));
     }
 
     private Lines lines(List<Change> changes) {
@@ -154,14 +295,34 @@ public final class HtmlReport {
         ExceptionRow row = explanation.row();
         Change change = explanation.change();
         String key = explanation.key(keys);
-        List<@Nullable String> terms = new ArrayList<>(Arrays.asList("incident:" + explanation.incident(), "finding:" + explanation.finding().name(), "table:" + explanation.table(), "op:" + explanation.operation(),
-            "error:" + row.errorName(), row.errorName(), Integer.toString(row.claims().error()), row.text(Field.ID), row.text(Field.REPLICAT), row.text(Field.TARGET), row.claims().csn(), row.claims().xid(), Objects.toString(row.position(), null)));
+        List<@Nullable String> terms = new ArrayList<>(Arrays.asList(
+                "incident:" + explanation.incident(),
+                "finding:" + explanation.finding().name(),
+                "table:" + explanation.table(),
+                "op:" + explanation.operation(),
+                "error:" + row.errorName(),
+                row.errorName(),
+                Integer.toString(row.claims().error()),
+                row.text(Field.ID),
+                row.text(Field.REPLICAT),
+                row.text(Field.TARGET),
+                row.claims().csn(),
+                row.claims().xid(),
+                Objects.toString(row.position(), null)));
         if (key != null) {
             Collections.addAll(terms, "key:" + key, key);
-            Stream.of(key.split("\\|", -1)).forEach(pair -> Collections.addAll(terms, pair, pair.substring(pair.indexOf('=') + 1)));
+            Stream.of(key.split("\\|", -1))
+                    .forEach(pair -> Collections.addAll(terms, pair, pair.substring(pair.indexOf('=') + 1)));
         }
         if (change != null) {
-            Collections.addAll(terms, change.position().toString(), Long.toString(change.rba()), change.csn(), change.xid(), "start:" + change.transaction().start(), timeline.termOf(change));
+            Collections.addAll(
+                    terms,
+                    change.position().toString(),
+                    Long.toString(change.rba()),
+                    change.csn(),
+                    change.xid(),
+                    "start:" + change.transaction().start(),
+                    timeline.termOf(change));
         }
         return terms.stream().filter(Objects::nonNull).distinct().toList();
     }

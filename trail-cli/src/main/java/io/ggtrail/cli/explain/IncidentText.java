@@ -28,7 +28,15 @@ import org.jspecify.annotations.Nullable;
  * @param certainty how sure it is
  * @param action the one thing to do
  */
-public record IncidentText(int number, Incident.Cause cause, List<Explanation> members, List<String> tables, String headline, String evidence, String certainty, String action) {
+public record IncidentText(
+        int number,
+        Incident.Cause cause,
+        List<Explanation> members,
+        List<String> tables,
+        String headline,
+        String evidence,
+        String certainty,
+        String action) {
 
     private static final int TABLES_NAMED = 3;
 
@@ -36,10 +44,16 @@ public record IncidentText(int number, Incident.Cause cause, List<Explanation> m
         List<IncidentText> texts = new ArrayList<>();
         Times times = given.times();
         for (Incident incident : incidents) {
-            List<Explanation> members = incident.failures().stream().map(all::get).toList();
-            Map<String, Long> counts = members.stream().collect(Collectors.groupingBy(Explanation::table, TreeMap::new, Collectors.counting()));
-            List<String> tables = counts.entrySet().stream().sorted(Map.Entry.<String, Long>comparingByValue().reversed()).map(Map.Entry::getKey).toList();
-            texts.add(new Wording(texts.size() + 1, incident.cause(), members, tables, times, given.trailName()).text());
+            List<Explanation> members =
+                    incident.failures().stream().map(all::get).toList();
+            Map<String, Long> counts = members.stream()
+                    .collect(Collectors.groupingBy(Explanation::table, TreeMap::new, Collectors.counting()));
+            List<String> tables = counts.entrySet().stream()
+                    .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                    .map(Map.Entry::getKey)
+                    .toList();
+            texts.add(
+                    new Wording(texts.size() + 1, incident.cause(), members, tables, times, given.trailName()).text());
         }
         return texts;
     }
@@ -55,17 +69,39 @@ public record IncidentText(int number, Incident.Cause cause, List<Explanation> m
 
     /** SQL to find another writer, where one is suspected. */
     List<Step> checks(RowKeys keys, Group group) {
-        return cause instanceof Incident.Stretch || cause instanceof Incident.BadLoad ? List.of() : Advice.toFindTheWriter(example(), keys, group);
+        return cause instanceof Incident.Stretch || cause instanceof Incident.BadLoad
+                ? List.of()
+                : Advice.toFindTheWriter(example(), keys, group);
     }
 
     Map<String, @Nullable Object> json() {
         Incident.Stretch stretch = cause instanceof Incident.Stretch own ? own : null;
-        return Json.object("incident", number, "kind", cause.kind(), "exceptions", members.stream().map(Explanation::number).toList(), "tables", tables,
-            "explanation", headline + " " + evidence + " " + certainty, "action", action,
-            "from", stretch == null ? null : stretch.first().position(), "to", stretch == null ? null : stretch.last().position());
+        return Json.object(
+                "incident",
+                number,
+                "kind",
+                cause.kind(),
+                "exceptions",
+                members.stream().map(Explanation::number).toList(),
+                "tables",
+                tables,
+                "explanation",
+                headline + " " + evidence + " " + certainty,
+                "action",
+                action,
+                "from",
+                stretch == null ? null : stretch.first().position(),
+                "to",
+                stretch == null ? null : stretch.last().position());
     }
 
-    private record Wording(int number, Incident.Cause cause, List<Explanation> members, List<String> tables, Times times, String trail) {
+    private record Wording(
+            int number,
+            Incident.Cause cause,
+            List<Explanation> members,
+            List<String> tables,
+            Times times,
+            String trail) {
 
         IncidentText text() {
             if (cause instanceof Incident.SkippedRange skipped) {
@@ -75,35 +111,64 @@ public record IncidentText(int number, Incident.Cause cause, List<Explanation> m
             } else if (cause instanceof Incident.RowsRemoved removed) {
                 return removed(removed);
             } else if (cause instanceof Incident.RowsAdded added) {
-                return with("the target already had " + added.rows() + " rows of " + named() + " when the trail brought their keys.",
-                    "The trail at hand had not sent those keys, or had removed them. They failed on changes committed " + during(added.firstFailure(), added.lastFailure()) + ".",
-                    "Another writer is likely. A Replicat that was moved back over only these inserts, two MAP lines or another unique index would look the same.",
-                    "Find the writer, then decide whose rows win: the target still has its own, not the source's.");
+                return with(
+                        "the target already had " + added.rows() + " rows of " + named()
+                                + " when the trail brought their keys.",
+                        "The trail at hand had not sent those keys, or had removed them. They failed on changes committed "
+                                + during(added.firstFailure(), added.lastFailure()) + ".",
+                        "Another writer is likely. A Replicat that was moved back over only these inserts, two MAP lines or another unique index would look the same.",
+                        "Find the writer, then decide whose rows win: the target still has its own, not the source's.");
             } else if (cause instanceof Incident.BadLoad load) {
-                return with("the initial load of " + named() + " and the Replicat's start don't meet.",
-                    Printable.count(load.alreadyHeld(), "failed change") + " lay at or below the instantiation CSN, and " + Printable.count(load.lacking(), "missing row") + " should have been loaded.",
-                    "Likely, if the instantiation CSN is right.",
-                    load.lacking() > 0 ? "Load those tables again, and set their instantiation CSN." : "Make the Replicat filter by the instantiation CSN. Old updates that raised no error may have overwritten loaded values.");
+                return with(
+                        "the initial load of " + named() + " and the Replicat's start don't meet.",
+                        Printable.count(load.alreadyHeld(), "failed change")
+                                + " lay at or below the instantiation CSN, and "
+                                + Printable.count(load.lacking(), "missing row") + " should have been loaded.",
+                        "Likely, if the instantiation CSN is right.",
+                        load.lacking() > 0
+                                ? "Load those tables again, and set their instantiation CSN."
+                                : "Make the Replicat filter by the instantiation CSN. Old updates that raised no error may have overwritten loaded values.");
             }
             Explanation example = exampleOf(members);
             Meaning meaning = Meaning.of(cause.kind());
-            return with(meaning.text() + " (" + example.row().errorName() + ", " + named() + ").", "Exception " + example.number() + ": " + example.sentence(), meaning.certainty(), example.nextStep());
+            return with(
+                    meaning.text() + " (" + example.row().errorName() + ", " + named() + ").",
+                    "Exception " + example.number() + ": " + example.sentence(),
+                    meaning.certainty(),
+                    example.nextStep());
         }
 
         private IncidentText skipped(Incident.SkippedRange skipped) {
-            return with("the changes " + stretch(skipped) + " were never applied.",
-                skipped.rows() + " rows of " + named() + " that came in that stretch were missing when they changed later, and "
-                    + (skipped.present() == 0 ? "none was" : "only " + skipped.present() + " were") + " there. Nothing failed inside it.",
-                "Very likely, if the input has all of this Replicat's exceptions. The stretch may reach further: " + (skipped.after() == null ? "from the trail's start" : "from just after " + skipped.after()) + " to just before " + skipped.before() + ".",
-                "Bring every row of that stretch up to date. Its updates and deletes were lost too, and raise no error. To list them: " + scan(skipped));
+            return with(
+                    "the changes " + stretch(skipped) + " were never applied.",
+                    skipped.rows() + " rows of " + named()
+                            + " that came in that stretch were missing when they changed later, and "
+                            + (skipped.present() == 0 ? "none was" : "only " + skipped.present() + " were")
+                            + " there. Nothing failed inside it.",
+                    "Very likely, if the input has all of this Replicat's exceptions. The stretch may reach further: "
+                            + (skipped.after() == null
+                                    ? "from the trail's start"
+                                    : "from just after " + skipped.after())
+                            + " to just before " + skipped.before() + ".",
+                    "Bring every row of that stretch up to date. Its updates and deletes were lost too, and raise no error. To list them: "
+                            + scan(skipped));
         }
 
         private IncidentText replayed(Incident.ReplayedRange replayed) {
             Overlap copies = replayed.copies();
-            return with("the changes " + stretch(replayed) + " were " + (copies == null ? "applied" : "sent") + " twice.",
-                copies != null ? "In the trail, " + Evidence.of(copies) + "." : replayed.failed() + " of the " + replayed.tried() + " inserts and deletes there that a second run would fail did fail, in " + named() + ".",
-                copies != null ? "Certain: the copies have the same CSN and XID." : "Very likely. The trail holds them once, so the Replicat was moved back, or a load already held them.",
-                "Find out when the " + (copies == null ? "Replicat" : "Extract or the pump") + " was repositioned. Updates were applied again without an error, so check the rows of " + scan(replayed));
+            return with(
+                    "the changes " + stretch(replayed) + " were " + (copies == null ? "applied" : "sent") + " twice.",
+                    copies != null
+                            ? "In the trail, " + Evidence.of(copies) + "."
+                            : replayed.failed() + " of the " + replayed.tried()
+                                    + " inserts and deletes there that a second run would fail did fail, in " + named()
+                                    + ".",
+                    copies != null
+                            ? "Certain: the copies have the same CSN and XID."
+                            : "Very likely. The trail holds them once, so the Replicat was moved back, or a load already held them.",
+                    "Find out when the " + (copies == null ? "Replicat" : "Extract or the pump")
+                            + " was repositioned. Updates were applied again without an error, so check the rows of "
+                            + scan(replayed));
         }
 
         private IncidentText removed(Incident.RowsRemoved removed) {
@@ -111,41 +176,65 @@ public record IncidentText(int number, Incident.Cause cause, List<Explanation> m
             Change first = removed.firstFailure();
             String rows = removed.rows() + " rows of " + named();
             if (lastGood == null) {
-                return with(rows + " were missing on the target, the first by " + times.toSeconds(first.time()) + " (" + first.position() + ").",
-                    "The trail at hand shows no earlier change that reached any of them.",
-                    "This proves little: they may have been deleted, or never loaded.",
-                    "Check the initial load and look for another writer; then put the rows back with --repair-sql.");
+                return with(
+                        rows + " were missing on the target, the first by " + times.toSeconds(first.time()) + " ("
+                                + first.position() + ").",
+                        "The trail at hand shows no earlier change that reached any of them.",
+                        "This proves little: they may have been deleted, or never loaded.",
+                        "Check the initial load and look for another writer; then put the rows back with --repair-sql.");
             }
-            return with(rows + " went missing on the target, and all could have gone " + during(lastGood, first) + ".",
-                "Each was missing when it next changed. " + removed.seen() + " had an earlier change that raised no error; the last such is at " + lastGood.position() + ", and the first failure at " + first.position() + ".",
-                "Likely. The times are the source's commits, so add the Replicat's lag. A FILTER that left their inserts out would look alike.",
-                "Find who deleted them in that span, then put them back with --repair-sql. More may be gone that have not changed since.");
+            return with(
+                    rows + " went missing on the target, and all could have gone " + during(lastGood, first) + ".",
+                    "Each was missing when it next changed. " + removed.seen()
+                            + " had an earlier change that raised no error; the last such is at " + lastGood.position()
+                            + ", and the first failure at " + first.position() + ".",
+                    "Likely. The times are the source's commits, so add the Replicat's lag. A FILTER that left their inserts out would look alike.",
+                    "Find who deleted them in that span, then put them back with --repair-sql. More may be gone that have not changed since.");
         }
 
         private IncidentText with(String what, String evidence, String certainty, String action) {
             long followers = members.stream().filter(each -> !each.isRoot()).count();
-            return new IncidentText(number, cause, members, tables, Printable.count(members.size(), "exception") + ": " + what,
-                evidence + (followers == 0 ? "" : " " + followers + " of the exceptions " + (followers == 1 ? "repeats or follows" : "repeat or follow") + " from others."), certainty, action);
+            return new IncidentText(
+                    number,
+                    cause,
+                    members,
+                    tables,
+                    Printable.count(members.size(), "exception") + ": " + what,
+                    evidence
+                            + (followers == 0
+                                    ? ""
+                                    : " " + followers + " of the exceptions "
+                                            + (followers == 1 ? "repeats or follows" : "repeat or follow")
+                                            + " from others."),
+                    certainty,
+                    action);
         }
 
         private String named() {
             int more = tables.size() - TABLES_NAMED;
-            return more <= 0 ? String.join(", ", tables) : String.join(", ", tables.subList(0, TABLES_NAMED)) + " and " + Printable.count(more, "other table");
+            return more <= 0
+                    ? String.join(", ", tables)
+                    : String.join(", ", tables.subList(0, TABLES_NAMED)) + " and "
+                            + Printable.count(more, "other table");
         }
 
         private String stretch(Incident.Stretch stretch) {
-            return during(stretch.first(), stretch.last()) + " (" + stretch.first().position() + " to " + stretch.last().position() + ")";
+            return during(stretch.first(), stretch.last()) + " ("
+                    + stretch.first().position() + " to " + stretch.last().position() + ")";
         }
 
         /** The date and the zone stand once where they can. */
-        private String during(Change first, Change last) {
-            String[] from = times.toSeconds(first.time()).split(" ", -1);
-            String[] to = times.toSeconds(last.time()).split(" ", -1);
-            return "from " + from[0] + " " + from[1] + (from[2].equals(to[2]) ? "" : " " + from[2]) + " to " + (from[0].equals(to[0]) ? "" : to[0] + " ") + to[1] + " " + to[2];
+        private String during(Change earlier, Change later) {
+            String[] from = times.toSeconds(earlier.time()).split(" ", -1);
+            String[] to = times.toSeconds(later.time()).split(" ", -1);
+            return "from " + from[0] + " " + from[1] + (from[2].equals(to[2]) ? "" : " " + from[2]) + " to "
+                    + (from[0].equals(to[0]) ? "" : to[0] + " ") + to[1] + " " + to[2];
         }
 
         private String scan(Incident.Stretch stretch) {
-            return "ggtrail scan " + trail + " --from " + stretch.first().transaction().start() + " --to " + stretch.last().position();
+            return "ggtrail scan " + trail + " --from "
+                    + stretch.first().transaction().start() + " --to "
+                    + stretch.last().position();
         }
     }
 }

@@ -31,11 +31,15 @@ final class Notes {
         if (story == null || change == null) {
             return notes;
         }
-        Incidents.ParentDelete parent = change.operation() == Operation.DELETE && row.claims().error() == Failure.NO_ROW ? incidents.parentDelete(change) : null;
-if (parent != null) {
-    notes.add("It follows the delete from " + parent.table() + " at " + parent.position() + " in its transaction, so ON DELETE CASCADE on the target may have removed the row already.");
-}
-if (given.instantiation().lacks(change.table().name())) {
+        Incidents.ParentDelete parent =
+                change.operation() == Operation.DELETE && row.claims().error() == Failure.NO_ROW
+                        ? incidents.parentDelete(change)
+                        : null;
+        if (parent != null) {
+            notes.add("It follows the delete from " + parent.table() + " at " + parent.position()
+                    + " in its transaction, so ON DELETE CASCADE on the target may have removed the row already.");
+        }
+        if (given.instantiation().lacks(change.table().name())) {
             notes.add("The instantiation file has no CSN for this table.");
         }
         if (!change.missing().isEmpty()) {

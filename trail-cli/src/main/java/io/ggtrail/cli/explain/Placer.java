@@ -39,8 +39,8 @@ final class Placer {
     }
 
     /** A placement for each row, in the same order. {@code zone} is the user's, if one was given. */
-List<Placement> place(Exceptions input, @Nullable ZoneId zone) {
-    List<ExceptionRow> rows = input.rows();
+    List<Placement> place(Exceptions input, @Nullable ZoneId zone) {
+        List<ExceptionRow> rows = input.rows();
         NavigableMap<Position, Change> atPositions = changesAt(rows);
         List<Supplier<Placement>> results = new ArrayList<>();
         ClaimSearch search = new ClaimSearch();
@@ -62,15 +62,16 @@ List<Placement> place(Exceptions input, @Nullable ZoneId zone) {
     }
 
     /** After placing: the damage or the missing file that the position is in, if a pass met one there. */
-@Nullable Problem lossAt(Position position) {
-    Map.Entry<Position, Problem> range = lostRanges.floorEntry(position);
-    return range != null && position.isBefore(range.getValue().to()) ? range.getValue() : null;
-}
+    @Nullable
+    Problem lossAt(Position position) {
+        Map.Entry<Position, Problem> range = lostRanges.floorEntry(position);
+        return range != null && position.isBefore(range.getValue().to()) ? range.getValue() : null;
+    }
 
-/** Where the row says that its record, or the damage, is. */
-static @Nullable Position stated(ExceptionRow row) {
-    return row.position() != null ? row.position() : row.bound(Field.DAMAGE_AT);
-}
+    /** Where the row says that its record, or the damage, is. */
+    static @Nullable Position stated(ExceptionRow row) {
+        return row.position() != null ? row.position() : row.bound(Field.DAMAGE_AT);
+    }
 
     private Supplier<Placement> check(
             ExceptionRow row, NavigableMap<Position, Change> atPositions, ClaimSearch search) {
@@ -99,19 +100,34 @@ static @Nullable Position stated(ExceptionRow row) {
         boolean loose = row.claims().csn() == null
                 && row.claims().xid() == null
                 && row.claims().logPosition() == null;
-        boolean keyMayBeMapped = change != null && row.claims().keyOfTarget() && row.claims().table() != null && row.claims().withoutKey().admit(change);
-return () -> {
-    Placement found = candidates.placement(why, loose && (purged || changesAreLost));
-    return keyMayBeMapped ? withMappedKey(requireNonNull(change), found, why) : found;
-};
-}
+        boolean keyMayBeMapped = change != null
+                && row.claims().keyOfTarget()
+                && row.claims().table() != null
+                && row.claims().withoutKey().admit(change);
+        return () -> {
+            Placement found = candidates.placement(why, loose && (purged || changesAreLost));
+            return keyMayBeMapped ? withMappedKey(requireNonNull(change), found, why) : found;
+        };
+    }
 
-/** COLMAP can change a key, so a record that differs in nothing else stays the likeliest. */
-private static Placement withMappedKey(Change atPosition, Placement byKey, String why) {
-    List<Change> all = Stream.of(Stream.of(atPosition), Stream.ofNullable(byKey.change()), byKey.candidates().stream()).flatMap(Function.identity()).toList();
-    return all.size() == 1 ? new Placement(Placement.Status.VERIFIED, atPosition, List.of(), "the target's key differs from the record's, so COLMAP probably changes it")
-        : new Placement(Placement.Status.NOT_FOUND, null, all, why + "; either COLMAP changes the key, or this is not the Replicat's trail");
-}
+    /** COLMAP can change a key, so a record that differs in nothing else stays the likeliest. */
+    private static Placement withMappedKey(Change atPosition, Placement byKey, String why) {
+        List<Change> all = Stream.of(
+                        Stream.of(atPosition), Stream.ofNullable(byKey.change()), byKey.candidates().stream())
+                .flatMap(Function.identity())
+                .toList();
+        return all.size() == 1
+                ? new Placement(
+                        Placement.Status.VERIFIED,
+                        atPosition,
+                        List.of(),
+                        "the target's key differs from the record's, so COLMAP probably changes it")
+                : new Placement(
+                        Placement.Status.NOT_FOUND,
+                        null,
+                        all,
+                        why + "; either COLMAP changes the key, or this is not the Replicat's trail");
+    }
 
     private static boolean isOneOf(Change change, Position position) {
         Lobs lobs = change.lobs();

@@ -59,20 +59,32 @@ final class Ranking {
         }
         Map<Odds, List<Change>> byOdds = new EnumMap<>(Odds.class);
         Position lastRead = row.bound(Field.LAST_READ);
-        Position lower = requireNonNullElse(row.bound(Field.GROUP_START), requireNonNullElse(row.bound(Field.CHECKPOINT), Position.END));
+        Position lower = requireNonNullElse(
+                row.bound(Field.GROUP_START), requireNonNullElse(row.bound(Field.CHECKPOINT), Position.END));
         for (Change change : placement.candidates()) {
             Odds odds = odds(row.claims().error(), stories.get(change.position()), lower, keys);
-            boolean isLastRead = change.position().equals(lastRead) || change.firstPosition().equals(lastRead);
-            byOdds.computeIfAbsent(isLastRead && odds != Odds.MUST_FAIL ? Odds.LAST_READ : odds, absent -> new ArrayList<>()).add(change);
+            boolean isLastRead =
+                    change.position().equals(lastRead) || change.firstPosition().equals(lastRead);
+            byOdds.computeIfAbsent(
+                            isLastRead && odds != Odds.MUST_FAIL ? Odds.LAST_READ : odds, absent -> new ArrayList<>())
+                    .add(change);
         }
         String reason = byOdds.keySet().iterator().next().reason;
-        return new Placement(placement.status(), null, byOdds.values().stream().flatMap(List::stream).limit(Candidates.MAX_LISTED).toList(),
-            placement.note() + (reason == null ? "" : "; the first is the likeliest, since " + reason));
+        return new Placement(
+                placement.status(),
+                null,
+                byOdds.values().stream()
+                        .flatMap(List::stream)
+                        .limit(Candidates.MAX_LISTED)
+                        .toList(),
+                placement.note() + (reason == null ? "" : "; the first is the likeliest, since " + reason));
     }
 
     private static Odds odds(int error, @Nullable Story story, Position lower, RowKeys keys) {
         boolean duplicate = error == Failure.DUPLICATE;
-        if (story == null || (!duplicate && error != Failure.NO_ROW) || !keys.isUnique(story.change().table())) {
+        if (story == null
+                || (!duplicate && error != Failure.NO_ROW)
+                || !keys.isUnique(story.change().table())) {
             return Odds.OPEN;
         } else if (duplicate && story.change().operation() == Operation.UPDATE && !keys.changesKey(story.change())) {
             return Odds.UNLIKELY;

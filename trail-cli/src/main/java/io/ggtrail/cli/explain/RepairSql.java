@@ -75,40 +75,48 @@ public final class RepairSql {
     }
 
     /** The statements for one exception, and whether they repair it as they stand. */
-record Script(String text, boolean runs) {}
+    record Script(String text, boolean runs) {}
 
-/** For an exception of its own, without the script's head and the exception's title. */
-Script of(Explanation explanation) {
-    add(explanation);
-    String text = (String.join("", inserts.values()) + rest).strip();
-    return new Script(zoneFor(requireNonNull(explanation.change()).table()) + text.substring(text.indexOf('\n') + 1), unrepaired == 0 && !inserts.isEmpty());
-}
-
-/** Inserts for those of these rows that are wholly known at the checkpoint, into tables of the source's names. */
-String ofParents(Collection<Story> parents) throws Unwritable {
-    Set<String> statements = new TreeSet<>();
-    for (Story story : parents) {
-        List<Repair> ofKeys = story.isTraced() ? repairs.ofKeys(story) : List.of();
-        if (!ofKeys.isEmpty() && ofKeys.get(ofKeys.size() - 1) instanceof Repair.Put row && row.lastSeen().isEmpty()) {
-            session.requireZoneFor(row.table(), row::value);
-            statements.add(zoneFor(row.table()) + new Sql(row.table().name(), row.table().columns()).insertIfAbsent(keys.columns(row.table()), row::value));
-        }
+    /** For an exception of its own, without the script's head and the exception's title. */
+    Script of(Explanation explanation) {
+        add(explanation);
+        String text = (String.join("", inserts.values()) + rest).strip();
+        return new Script(
+                zoneFor(requireNonNull(explanation.change()).table()) + text.substring(text.indexOf('\n') + 1),
+                unrepaired == 0 && !inserts.isEmpty());
     }
-    return String.join("", statements);
-}
 
-/** The statement that a session needs before it writes this table's times, if it needs one. */
-String zoneFor(Table table) {
-    return session.zoneFor(table);
-}
+    /** Inserts for those of these rows that are wholly known at the checkpoint, into tables of the source's names. */
+    String ofParents(Collection<Story> parents) throws Unwritable {
+        Set<String> statements = new TreeSet<>();
+        for (Story story : parents) {
+            List<Repair> ofKeys = story.isTraced() ? repairs.ofKeys(story) : List.of();
+            if (!ofKeys.isEmpty()
+                    && ofKeys.get(ofKeys.size() - 1) instanceof Repair.Put row
+                    && row.lastSeen().isEmpty()) {
+                session.requireZoneFor(row.table(), row::value);
+                statements.add(zoneFor(row.table())
+                        + new Sql(row.table().name(), row.table().columns())
+                                .insertIfAbsent(keys.columns(row.table()), row::value));
+            }
+        }
+        return String.join("", statements);
+    }
 
-/** For the exception's target, unless no statement on it would be safe. */
-Sql sqlFor(Explanation explanation) throws Unwritable {
-    Change change = requireRepairable(explanation).change();
-    return new Sql(Sql.asTyped(requireNonNull(explanation.row().text(Field.TARGET))), change.table().columns());
-}
+    /** The statement that a session needs before it writes this table's times, if it needs one. */
+    String zoneFor(Table table) {
+        return session.zoneFor(table);
+    }
 
-/** Refuses exceptions of several containers before it writes anything. */
+    /** For the exception's target, unless no statement on it would be safe. */
+    Sql sqlFor(Explanation explanation) throws Unwritable {
+        Change change = requireRepairable(explanation).change();
+        return new Sql(
+                Sql.asTyped(requireNonNull(explanation.row().text(Field.TARGET))),
+                change.table().columns());
+    }
+
+    /** Refuses exceptions of several containers before it writes anything. */
     public void write(List<Explanation> explanations, OutputStream out, Report report) throws IOException {
         session.requireOneContainer(
                 explanations.stream()
@@ -139,12 +147,15 @@ Sql sqlFor(Explanation explanation) throws Unwritable {
                         + explanation.finding().name());
         try {
             Sql sql = sqlFor(explanation);
-Story story = requireNonNull(explanation.story());
-refuseIf(explanation.finding() instanceof Finding.Conflict, "both sites changed the row, and only you can say which wins");
-String noRow = whyNoRowHelps(explanation.finding(), story);
+            Story story = requireNonNull(explanation.story());
+            refuseIf(
+                    explanation.finding() instanceof Finding.Conflict,
+                    "both sites changed the row, and only you can say which wins");
+            String noRow = whyNoRowHelps(explanation.finding(), story);
             if (noRow != null) {
                 rest.append(title).append(Sql.comment("No statement: " + noRow + "."));
-            } else if (explanation.row().claims().error() == Failure.NO_ROW && !(explanation.finding() instanceof Finding.KeyNotLogged)) {
+            } else if (explanation.row().claims().error() == Failure.NO_ROW
+                    && !(explanation.finding() instanceof Finding.KeyNotLogged)) {
                 addMissingRow(explanation, story, title);
             } else {
                 StringBuilder statements = new StringBuilder();
@@ -170,8 +181,10 @@ String noRow = whyNoRowHelps(explanation.finding(), story);
                 explanation.row().text(Field.TARGET) == null,
                 "the target table is unknown, as the exception doesn't name it");
         Claims claims = explanation.row().claims();
-refuseIf(claims.showColumnMapping(story.change().table()) || claims.disagreement(story.change()) != null, "the Replicat's messages show other columns or another key than the source's, so it maps them");
-refuseIf(
+        refuseIf(
+                claims.showColumnMapping(story.change().table()) || claims.disagreement(story.change()) != null,
+                "the Replicat's messages show other columns or another key than the source's, so it maps them");
+        refuseIf(
                 story.effect() != Effect.APPLIED && story.effect() != Effect.COPY,
                 "the record's transaction is not in the trail whole and in order");
         return story;
@@ -188,10 +201,14 @@ refuseIf(
             return "see exception " + (repeat.first() + 1);
         }
         boolean rolledBack = !change.position().isBefore(checkpoint);
-if (rolledBack && (finding instanceof Finding.DefinitionMismatch || finding instanceof Finding.KeyNotLogged || finding instanceof Finding.ForeignKey || finding instanceof Finding.DamagedTrail)) {
-    return "the fault is not in this row, and the Replicat will apply the change once that is mended";
-}
-return rolledBack && finding instanceof Finding.TransientDuplicate
+        if (rolledBack
+                && (finding instanceof Finding.DefinitionMismatch
+                        || finding instanceof Finding.KeyNotLogged
+                        || finding instanceof Finding.ForeignKey
+                        || finding instanceof Finding.DamagedTrail)) {
+            return "the fault is not in this row, and the Replicat will apply the change once that is mended";
+        }
+        return rolledBack && finding instanceof Finding.TransientDuplicate
                 ? "the rows are right, and the Replicat needs HANDLETPKUPDATE or a deferrable key"
                 : null;
     }

@@ -19,6 +19,8 @@ public record Step(String text, List<String> lines) {
     }
 
     String onOneLine() {
-        return lines.isEmpty() ? text : text + " " + lines.stream().map(String::strip).collect(joining(" "));
+        return lines.isEmpty()
+                ? text
+                : text + " " + lines.stream().map(String::strip).collect(joining(" "));
     }
 }

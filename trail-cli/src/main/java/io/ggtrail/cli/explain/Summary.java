@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the exceptions show together. */
 public final class Summary {
-    
 
     private static final int MAX_LISTED = 20;
     private static final int MAX_HOURS = 200;
@@ -52,7 +51,10 @@ public final class Summary {
         this.keyTexts = explanations.stream().map(each -> each.key(keys)).toArray(String[]::new);
     }
 
-    List<Section> sections() { return List.of(findings(), groups(), bursts(), repeatedKeys(), transactions(), weakKeys(), lag(), missingColumns()); }
+    List<Section> sections() {
+        return List.of(
+                findings(), groups(), bursts(), repeatedKeys(), transactions(), weakKeys(), lag(), missingColumns());
+    }
 
     Section findings() {
         Section section = new Section("findings", "Findings", "finding", "exceptions", "first_exception");

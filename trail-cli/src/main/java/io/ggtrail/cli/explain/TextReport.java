@@ -57,23 +57,46 @@ public final class TextReport {
     static String title(Explanation explanation, RowKeys keys) {
         String id = explanation.row().text(Field.ID);
         Operation operation = explanation.operation();
-        String row = operation == null && explanation.row().claims().table() == null ? "" : (operation == null ? "" : operation + " ") + explanation.table() + " " + requireNonNullElse(explanation.key(keys), "");
-String what = Stream.of(explanation.row().claims().error() == 0 ? "" : explanation.row().errorName(), row.stripTrailing()).filter(part -> !part.isEmpty()).collect(joining(" on "));
-return "Exception " + explanation.number() + " (" + explanation.row().place() + (id == null ? "" : ", id " + id) + ")" + (what.isEmpty() ? "" : ": " + what);
-}
+        String row = operation == null && explanation.row().claims().table() == null
+                ? ""
+                : (operation == null ? "" : operation + " ") + explanation.table() + " "
+                        + requireNonNullElse(explanation.key(keys), "");
+        String what = Stream.of(
+                        explanation.row().claims().error() == 0
+                                ? ""
+                                : explanation.row().errorName(),
+                        row.stripTrailing())
+                .filter(part -> !part.isEmpty())
+                .collect(joining(" on "));
+        return "Exception " + explanation.number() + " (" + explanation.row().place() + (id == null ? "" : ", id " + id)
+                + ")" + (what.isEmpty() ? "" : ": " + what);
+    }
 
     static String position(Explanation explanation) {
         Placement placement = explanation.placement();
         Change change = placement.change();
-        return placement.status() + (change == null ? "" : " at " + change.position()) + (change == null || placement.note() == null ? "" : " (" + placement.note() + ")");
+        return placement.status()
+                + (change == null ? "" : " at " + change.position())
+                + (change == null || placement.note() == null ? "" : " (" + placement.note() + ")");
     }
 
     static String latest(Story story) {
         Change last = story.latest().last();
         Row row = story.latest().row();
-        if (last == null || (row == null && story.latest().held())) { return "not known"; }
-        if (row == null) { return "deleted, by the " + last.operation() + " at " + last.position(); }
-        return RowText.of(row.change().table().columns(), row::value) + " (as of " + last.position() + (row.lastSeen().isEmpty() ? "" : "; last seen: " + row.lastSeen().keySet().stream().map(column -> column + " at " + row.origin(column)).collect(joining(", "))) + ")";
+        if (last == null || (row == null && story.latest().held())) {
+            return "not known";
+        }
+        if (row == null) {
+            return "deleted, by the " + last.operation() + " at " + last.position();
+        }
+        return RowText.of(row.change().table().columns(), row::value) + " (as of " + last.position()
+                + (row.lastSeen().isEmpty()
+                        ? ""
+                        : "; last seen: "
+                                + row.lastSeen().keySet().stream()
+                                        .map(column -> column + " at " + row.origin(column))
+                                        .collect(joining(", ")))
+                + ")";
     }
 
     /** An incident's exceptions, each root with those that follow from it. */
@@ -92,10 +115,21 @@ return "Exception " + explanation.number() + " (" + explanation.row().place() + 
         addWrapped("", StringUtils.abbreviate(opening.headline(), LONGEST_IN_SUMMARY));
         String head = take();
         text.append('\n');
-        addWrapped("Findings:  ", summary.findings().rows().stream().map(row -> row.get(1) + " " + row.get(0)).collect(joining(", ")) + ".");
+        addWrapped(
+                "Findings:  ",
+                summary.findings().rows().stream()
+                                .map(row -> row.get(1) + " " + row.get(0))
+                                .collect(joining(", ")) + ".");
         List<List<@Nullable Object>> weak = summary.weakKeys().rows();
         if (!weak.isEmpty()) {
-            addWrapped("Weak keys: ", StringUtils.abbreviate(weak.stream().map(row -> row.get(0) + " (" + row.get(1) + ")").collect(joining(", ")), WIDTH) + ".");
+            addWrapped(
+                    "Weak keys: ",
+                    StringUtils.abbreviate(
+                                    weak.stream()
+                                            .map(row -> row.get(0) + " (" + row.get(1) + ")")
+                                            .collect(joining(", ")),
+                                    WIDTH)
+                            + ".");
         }
         String foot = answer.explanations().isEmpty() ? "" : text.toString();
         text.setLength(0);
@@ -106,7 +140,8 @@ return "Exception " + explanation.number() + " (" + explanation.row().place() + 
     private void addShortfalls(Opening opening) {
         List<String> reasons = opening.shortfalls();
         if (!reasons.isEmpty()) {
-            addWrapped("Incomplete: ", StringUtils.abbreviate(String.join("; ", reasons), LONGEST_IN_SUMMARY / 2) + ".");
+            addWrapped(
+                    "Incomplete: ", StringUtils.abbreviate(String.join("; ", reasons), LONGEST_IN_SUMMARY / 2) + ".");
         }
     }
 
@@ -117,14 +152,21 @@ return "Exception " + explanation.number() + " (" + explanation.row().place() + 
             IncidentText incident = incidents.get(index);
             int before = text.length();
             text.append('\n');
-            addWrapped(incident.number() + ". ", incident.headline() + " [" + incident.cause().kind() + "]");
+            addWrapped(
+                    incident.number() + ". ",
+                    incident.headline() + " [" + incident.cause().kind() + "]");
             addWrapped("   Evidence: ", StringUtils.abbreviate(incident.evidence(), LONGEST_IN_SUMMARY));
             addWrapped("   How sure: ", incident.certainty());
             addWrapped("   Action:   ", incident.action());
             if (text.chars().filter(next -> next == '\n').count() > room - (index == incidents.size() - 1 ? 0 : 2)) {
                 text.setLength(before);
                 List<IncidentText> rest = incidents.subList(index, incidents.size());
-                text.append("\nAnd " + Printable.count(rest.size(), "smaller incident") + " with " + Printable.count(rest.stream().mapToLong(each -> each.members().size()).sum(), "exception") + ", which the full report and --format json list.\n");
+                text.append("\nAnd " + Printable.count(rest.size(), "smaller incident") + " with "
+                        + Printable.count(
+                                rest.stream()
+                                        .mapToLong(each -> each.members().size())
+                                        .sum(),
+                                "exception") + ", which the full report and --format json list.\n");
                 return;
             }
         }
@@ -138,18 +180,19 @@ return "Exception " + explanation.number() + " (" + explanation.row().place() + 
             addChain(answer.explanations());
             if (abend == null) {
                 text.append('\n');
-                Advice.nextSteps(answer.explanations().get(0), keys, answer.group()).forEach(step -> addStep("Next: ", step));
+                Advice.nextSteps(answer.explanations().get(0), keys, answer.group())
+                        .forEach(step -> addStep("Next: ", step));
             }
             out.write(take().getBytes(UTF_8));
             return;
         }
         if (abend != null) {
-    addShortfalls(Opening.of(answer, shortfalls));
-    addChain(List.of(abend));
-    addHeading("All exceptions");
-    out.write(take().getBytes(UTF_8));
-}
-writeSummary(summary, shortfalls, out);
+            addShortfalls(Opening.of(answer, shortfalls));
+            addChain(List.of(abend));
+            addHeading("All exceptions");
+            out.write(take().getBytes(UTF_8));
+        }
+        writeSummary(summary, shortfalls, out);
         for (IncidentText incident : answer.incidents()) {
             addHeading("Incident " + incident.number() + ": " + incident.cause().kind());
             addWrapped("", incident.headline());
@@ -187,7 +230,11 @@ writeSummary(summary, shortfalls, out);
         Story story = explanation.story();
         if (story != null) {
             text.append('\n').append(ChangeText.of(story.row(), times));
-            text.append(conflictView || explanation.finding() instanceof Finding.Conflict ? ConflictView.of(explanation).text() : "").append('\n');
+            text.append(
+                            conflictView || explanation.finding() instanceof Finding.Conflict
+                                    ? ConflictView.of(explanation).text()
+                                    : "")
+                    .append('\n');
             text.append(StoryText.earlier(story, abend ? EARLIER_FOR_ABEND : Integer.MAX_VALUE, times));
             if (!abend) {
                 text.append(StoryText.later(story, times));
@@ -195,7 +242,8 @@ writeSummary(summary, shortfalls, out);
             }
         }
         if (!explanation.placement().candidates().isEmpty()) {
-            text.append("\nCandidates, likeliest first:\n").append(StoryText.lines(explanation.placement().candidates(), times));
+            text.append("\nCandidates, likeliest first:\n")
+                    .append(StoryText.lines(explanation.placement().candidates(), times));
         }
         addFollowers(chain);
         if (abend) {
@@ -209,7 +257,10 @@ writeSummary(summary, shortfalls, out);
     private void addFollowers(List<Explanation> chain) {
         for (Explanation each : chain.subList(1, chain.size())) {
             Change change = each.change();
-            addLine("Then: ", title(each, keys) + (change == null ? "" : " at " + change.position()) + ", a " + each.finding().name());
+            addLine(
+                    "Then: ",
+                    title(each, keys) + (change == null ? "" : " at " + change.position()) + ", a "
+                            + each.finding().name());
         }
     }
 
@@ -225,7 +276,13 @@ writeSummary(summary, shortfalls, out);
     /** Breaks only at single blanks, since more than one belong to a value. */
     private void addWrapped(String label, String content) {
         String safe = Printable.of(content);
-        text.append(label).append(safe.contains("  ") ? safe : WordUtils.wrap(safe, WIDTH - label.length(), "\n" + " ".repeat(label.length()), false)).append('\n');
+        text.append(label)
+                .append(
+                        safe.contains("  ")
+                                ? safe
+                                : WordUtils.wrap(
+                                        safe, WIDTH - label.length(), "\n" + " ".repeat(label.length()), false))
+                .append('\n');
     }
 
     private String take() {

@@ -16,14 +16,14 @@ public final class Report implements Consumer<Problem> {
     public static final int FAILED = 2;
 
     private static final int MAX_TRANSACTION_NOTES = 10;
-private static final int MAX_SHORTFALLS = 10;
+    private static final int MAX_SHORTFALLS = 10;
 
     private final Streams streams;
     private final Omissions omissions = new Omissions();
     private final Set<Problem> reported = new HashSet<>();
     private final long[] recordsByType = new long[256];
     private final List<String> shortfalls = new ArrayList<>();
-private boolean incomplete;
+    private boolean incomplete;
     private int transactionNotes;
 
     public Report(Streams streams) {
@@ -60,17 +60,22 @@ private boolean incomplete;
 
     public void incomplete(String message) {
         incomplete = true;
-if (shortfalls.size() < MAX_SHORTFALLS) { shortfalls.add(message); }
-streams.message(message); }
+        if (shortfalls.size() < MAX_SHORTFALLS) {
+            shortfalls.add(message);
+        }
+        streams.message(message);
+    }
 
-/** The first reasons so far why the answer is incomplete, for a report that must say so itself. */
-public List<String> shortfalls() {
-    List<String> all = new ArrayList<>(shortfalls);
-    omissions.forEach((kind, message) -> {
-        if (kind.makesIncomplete) { all.add(message); }
-    });
-    return all;
-}
+    /** The first reasons so far why the answer is incomplete, for a report that must say so itself. */
+    public List<String> shortfalls() {
+        List<String> all = new ArrayList<>(shortfalls);
+        omissions.forEach((kind, message) -> {
+            if (kind.makesIncomplete) {
+                all.add(message);
+            }
+        });
+        return all;
+    }
 
     public Omissions omissions() {
         return omissions;

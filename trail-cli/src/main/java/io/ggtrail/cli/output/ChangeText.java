@@ -37,20 +37,26 @@ public final class ChangeText {
     }
 
     /** What it is, and its transaction. These, the cells and the notes are not yet escaped. */
-public static List<String> heading(Change change, Times times) {
-    return List.of(change + " (" + String.join("; ", traits(change)) + ")", transactionLine(change, times));
-}
+    public static List<String> heading(Change change, Times times) {
+        return List.of(change + " (" + String.join("; ", traits(change)) + ")", transactionLine(change, times));
+    }
 
-/** One column of the row: its value, the old one if that differs, and where the value comes from. */
-public record Cells(boolean changed, String name, String value, String was, String from) {}
+    /** One column of the row: its value, the old one if that differs, and where the value comes from. */
+    public record Cells(boolean changed, String name, String value, String was, String from) {}
 
-public static Cells cells(Row row, Column column) {
-    boolean changed = row.change().changes(column);
-    return new Cells(changed, column.name() + (column.isKey() ? " (key)" : ""), RowText.of(row.value(column)), changed ? RowText.of(row.change().oldValue(column)) : "",
-        row.lastSeen().containsKey(column) ? "last seen at " + row.origin(column) : requireNonNullElse(row.origin(column), ""));
-}
+    public static Cells cells(Row row, Column column) {
+        boolean changed = row.change().changes(column);
+        return new Cells(
+                changed,
+                column.name() + (column.isKey() ? " (key)" : ""),
+                RowText.of(row.value(column)),
+                changed ? RowText.of(row.change().oldValue(column)) : "",
+                row.lastSeen().containsKey(column)
+                        ? "last seen at " + row.origin(column)
+                        : requireNonNullElse(row.origin(column), ""));
+    }
 
-private static List<String> traits(Change change) {
+    private static List<String> traits(Change change) {
         List<String> traits = new ArrayList<>();
         Image after = change.after();
         if (change.operation() == Operation.UPDATE && after != null) {
@@ -94,7 +100,7 @@ private static List<String> traits(Change change) {
         TextTable table = new TextTable("  COLUMN", "ROW", "WAS", "FROM");
         for (Column column : change.table().columns()) {
             Cells cells = cells(row, column);
-table.row((cells.changed ? "* " : "  ") + cells.name, cells.value, cells.was, cells.from);
+            table.row((cells.changed ? "* " : "  ") + cells.name, cells.value, cells.was, cells.from);
         }
         return table;
     }

@@ -11,9 +11,16 @@ public final class StoryText {
     private StoryText() {}
 
     /** The last {@code most} of them. */
-public static String earlier(Story story, int most, Times times) {
-    List<Change> all = story.earlier();
-    return story.isTraced() ? list("Earlier", "last", all.subList(Math.max(0, all.size() - most), all.size()), story.earlierCount(), times) + whyUnfilled(story)
+    public static String earlier(Story story, int most, Times times) {
+        List<Change> all = story.earlier();
+        return story.isTraced()
+                ? list(
+                                "Earlier",
+                                "last",
+                                all.subList(Math.max(0, all.size() - most), all.size()),
+                                story.earlierCount(),
+                                times)
+                        + whyUnfilled(story)
                 : "No history: the record does not carry its key.\n";
     }
 

@@ -64,15 +64,16 @@ public final class Session {
     }
 
     private static boolean takesSessionsZone(Column column) {
-    return column.kind() == Column.Kind.DATE_TIME && LOCAL_TIME_ZONE_TYPES.contains(column.definition().nativeType());
-}
+        return column.kind() == Column.Kind.DATE_TIME
+                && LOCAL_TIME_ZONE_TYPES.contains(column.definition().nativeType());
+    }
 
-/** For statements outside a script: the line that sets the zone, if the table needs it. */
-public String zoneFor(Table table) {
-    return zone != null && table.columns().stream().anyMatch(Session::takesSessionsZone) ? setting(zone) : "";
-}
+    /** For statements outside a script: the line that sets the zone, if the table needs it. */
+    public String zoneFor(Table table) {
+        return zone != null && table.columns().stream().anyMatch(Session::takesSessionsZone) ? setting(zone) : "";
+    }
 
-/** The first lines of a script. */
+    /** The first lines of a script. */
     public String head() {
         return (container == null
                         ? ""
@@ -87,7 +88,11 @@ public String zoneFor(Table table) {
                 """
                 + (zone == null
                         ? "-- The trail does not state the source's time zone. Set the session's to it if a column has LOCAL TIME ZONE.\n"
-                        : setting(zone)); }
+                        : setting(zone));
+    }
 
-private static String setting(ZoneId zone) { ZoneId fixed = zone.normalized(); return "ALTER SESSION SET TIME_ZONE = '" + (fixed.equals(ZoneOffset.UTC) ? "+00:00" : fixed.getId()) + "';\n"; }
+    private static String setting(ZoneId zone) {
+        ZoneId fixed = zone.normalized();
+        return "ALTER SESSION SET TIME_ZONE = '" + (fixed.equals(ZoneOffset.UTC) ? "+00:00" : fixed.getId()) + "';\n";
+    }
 }

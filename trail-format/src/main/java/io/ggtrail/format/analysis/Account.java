@@ -114,7 +114,7 @@ final class Account {
         if (story != null) {
             story.oldKey = from.state();
             story.newKey = to.state();
-story.reshapes = from.table.lastReshapes();
+            story.reshapes = from.table.lastReshapes();
         }
         if (effect == Effect.APPLIED) {
             apply(change, from, to, story);
@@ -158,7 +158,7 @@ story.reshapes = from.table.lastReshapes();
             }
             story.row = row;
             story.earlierRow = earlier;
-story.arrival = known == null ? null : known.arrival;
+            story.arrival = known == null ? null : known.arrival;
             story.standing = occupant.atCheckpoint;
             occupant.lineage.listPast(story, moves ? to.lineage() : null);
         }

@@ -16,7 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param positionLost whether the position that it gives lies behind its record, in damage or a missing file
  * @param complaint what its message says of the record
  */
-public record Failure(@Nullable Change change, int error, @Nullable String target, @Nullable String table, @Nullable String csn, boolean positionLost, @Nullable Complaint complaint) {
+public record Failure(
+        @Nullable Change change,
+        int error,
+        @Nullable String target,
+        @Nullable String table,
+        @Nullable String csn,
+        boolean positionLost,
+        @Nullable Complaint complaint) {
     /** An update or a delete found no row. */
     public static final int NO_ROW = 1403;
 
@@ -33,13 +40,15 @@ public record Failure(@Nullable Change change, int error, @Nullable String targe
     public static final int CONFLICT = 26786;
 
     /** The target lacks a column. */
-public static final int NO_SUCH_COLUMN = 904;
+    public static final int NO_SUCH_COLUMN = 904;
 
-/** A value is too long, NULL or too precise for the target's column, or that column is not there. */
-private static final Set<Integer> MISMATCHES = Set.of(12899, 1400, 1438, NO_SUCH_COLUMN);
+    /** A value is too long, NULL or too precise for the target's column, or that column is not there. */
+    private static final Set<Integer> MISMATCHES = Set.of(12899, 1400, 1438, NO_SUCH_COLUMN);
 
     boolean isMismatch() {
-        return MISMATCHES.contains(error) || complaint instanceof Complaint.TooLong || complaint instanceof Complaint.UnknownIndex;
+        return MISMATCHES.contains(error)
+                || complaint instanceof Complaint.TooLong
+                || complaint instanceof Complaint.UnknownIndex;
     }
 
     boolean isAboutForeignKey() {

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Finding {
     /** Such as {@code lost-on-target}. */
     default String name() {
-    return Names.of(this);
-}
+        return Names.of(this);
+    }
 
     /** An earlier failure has the same record, target and error. */
     record Repeat(int first) implements Finding {}
@@ -22,25 +22,25 @@ public sealed interface Finding {
     record BeforeInstantiation(String csn, String loadedAt) implements Finding {}
 
     /** A message names damage, or the trail has some at the failure's position. */
-record DamagedTrail(Complaint.Damage damage) implements Finding {}
+    record DamagedTrail(Complaint.Damage damage) implements Finding {}
 
-/** The record doesn't fit a definition. {@code reshapes} are its table's last DDL and last new definition before it. */
-record DefinitionMismatch(@Nullable Complaint complaint, List<Change> reshapes) implements Finding {}
+    /** The record doesn't fit a definition. {@code reshapes} are its table's last DDL and last new definition before it. */
+    record DefinitionMismatch(@Nullable Complaint complaint, List<Change> reshapes) implements Finding {}
 
-/** The record lacks these key columns, or has NULL for one to which {@code valueAt} gave a value. */
-record KeyNotLogged(List<String> columns, @Nullable Change valueAt) implements Finding {}
+    /** The record lacks these key columns, or has NULL for one to which {@code valueAt} gave a value. */
+    record KeyNotLogged(List<String> columns, @Nullable Change valueAt) implements Finding {}
 
-/** A foreign key refused the change. The relatives are changes to its likely parent, or to its likely children. */
-record ForeignKey(boolean parentMissing, List<Relative> relatives) implements Finding {
+    /** A foreign key refused the change. The relatives are changes to its likely parent, or to its likely children. */
+    record ForeignKey(boolean parentMissing, List<Relative> relatives) implements Finding {
 
-    /** {@code failure} is null if the change raised no exception. */
-    public record Relative(Change change, @Nullable Integer failure) {}
-}
+        /** {@code failure} is null if the change raised no exception. */
+        public record Relative(Change change, @Nullable Integer failure) {}
+    }
 
-/** Both sites changed the row. {@code rival} is the other site's change, if its trail shows one. */
-record Conflict(@Nullable Change rival) implements Finding {}
+    /** Both sites changed the row. {@code rival} is the other site's change, if its trail shows one. */
+    record Conflict(@Nullable Change rival) implements Finding {}
 
-/** The error is none that the trail can explain. */
+    /** The error is none that the trail can explain. */
     record OtherError() implements Finding {}
 
     /** The row that held the new key gave it up later in the same transaction. */

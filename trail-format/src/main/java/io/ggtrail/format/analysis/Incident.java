@@ -41,7 +41,13 @@ public record Incident(Cause cause, List<Integer> failures) {
      * @param after a place before it at which the Replicat was applying, if one is known
      * @param before such a place behind it
      */
-    public record SkippedRange(Change first, Change last, int rows, int present, @Nullable Position after, Position before) implements Stretch {}
+    public record SkippedRange(
+            Change first,
+            Change last,
+            int rows,
+            int present,
+            @Nullable Position after,
+            Position before) implements Stretch {}
 
     /**
      * The stretch was applied twice.
@@ -52,7 +58,12 @@ public record Incident(Cause cause, List<Integer> failures) {
      * @param tried how many of those a second run would fail
      * @param copies the run of transactions, if the trail holds it twice; the counts are then of exceptions
      */
-    public record ReplayedRange(Change first, Change last, int failed, int tried, @Nullable Overlap copies) implements Stretch {}
+    public record ReplayedRange(
+            Change first,
+            Change last,
+            int failed,
+            int tried,
+            @Nullable Overlap copies) implements Stretch {}
 
     /**
      * Rows are missing that can all have gone between two changes.

@@ -32,7 +32,9 @@ final class ParentDeletes implements Consumer<Touch> {
             parent = before;
         }
         if (parent != null && !parent.table().equals(touch.table()) && failed.contains(touch.place())) {
-            found.put(Touch.positionOf(touch.place()), new Incidents.ParentDelete(parent.table(), Touch.positionOf(parent.place())));
+            found.put(
+                    Touch.positionOf(touch.place()),
+                    new Incidents.ParentDelete(parent.table(), Touch.positionOf(parent.place())));
         }
     }
 }

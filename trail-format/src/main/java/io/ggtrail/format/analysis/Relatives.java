@@ -30,7 +30,10 @@ final class Relatives {
             Table parent = seeksParent ? other : own;
             Table child = seeksParent ? own : other;
             List<Column> key = keys.columns(parent);
-            List<Column> referring = key.stream().map(column -> referringTo(column, parent, child)).filter(Objects::nonNull).toList();
+            List<Column> referring = key.stream()
+                    .map(column -> referringTo(column, parent, child))
+                    .filter(Objects::nonNull)
+                    .toList();
             if (own.name().equals(other.name()) || !keys.isUnique(parent) || referring.size() < key.size()) {
                 return null;
             }
@@ -44,10 +47,15 @@ final class Relatives {
             }
             List<String> parts = TableName.parts(parent.name());
             String table = parts.get(parts.size() - 1).toUpperCase(Locale.ROOT);
-            return child.columns().stream().filter(column -> {
-                String stem = column.name().toUpperCase(Locale.ROOT).replaceFirst("Y?_?ID$", "");
-                return stem.length() > 2 && stem.length() < column.name().length() && table.startsWith(stem);
-            }).findFirst().orElse(null);
+            return child.columns().stream()
+                    .filter(column -> {
+                        String stem = column.name().toUpperCase(Locale.ROOT).replaceFirst("Y?_?ID$", "");
+                        return stem.length() > 2
+                                && stem.length() < column.name().length()
+                                && table.startsWith(stem);
+                    })
+                    .findFirst()
+                    .orElse(null);
         }
 
         @Override
@@ -57,7 +65,9 @@ final class Relatives {
 
         @Override
         public boolean keeps(Change change, int kept) {
-            return kept == 0 || (kept < MOST_KEPT && (!seeksParent || change.operation() != Operation.UPDATE || keys.changesKey(change)));
+            return kept == 0
+                    || (kept < MOST_KEPT
+                            && (!seeksParent || change.operation() != Operation.UPDATE || keys.changesKey(change)));
         }
     }
 
@@ -67,7 +77,12 @@ final class Relatives {
         @Override
         public ValueSearch.@Nullable Pairing between(Table own, Table other) {
             return own.name().equals(other.name()) && own.hasSameShape(other)
-                ? new ValueSearch.Pairing(columns, columns.stream().map(column -> other.columns().get(column.index())).toList()) : null;
+                    ? new ValueSearch.Pairing(
+                            columns,
+                            columns.stream()
+                                    .map(column -> other.columns().get(column.index()))
+                                    .toList())
+                    : null;
         }
 
         @Override
@@ -109,17 +124,25 @@ final class Relatives {
     List<Column> nullsInKey(Change change) {
         boolean findsRow = change.operation() == Operation.UPDATE || change.operation() == Operation.DELETE;
         return findsRow && change.table().isDefined() && keys.isUnique(change.table())
-            ? keys.columns(change.table()).stream().filter(column -> isNull(change.lookupValue(column))).toList() : List.of();
+                ? keys.columns(change.table()).stream()
+                        .filter(column -> isNull(change.lookupValue(column)))
+                        .toList()
+                : List.of();
     }
 
     /** An earlier change that has values where this one's key has NULL; null if there is none, or NULL was inserted too. */
-    @Nullable Change withWholeKey(Change change) {
+    @Nullable
+    Change withWholeKey(Change change) {
         List<Column> nulls = nullsInKey(change);
         RestOfKey rest = restOfKey(change);
         Change found = null;
         for (Change other : nulls.isEmpty() ? List.<Change>of() : confirmed(rest, change)) {
-            boolean valued = nulls.stream().allMatch(column -> other.value(column.name()).text() != null);
-            boolean otherRow = !rest.columns.isEmpty() && other.rowid() != null && change.rowid() != null && !other.rowid().equals(change.rowid());
+            boolean valued =
+                    nulls.stream().allMatch(column -> other.value(column.name()).text() != null);
+            boolean otherRow = !rest.columns.isEmpty()
+                    && other.rowid() != null
+                    && change.rowid() != null
+                    && !other.rowid().equals(change.rowid());
             if (!valued && other.operation() == Operation.INSERT) {
                 return null;
             } else if (valued && !otherRow && other.position().isBefore(change.position())) {
@@ -134,12 +157,16 @@ final class Relatives {
     }
 
     private RestOfKey restOfKey(Change change) {
-        return new RestOfKey(keys.columns(change.table()).stream().filter(column -> !isNull(change.lookupValue(column))).toList());
+        return new RestOfKey(keys.columns(change.table()).stream()
+                .filter(column -> !isNull(change.lookupValue(column)))
+                .toList());
     }
 
     private List<Change> confirmed(ValueSearch.Relation relation, Change change) {
-        return search.found(relation, change).entrySet().stream()
-            .flatMap(found -> found.getValue().stream().filter(other -> found.getKey().holds(change, relation.byOldValues(), other)))
-            .sorted(comparing(Change::position)).toList();
+        return search.found(relation, change).stream()
+                .flatMap(found -> found.getValue().stream()
+                        .filter(other -> found.getKey().holds(change, relation.byOldValues(), other)))
+                .sorted(comparing(Change::position))
+                .toList();
     }
 }

@@ -15,7 +15,9 @@ final class Removals {
     static final class Span {
         final List<Root> rows = new ArrayList<>();
 
-        @Nullable Change lastGood;
+        @Nullable
+        Change lastGood;
+
         Change firstFailure;
 
         private Span(Change firstFailure) {
@@ -28,7 +30,9 @@ final class Removals {
 
         private void add(List<Root> more, @Nullable Change good) {
             rows.addAll(more);
-            lastGood = lastGood == null || (good != null && good.position().isAfter(lastGood.position())) ? good : lastGood;
+            lastGood = lastGood == null || (good != null && good.position().isAfter(lastGood.position()))
+                    ? good
+                    : lastGood;
         }
     }
 

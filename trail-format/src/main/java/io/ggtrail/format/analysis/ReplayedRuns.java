@@ -23,10 +23,11 @@ final class ReplayedRuns implements Consumer<Touch> {
     /** Beyond this many, any short lull ends what is kept, which bounds memory. */
     private static final int MANY = 500_000;
 
-    private static final double NEARLY_ALL = 0.8;
+    /** Rows that another writer removed in between are inserted again without an error. */
+    private static final double MOST = 0.6;
 
-    /** Places: its first and last failure, and the last insert or delete before it that succeeded. */
-    record Found(long first, long last, long after, int failed, int tried) {}
+    /** Places: its first and last failure, the same without those that chance explains, and the last success before it. */
+    record Found(long first, long last, long firstCertain, long lastCertain, long after, int failed, int tried) {}
 
     private record Sort(String table, Operation operation) {}
 
@@ -52,7 +53,8 @@ final class ReplayedRuns implements Consumer<Touch> {
             sinceFailure = 0;
         } else if (++sinceFailure >= 2 * REACH || (trials.size() > MANY && sinceFailure > 5)) {
             examine();
-            trials.subList(0, Math.max(0, trials.size() - Math.min(sinceFailure, REACH))).clear();
+            trials.subList(0, Math.max(0, trials.size() - Math.min(sinceFailure, REACH)))
+                    .clear();
             sinceFailure = trials.size();
         }
     }
@@ -65,7 +67,9 @@ final class ReplayedRuns implements Consumer<Touch> {
 
     private void examine() {
         if (failures >= Runs.FEWEST_TRANSACTIONS) {
-            Runs runs = new Runs(trials.stream().map(trial -> new Runs.Sample(sortOf(trial), trial.transaction(), failed.contains(trial.place()))).toList());
+            Runs runs = new Runs(trials.stream()
+                    .map(trial -> new Runs.Sample(sortOf(trial), trial.transaction(), failed.contains(trial.place())))
+                    .toList());
             // Only a partner inside the stretch excuses a success, so each run is looked at again on its own.
             for (Runs.Run rough : bestIn(new Runs.Run(0, trials.size() - 1))) {
                 bestIn(rough).forEach(run -> judge(run, runs));
@@ -75,7 +79,7 @@ final class ReplayedRuns implements Consumer<Touch> {
     }
 
     private List<Runs.Run> bestIn(Runs.Run run) {
-        return run.last() - run.first() + 1 < Runs.FEWEST_TRANSACTIONS ? List.of() : Runs.best(run, scores(run), 12);
+        return run.last() - run.first() + 1 < Runs.FEWEST_TRANSACTIONS ? List.of() : Runs.best(run, scores(run), 40);
     }
 
     /** For, against, or neither where another success in the run undoes this one. */
@@ -86,7 +90,7 @@ final class ReplayedRuns implements Consumer<Touch> {
             Touch trial = trials.get(run.first() + index);
             boolean fails = failed.contains(trial.place());
             Integer partner = fails && trial.operation() != Operation.UPDATE ? null : unpaired.remove(trial.oldKey());
-            scores[index] = fails ? 1 : partner == null ? -2 : 0;
+            scores[index] = fails ? 1 : partner == null ? -1 : 0;
             if (partner != null) {
                 scores[partner] = 0;
             }
@@ -102,8 +106,10 @@ final class ReplayedRuns implements Consumer<Touch> {
         Set<Sort> sorts = new HashSet<>();
         int hits = 0;
         int tried = 0;
+        int deletes = 0;
         for (int index = run.first(); index <= run.last(); index++) {
             tried += scores.applyAsInt(index) == 0 ? 0 : 1;
+            deletes += trials.get(index).operation() == Operation.DELETE ? scores.applyAsInt(index) : 0;
             if (scores.applyAsInt(index) > 0) {
                 hits++;
                 sorts.add(sortOf(trials.get(index)));
@@ -111,8 +117,16 @@ final class ReplayedRuns implements Consumer<Touch> {
         }
         // The inserts of one table also fail together when another writer was first, and deletes when one removed rows.
         boolean varied = sorts.size() > 1 && sorts.stream().anyMatch(sort -> sort.operation == Operation.INSERT);
-        if (varied && hits >= NEARLY_ALL * tried && runs.isBeyondChance(run, scores, failed.size())) {
-            found.add(new Found(trials.get(run.first()).place(), trials.get(run.last()).place(), lastSuccessBefore(run), hits, tried));
+        if (varied && deletes >= 0 && hits >= MOST * tried && runs.isBeyondChance(run, scores, failed.size())) {
+            Runs.Run core = runs.core(run, scores);
+            found.add(new Found(
+                    trials.get(run.first()).place(),
+                    trials.get(run.last()).place(),
+                    trials.get(core.first()).place(),
+                    trials.get(core.last()).place(),
+                    lastSuccessBefore(run),
+                    hits,
+                    tried));
         }
     }
 

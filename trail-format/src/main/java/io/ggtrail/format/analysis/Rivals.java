@@ -31,10 +31,16 @@ final class Rivals {
         @Override
         public ValueSearch.@Nullable Pairing between(Table own, Table other) {
             List<String> wanted = TableName.parts(requireNonNullElse(target, own.name()));
-            String name = String.join(".", wanted.subList(Math.max(0, wanted.size() - (target == null ? 1 : 2)), wanted.size()));
+            String name = String.join(
+                    ".", wanted.subList(Math.max(0, wanted.size() - (target == null ? 1 : 2)), wanted.size()));
             List<Column> key = keys.columns(own);
-            List<Column> theirs = key.stream().map(column -> other.column(column.name())).filter(Objects::nonNull).toList();
-            return keys.isUnique(own) && theirs.size() == key.size() && TableName.agree(name, other.name()) ? new ValueSearch.Pairing(key, theirs) : null;
+            List<Column> theirs = key.stream()
+                    .map(column -> other.column(column.name()))
+                    .filter(Objects::nonNull)
+                    .toList();
+            return keys.isUnique(own) && theirs.size() == key.size() && TableName.agree(name, other.name())
+                    ? new ValueSearch.Pairing(key, theirs)
+                    : null;
         }
 
         @Override
@@ -55,31 +61,37 @@ final class Rivals {
     Rivals(@Nullable TrailScan peer, List<Failure> failures, RowKeys keys) {
         this.keys = keys;
         if (peer != null) {
-            failures.stream().filter(Rivals::mayHaveOne).forEach(failure -> search.add(new SameRow(keys, failure.target()), requireNonNull(failure.change())));
+            failures.stream()
+                    .filter(Rivals::mayHaveOne)
+                    .forEach(failure ->
+                            search.add(new SameRow(keys, failure.target()), requireNonNull(failure.change())));
             search.run(peer);
         }
     }
 
     private static boolean mayHaveOne(Failure failure) {
-        return failure.change() != null && List.of(0, Failure.NO_ROW, Failure.DUPLICATE, Failure.CONFLICT).contains(failure.error());
+        return failure.change() != null
+                && List.of(0, Failure.NO_ROW, Failure.DUPLICATE, Failure.CONFLICT)
+                        .contains(failure.error());
     }
 
-    @Nullable Change of(Failure failure, Story story) {
+    @Nullable
+    Change of(Failure failure, Story story) {
         Change own = story.change();
         Change before = null;
         Change after = null;
-        for (Map.Entry<ValueSearch.Pairing, List<Change>> found : search.found(new SameRow(keys, failure.target()), own).entrySet()) {
+        for (Map.Entry<ValueSearch.Pairing, List<Change>> found :
+                search.found(new SameRow(keys, failure.target()), own)) {
             List<Change> theirs = found.getValue();
             int later = firstAfter(theirs, own.time());
             if (later == MOST_KEPT || !mayHaveOne(failure)) {
                 return null;
             }
             for (Change other : theirs.subList(Math.max(0, later - 1), Math.min(theirs.size(), later + 1))) {
-                if (!found.getKey().holds(own, true, other)) {
-                    continue;
-                } else if (other.time() <= own.time()) {
+                boolean sameRow = found.getKey().holds(own, true, other);
+                if (sameRow && other.time() <= own.time()) {
                     before = before == null || other.time() > before.time() ? other : before;
-                } else {
+                } else if (sameRow) {
                     after = after == null || other.time() < after.time() ? other : after;
                 }
             }
@@ -88,9 +100,15 @@ final class Rivals {
         if (before != null && (last == null || last.time() <= before.time()) && ignores(own, before)) {
             return before;
         }
-        boolean inTime = after != null && after.commitTime().isBefore(own.commitTime().plus(LONGEST_LAG));
+        boolean inTime =
+                after != null && after.commitTime().isBefore(own.commitTime().plus(LONGEST_LAG));
         // A row that the other site inserted later is not the one that was missing there.
-        return after != null && inTime && ignores(after, own) && (after.operation() == Operation.INSERT) == (own.operation() == Operation.INSERT) ? after : null;
+        return after != null
+                        && inTime
+                        && ignores(after, own)
+                        && (after.operation() == Operation.INSERT) == (own.operation() == Operation.INSERT)
+                ? after
+                : null;
     }
 
     private static int firstAfter(List<Change> changes, long time) {
@@ -116,8 +134,10 @@ final class Rivals {
         return earlier.table().columns().stream().anyMatch(theirs -> {
             Column ours = later.table().column(theirs.name());
             Value found = ours == null ? Value.MISSING : later.priorValue(ours);
-            return (earlier.operation() == Operation.INSERT || earlier.changes(theirs)) && found.isKnown() && earlier.value(theirs).isKnown()
-                && !theirs.isEqual(found.text(), earlier.value(theirs).text());
+            return (earlier.operation() == Operation.INSERT || earlier.changes(theirs))
+                    && found.isKnown()
+                    && earlier.value(theirs).isKnown()
+                    && !theirs.isEqual(found.text(), earlier.value(theirs).text());
         });
     }
 }

@@ -34,7 +34,9 @@ record Root(Failure failure, Finding finding, @Nullable Story story, List<Intege
     }
 
     String table() {
-        return failure.change() == null ? requireNonNullElse(failure.table(), "") : change().table().name();
+        return failure.change() == null
+                ? requireNonNullElse(failure.table(), "")
+                : change().table().name();
     }
 
     /** Whether the target lacked the row, and nothing else explains it. */
@@ -43,21 +45,28 @@ record Root(Failure failure, Finding finding, @Nullable Story story, List<Intege
     }
 
     /** The last earlier change to a missing row, or to the key of one that was in the way. */
-    @Nullable Change last() {
-        return finding instanceof Finding.LostOnTarget lost ? lost.last() : finding instanceof Finding.AlreadyOnTarget already ? already.last() : null;
+    @Nullable
+    Change last() {
+        return finding instanceof Finding.LostOnTarget lost
+                ? lost.last()
+                : finding instanceof Finding.AlreadyOnTarget already ? already.last() : null;
     }
 
     /** The insert or key change that brought a missing row; null if the trail shows none. */
-    @Nullable Change arrival(RowKeys keys) {
+    @Nullable
+    Change arrival(RowKeys keys) {
         Change arrival = story == null || !isMissing() ? null : story.arrival;
-        return arrival != null && (arrival.operation() == Operation.INSERT || keys.changesKey(arrival)) ? arrival : null;
+        return arrival != null && (arrival.operation() == Operation.INSERT || keys.changesKey(arrival))
+                ? arrival
+                : null;
     }
 
     static List<Root> of(List<Failure> failures, List<Finding> findings, Map<Position, Story> stories) {
         Map<Integer, List<Integer>> members = new TreeMap<>();
         Set<Integer> repeated = new HashSet<>();
         for (int index = 0; index < findings.size(); index++) {
-            members.computeIfAbsent(Findings.rootOf(index, findings), absent -> new ArrayList<>(1)).add(index);
+            members.computeIfAbsent(Findings.rootOf(index, findings), absent -> new ArrayList<>(1))
+                    .add(index);
             if (findings.get(index) instanceof Finding.Repeat repeat) {
                 repeated.add(repeat.first());
             }
@@ -65,7 +74,12 @@ record Root(Failure failure, Finding finding, @Nullable Story story, List<Intege
         List<Root> roots = new ArrayList<>();
         members.forEach((index, all) -> {
             Change change = failures.get(index).change();
-            roots.add(new Root(failures.get(index), findings.get(index), change == null ? null : stories.get(change.position()), all, repeated.contains(index)));
+            roots.add(new Root(
+                    failures.get(index),
+                    findings.get(index),
+                    change == null ? null : stories.get(change.position()),
+                    all,
+                    repeated.contains(index)));
         });
         return roots;
     }

@@ -25,9 +25,6 @@ final class Runs {
     /** So few neighbours may have been lucky. */
     private static final double CAUTION = 1.25;
 
-    /** How much a sample that contradicts a run weighs against it. */
-    private static final double CONTRADICTION = Math.log(50);
-
     /** The chance of a false run that is accepted, for the whole input. */
     private static final double RISK = Math.log(1e-4);
 
@@ -43,7 +40,8 @@ final class Runs {
     Runs(List<Sample> samples) {
         this.samples = samples;
         for (int index = 0; index < samples.size(); index++) {
-            bySort.computeIfAbsent(samples.get(index).sort, absent -> new ArrayList<>()).add(index);
+            bySort.computeIfAbsent(samples.get(index).sort, absent -> new ArrayList<>())
+                    .add(index);
         }
     }
 
@@ -73,34 +71,46 @@ final class Runs {
     boolean isBeyondChance(Run run, IntUnaryOperator scores, int failures) {
         Map<Object, Double> shares = new HashMap<>();
         Map<Long, Double> byTransaction = new HashMap<>();
-        double chance = Math.log(failures);
+        int hits = 0;
+        int misses = 0;
         for (int index = run.first; index <= run.last; index++) {
             Sample sample = samples.get(index);
             int score = scores.applyAsInt(index);
             if (score > 0) {
-                byTransaction.merge(sample.transaction, shares.computeIfAbsent(sample.sort, sort -> shareBeside(run, sort)), Math::min);
+                hits++;
+                byTransaction.merge(
+                        sample.transaction,
+                        shares.computeIfAbsent(sample.sort, sort -> shareBeside(run, sort)),
+                        Math::min);
             } else if (score < 0) {
-                chance += CONTRADICTION;
+                misses++;
             }
         }
+        // The likelihood of the samples at their neighbours' rate, against that at the run's own.
+        double own = (double) hits / (hits + misses);
+        double chance = Math.log(failures) - (misses == 0 ? 0 : misses * Math.log(1 - own));
         for (double share : byTransaction.values()) {
-            chance += share > COMMON ? 0 : Math.log(share * CAUTION);
+            chance += share > COMMON ? 0 : Math.log(share * CAUTION / own);
         }
         return byTransaction.size() >= FEWEST_TRANSACTIONS && chance < RISK;
     }
 
     /** The run without the samples at its ends that may have failed as their neighbours do. */
-    Run core(Run run) {
-        int first = run.first + doubtful(run, run.first, 1);
-        int last = run.last - doubtful(run, run.last, -1);
+    Run core(Run run, IntUnaryOperator scores) {
+        int first = run.first + doubtful(run, scores, run.first, 1);
+        int last = run.last - doubtful(run, scores, run.last, -1);
         return first <= last ? new Run(first, last) : run;
     }
 
-    private int doubtful(Run run, int end, int step) {
+    private int doubtful(Run run, IntUnaryOperator scores, int end, int step) {
         int count = 0;
         for (double chance = 1; count <= run.last - run.first; count++) {
-            List<Integer> beside = neighbours(run, samples.get(end + count * step).sort, step < 0);
-            chance *= beside.isEmpty() ? 0 : (double) failedAmong(beside) / beside.size();
+            int index = end + count * step;
+            List<Integer> beside = neighbours(run, samples.get(index).sort, step < 0);
+            int score = scores.applyAsInt(index);
+            chance = score < 0
+                    ? 1
+                    : score == 0 ? chance : beside.isEmpty() ? 0 : chance * failedAmong(beside) / beside.size();
             if (chance < 0.001) {
                 break;
             }
@@ -110,15 +120,20 @@ final class Runs {
 
     /** How often the sort fails on the worse side of the run; one half if nothing tells. */
     private double shareBeside(Run run, Object sort) {
-        return Stream.of(neighbours(run, sort, false), neighbours(run, sort, true)).filter(side -> !side.isEmpty())
-            .mapToDouble(side -> (failedAmong(side) + 1.0) / (side.size() + 2)).max().orElse(0.5);
+        return Stream.of(neighbours(run, sort, false), neighbours(run, sort, true))
+                .filter(side -> !side.isEmpty())
+                .mapToDouble(side -> (failedAmong(side) + 1.0) / (side.size() + 2))
+                .max()
+                .orElse(0.5);
     }
 
     private List<Integer> neighbours(Run run, Object sort, boolean behind) {
         List<Integer> all = requireNonNull(bySort.get(sort));
         int found = Collections.binarySearch(all, behind ? run.last + 1 : run.first);
         int edge = found < 0 ? -found - 1 : found;
-        return behind ? all.subList(edge, Math.min(all.size(), edge + NEIGHBOURS)) : all.subList(Math.max(0, edge - NEIGHBOURS), edge);
+        return behind
+                ? all.subList(edge, Math.min(all.size(), edge + NEIGHBOURS))
+                : all.subList(Math.max(0, edge - NEIGHBOURS), edge);
     }
 
     private long failedAmong(List<Integer> indexes) {

@@ -49,6 +49,7 @@ final class SkippedRuns implements Consumer<Touch> {
 
         /** The last change that raised no error, and the last such that has a failure between itself and that one. */
         long lastGood;
+
         long earlierGood;
 
         int failuresBeforeLastGood;
@@ -99,7 +100,8 @@ final class SkippedRuns implements Consumer<Touch> {
     /** Whether enough missing rows arrived between two failures for the trail to be worth reading. */
     boolean mayFindAny() {
         int span = Runs.FEWEST_TRANSACTIONS - 1;
-        return IntStream.range(span, missing.length).anyMatch(index -> failuresBefore(missing[index]) == failuresBefore(missing[index - span]));
+        return IntStream.range(span, missing.length)
+                .anyMatch(index -> failuresBefore(missing[index]) == failuresBefore(missing[index - span]));
     }
 
     @Override
@@ -128,13 +130,15 @@ final class SkippedRuns implements Consumer<Touch> {
     }
 
     private void follow(Arrival row, Touch touch, boolean fails) {
-        row.ended |= fails || touch.operation() == Operation.INSERT || touch.operation() == Operation.UPSERT;
+        // An insert that comes again and fails shows the row as well as an update that succeeds.
+        boolean inserts = touch.operation() == Operation.INSERT;
+        row.ended |= fails != inserts || touch.operation() == Operation.UPSERT;
         if (!row.ended) {
             row.earlierGood = row.failuresBeforeLastGood == failuresPassed ? row.earlierGood : row.lastGood;
             row.lastGood = touch.place();
             row.failuresBeforeLastGood = failuresPassed;
         }
-        row.ended |= touch.brings() || touch.operation() == Operation.DELETE;
+        row.ended |= touch.oldKey() != touch.newKey() || touch.operation() == Operation.DELETE;
     }
 
     /** In trail order. */
@@ -143,7 +147,8 @@ final class SkippedRuns implements Consumer<Touch> {
         for (int round = 0, known = -1; round < ROUNDS && found.size() > known; round++) {
             known = found.size();
             markApplied(found);
-            found = find(arrivals.stream().filter(row -> row.missing || row.applied).toList());
+            found = find(
+                    arrivals.stream().filter(row -> row.missing || row.applied).toList());
         }
         arrivals.stream().filter(row -> row.applied).forEach(row -> applied.add(row.place));
         return found;
@@ -151,7 +156,8 @@ final class SkippedRuns implements Consumer<Touch> {
 
     /** After {@link #finish}: whether the Replicat was certainly applying somewhere from one place to the other. */
     boolean appliedBetween(long from, long to) {
-        return failuresBefore(from) != failuresBefore(to) || !applied.subSet(from, true, to, true).isEmpty();
+        return failuresBefore(from) != failuresBefore(to)
+                || !applied.subSet(from, true, to, true).isEmpty();
     }
 
     /** Goes backwards, since a row that was applied also ends any stretch before it. It takes two, as one may have been repaired. */
@@ -161,14 +167,17 @@ final class SkippedRuns implements Consumer<Touch> {
         for (int index = arrivals.size() - 1; index >= 0; index--) {
             Arrival row = arrivals.get(index);
             limit = Math.min(limit, failures[failuresBefore(row.place)]);
-            row.applied = (skipped.stream().anyMatch(run -> run.mayHold(row.lastGood)) ? row.earlierGood : row.lastGood) > limit;
+            row.applied = (skipped.stream().anyMatch(run -> run.mayHold(row.lastGood)) ? row.earlierGood : row.lastGood)
+                    > limit;
             limit = row.applied && nextWasApplied ? row.place : limit;
             nextWasApplied = row.applied || (nextWasApplied && !row.missing);
         }
     }
 
     private List<Found> find(List<Arrival> rows) {
-        Runs runs = new Runs(rows.stream().map(row -> new Runs.Sample(row.table, row.transaction, row.missing)).toList());
+        Runs runs = new Runs(rows.stream()
+                .map(row -> new Runs.Sample(row.table, row.transaction, row.missing))
+                .toList());
         IntUnaryOperator scores = index -> rows.get(index).applied ? -4 : 1;
         List<Found> found = new ArrayList<>();
         for (int first = 0, next = 0; first < rows.size(); first = next) {
@@ -179,15 +188,23 @@ final class SkippedRuns implements Consumer<Touch> {
             for (Runs.Run run : Runs.best(new Runs.Run(first, next - 1), scores, 12)) {
                 List<Arrival> inside = rows.subList(run.first(), run.last() + 1);
                 // The first rows of one table are also missing together if that table was emptied.
-                boolean mayBeEmptied = run.first() == 0 && passed == 0 && inside.stream().allMatch(row -> row.table.equals(inside.get(0).table));
+                boolean mayBeEmptied = run.first() == 0
+                        && passed == 0
+                        && inside.stream().allMatch(row -> row.table.equals(inside.get(0).table));
                 if (!mayBeEmptied && runs.isBeyondChance(run, scores, missing.length)) {
-                    Runs.Run core = runs.core(run);
+                    Runs.Run core = runs.core(run, scores);
                     found.add(new Found(
-                        inside.stream().filter(row -> !row.applied).map(row -> row.place).toList(),
-                        rows.get(core.first()).place, rows.get(core.last()).place,
-                        (int) inside.stream().filter(row -> row.applied).count(),
-                        run.first() > first ? rows.get(run.first() - 1).place : passed > 0 ? failures[passed - 1] : -1,
-                        run.last() + 1 < next ? rows.get(run.last() + 1).place : failures[passed]));
+                            inside.stream()
+                                    .filter(row -> !row.applied)
+                                    .map(row -> row.place)
+                                    .toList(),
+                            rows.get(core.first()).place,
+                            rows.get(core.last()).place,
+                            (int) inside.stream().filter(row -> row.applied).count(),
+                            run.first() > first
+                                    ? rows.get(run.first() - 1).place
+                                    : passed > 0 ? failures[passed - 1] : -1,
+                            run.last() + 1 < next ? rows.get(run.last() + 1).place : failures[passed]));
                 }
             }
         }

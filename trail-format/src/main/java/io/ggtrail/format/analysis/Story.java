@@ -33,7 +33,8 @@ public final class Story {
     Change contradicted;
 
     /** The change that brought its row to its key, or first showed it there. */
-    @Nullable Change arrival;
+    @Nullable
+    Change arrival;
 
     /** See {@link Finding.DefinitionMismatch}. */
     List<Change> reshapes = List.of();
@@ -56,12 +57,18 @@ public final class Story {
     long countedTo;
 
     private final Effect effect;
-private final @Nullable Overlap overlap;
+    private final @Nullable Overlap overlap;
 
-Story(Change change, Overlaps overlaps) { this.row = Row.of(change); this.effect = overlaps.effectOf(change); this.overlap = overlaps.holding(change); }
+    Story(Change change, Overlaps overlaps) {
+        this.row = Row.of(change);
+        this.effect = overlaps.effectOf(change);
+        this.overlap = overlaps.holding(change);
+    }
 
-/** The run of transactions that were sent again, or late, if the change is in one. */
-public @Nullable Overlap overlap() { return overlap; }
+    /** The run of transactions that were sent again, or late, if the change is in one. */
+    public @Nullable Overlap overlap() {
+        return overlap;
+    }
 
     public Change change() {
         return row.change();
@@ -109,8 +116,10 @@ public @Nullable Overlap overlap() { return overlap; }
         return oldKey;
     }
 
-/** Just before the change: the key that it leaves its row with. */
-public KeyState newKey() { return newKey; }
+    /** Just before the change: the key that it leaves its row with. */
+    public KeyState newKey() {
+        return newKey;
+    }
 
     /** The row's last change, if this change's before image shows other values than that one left. */
     public @Nullable Change contradicted() {

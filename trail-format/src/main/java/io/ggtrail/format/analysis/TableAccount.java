@@ -19,7 +19,7 @@ final class TableAccount {
     private @Nullable Break lastBreak;
     private long breaks;
     private @Nullable Change lastReshape;
-private @Nullable Change lastDdl;
+    private @Nullable Change lastDdl;
 
     TableAccount(int historyLimit) {
         this.historyLimit = historyLimit;
@@ -34,12 +34,17 @@ private @Nullable Change lastDdl;
         breaks++;
     }
 
-    void reshape(Change change) { lastReshape = change; lastDdl = change.operation() == Operation.DDL ? change : lastDdl; }
+    void reshape(Change change) {
+        lastReshape = change;
+        lastDdl = change.operation() == Operation.DDL ? change : lastDdl;
+    }
 
-/** The last DDL on its columns, and a new definition after that. */
-List<Change> lastReshapes() {
-    return lastReshape == null ? List.of() : lastDdl == null || lastDdl.equals(lastReshape) ? List.of(lastReshape) : List.of(lastDdl, lastReshape);
-}
+    /** The last DDL on its columns, and a new definition after that. */
+    List<Change> lastReshapes() {
+        return lastReshape == null
+                ? List.of()
+                : lastDdl == null || lastDdl.equals(lastReshape) ? List.of(lastReshape) : List.of(lastDdl, lastReshape);
+    }
 
     /** Takes the first change under a definition that may be new. */
     void define(Change change, RowKeys keys) {

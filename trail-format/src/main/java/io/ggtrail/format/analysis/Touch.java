@@ -55,7 +55,8 @@ record Touch(long place, long transaction, Operation operation, String table, lo
 
     /** Gives every row change in the scan's range to the taker, in trail order. */
     static void forEach(TrailScan scan, RowKeys keys, Consumer<Touch> taker) {
-        PerTable<Column[]> keyColumns = new PerTable<>(table -> table.isDefined() && keys.isUnique(table) ? keys.columns(table).toArray(new Column[0]) : new Column[0]);
+        PerTable<Column[]> keyColumns = new PerTable<>(table ->
+                table.isDefined() && keys.isUnique(table) ? keys.columns(table).toArray(new Column[0]) : new Column[0]);
         scan.run(() -> new Stretch(keyColumns, taker));
     }
 
@@ -105,7 +106,13 @@ record Touch(long place, long transaction, Operation operation, String table, lo
             }
             long salt = table.name().hashCode();
             boolean known = oldKey != NO_KEY && newKey != NO_KEY;
-            touches.add(new Touch(placeOf(change.seqno(), change.rba()), transaction, change.operation(), table.name(), known ? oldKey + salt : NO_KEY, known ? newKey + salt : NO_KEY));
+            touches.add(new Touch(
+                    placeOf(change.seqno(), change.rba()),
+                    transaction,
+                    change.operation(),
+                    table.name(),
+                    known ? oldKey + salt : NO_KEY,
+                    known ? newKey + salt : NO_KEY));
         }
 
         @Override

@@ -14,7 +14,6 @@ import io.ggtrail.format.table.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -32,7 +31,8 @@ final class ValueSearch {
     interface Relation {
 
         /** Null if rows of these two tables have no such tie. */
-        @Nullable Pairing between(Table own, Table other);
+        @Nullable
+        Pairing between(Table own, Table other);
 
         /** Whether the given change is taken with its old values. The others match by their old or their new ones. */
         boolean byOldValues();
@@ -49,13 +49,16 @@ final class ValueSearch {
         }
 
         boolean holds(Change given, boolean old, Change found) {
-            return holds(old ? given::lookupValue : given::value, found::value) || holds(old ? given::lookupValue : given::value, found::lookupValue);
+            return holds(old ? given::lookupValue : given::value, found::value)
+                    || holds(old ? given::lookupValue : given::value, found::lookupValue);
         }
 
         private boolean holds(Function<Column, Value> given, Function<Column, Value> found) {
             return IntStream.range(0, own.size()).allMatch(index -> {
                 String text = given.apply(own.get(index)).text();
-                return text != null && other.get(index).isEqual(text, found.apply(other.get(index)).text());
+                return text != null
+                        && other.get(index)
+                                .isEqual(text, found.apply(other.get(index)).text());
             });
         }
     }
@@ -69,7 +72,8 @@ final class ValueSearch {
     private final Map<Group, Queue<Probe>> probes = new ConcurrentHashMap<>();
 
     void add(Relation relation, Change change) {
-        given.computeIfAbsent(new Group(relation, change.table()), absent -> new ArrayList<>()).add(change);
+        given.computeIfAbsent(new Group(relation, change.table()), absent -> new ArrayList<>())
+                .add(change);
     }
 
     void run(TrailScan scan) {
@@ -80,10 +84,12 @@ final class ValueSearch {
     }
 
     /** After the run: what was kept for a given change, a list in trail order for each definition. Not yet confirmed by value. */
-    Map<Pairing, List<Change>> found(Relation relation, Change change) {
-        Map<Pairing, List<Change>> found = new IdentityHashMap<>();
+    List<Map.Entry<Pairing, List<Change>>> found(Relation relation, Change change) {
+        List<Map.Entry<Pairing, List<Change>>> found = new ArrayList<>();
         for (Probe probe : probes.getOrDefault(new Group(relation, change.table()), new ArrayDeque<>())) {
-            found.put(probe.pairing, probe.byPrint.getOrDefault(probe.pairing.print(change, relation.byOldValues()), List.of()));
+            found.add(Map.entry(
+                    probe.pairing,
+                    probe.byPrint.getOrDefault(probe.pairing.print(change, relation.byOldValues()), List.of())));
         }
         return found;
     }
@@ -94,9 +100,11 @@ final class ValueSearch {
             Pairing pairing = other.isDefined() ? group.relation.between(group.table, other) : null;
             if (pairing != null) {
                 Probe probe = new Probe(group.relation, pairing, new HashMap<>());
-                changes.forEach(change -> probe.byPrint.putIfAbsent(pairing.print(change, group.relation.byOldValues()), new ArrayList<>(0)));
+                changes.forEach(change -> probe.byPrint.putIfAbsent(
+                        pairing.print(change, group.relation.byOldValues()), new ArrayList<>(0)));
                 probe.byPrint.remove(Fingerprint.UNDECODABLE);
-                probes.computeIfAbsent(group, absent -> new ConcurrentLinkedQueue<>()).add(probe);
+                probes.computeIfAbsent(group, absent -> new ConcurrentLinkedQueue<>())
+                        .add(probe);
                 made.add(probe);
             }
         });

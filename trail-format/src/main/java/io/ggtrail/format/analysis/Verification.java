@@ -133,7 +133,10 @@ public final class Verification {
                         change.table().name(),
                         reason);
             } else if (!change.table().isDefined() && change.operation().hasRow()) {
-                undefined(change); } else { checkLengths(change); }
+                undefined(change);
+            } else {
+                checkLengths(change);
+            }
             if (change.transactionId() != lastTransaction) {
                 lastTransaction = change.transactionId();
                 checkTransaction(change);
@@ -141,18 +144,24 @@ public final class Verification {
         }
 
         private void checkLengths(ChangeCursor change) {
-    Image before = change.before();
-    Image after = change.after();
-    for (Column column : change.table().columns()) {
-        int length = Math.max(before == null ? 0 : before.valueLength(column), after == null ? 0 : after.valueLength(column));
-        if (length > column.longestValue()) {
-            found.add(new Problem(Problem.Kind.OVERLONG, change.position(), change.lastPosition(),
-                "the record at " + change.position() + " (" + change.table().name() + ") has " + length + " bytes in " + column.name() + ", whose definition allows " + column.longestValue()));
+            Image before = change.before();
+            Image after = change.after();
+            for (Column column : change.table().columns()) {
+                int length = Math.max(
+                        before == null ? 0 : before.valueLength(column), after == null ? 0 : after.valueLength(column));
+                if (length > column.longestValue()) {
+                    found.add(new Problem(
+                            Problem.Kind.OVERLONG,
+                            change.position(),
+                            change.lastPosition(),
+                            "the record at " + change.position() + " ("
+                                    + change.table().name() + ") has " + length + " bytes in " + column.name()
+                                    + ", whose definition allows " + column.longestValue()));
+                }
+            }
         }
-    }
-}
 
-private void undefined(ChangeCursor change) {
+        private void undefined(ChangeCursor change) {
             String reason = requireNonNull(change.table().whyUndefined());
             if (change.table().hasName()) {
                 noted.add(new Remark(Remark.Kind.NO_DEFINITION, null, reason));

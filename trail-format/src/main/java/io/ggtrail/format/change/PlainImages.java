@@ -16,9 +16,13 @@ final class PlainImages {
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
     /** For each column: the size that it must have, -1 if its value states that, or 0 if any will do; then its largest size. */
-private static final PerTable<int[]> LENGTH_RULES = new PerTable<>(table -> table.columns().stream().flatMapToInt(column -> IntStream.of(
-    column.width() > 0 ? Image.ENTRY_HEADER + column.width() : column.isLengthPrefixed() ? -1 : 0,
-    Image.ENTRY_HEADER + (column.isLengthPrefixed() ? Short.BYTES : 0) + Math.min(column.longestValue(), Character.MAX_VALUE))).toArray());
+    private static final PerTable<int[]> LENGTH_RULES = new PerTable<>(table -> table.columns().stream()
+            .flatMapToInt(column -> IntStream.of(
+                    column.width() > 0 ? Image.ENTRY_HEADER + column.width() : column.isLengthPrefixed() ? -1 : 0,
+                    Image.ENTRY_HEADER
+                            + (column.isLengthPrefixed() ? Short.BYTES : 0)
+                            + Math.min(column.longestValue(), Character.MAX_VALUE)))
+            .toArray());
 
     private final Survey survey;
     private final ByteBuffer bytes;
@@ -259,7 +263,10 @@ private static final PerTable<int[]> LENGTH_RULES = new PerTable<>(table -> tabl
         while (at < to) {
             long head = bytes.getLong(at);
             int index = Survey.u16(head >> 48, little);
-            if (2 * index >= rules.length) { return false; } int rule = rules[2 * index];
+            if (2 * index >= rules.length) {
+                return false;
+            }
+            int rule = rules[2 * index];
             int size = size(head);
             int expected = rule > 0 ? rule : rule < 0 ? Long.BYTES + Survey.u16(head, little) : size;
             int misfit = (size ^ expected) & ~(int) (short) (head >> 16);

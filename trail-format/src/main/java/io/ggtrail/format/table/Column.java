@@ -156,13 +156,13 @@ public final class Column {
     }
 
     /** The most bytes that its definition allows a text value; {@link Integer#MAX_VALUE} for other types and for LOBs. */
-public int longestValue() {
-    ColumnDefinition.Lengths lengths = definition.lengths();
-    int longest = Math.max(Math.max(lengths.internal(), lengths.external()), lengths.binary());
-    return kind.isText() && longest > 0 && !definition.isLong() ? longest : Integer.MAX_VALUE;
-}
+    public int longestValue() {
+        ColumnDefinition.Lengths lengths = definition.lengths();
+        int longest = Math.max(Math.max(lengths.internal(), lengths.external()), lengths.binary());
+        return kind.isText() && longest > 0 && !definition.isLong() ? longest : Integer.MAX_VALUE;
+    }
 
-/** The size of a binary integer or float; 0 for other types. */
+    /** The size of a binary integer or float; 0 for other types. */
     public int width() {
         return width;
     }

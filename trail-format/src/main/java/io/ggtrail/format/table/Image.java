@@ -250,15 +250,15 @@ public final class Image {
     }
 
     /** The bytes that a column's value takes, without its length prefix; 0 for NULL and for a column that is absent. */
-public int valueLength(Column column) {
-    if (!has(column) || isNull(column)) {
-        return 0;
+    public int valueLength(Column column) {
+        if (!has(column) || isNull(column)) {
+            return 0;
+        }
+        int entry = entries[column.index()];
+        return next(entry) - entry - ENTRY_HEADER - (column.isLengthPrefixed() ? Short.BYTES : 0);
     }
-    int entry = entries[column.index()];
-    return next(entry) - entry - ENTRY_HEADER - (column.isLengthPrefixed() ? Short.BYTES : 0);
-}
 
-/** The columns as they are stored, in order, as far as they tile. */
+    /** The columns as they are stored, in order, as far as they tile. */
     public List<Entry> entries() {
         List<Entry> stored = new ArrayList<>();
         for (int at = start; soundEnd(at) >= 0; at = next(at)) {

@@ -1,5 +1,6 @@
 package io.ggtrail.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -231,6 +232,23 @@ class MessagesTest {
         assertThat(explainFiles("a.rpt", noRow().replace("10:08", "09:08"), "a.dsc", discard("ABEND"))
                         .each("/finding"))
                 .containsExactly("lost-on-target", "repeat");
+    }
+
+    @Test
+    void theManualShowsTheStepsAsTheyArePrinted() throws IOException {
+        Path lab = Cli.ROOT.resolve("testdata/lab");
+        String printed = Cli.run(
+                        "explain",
+                        lab.resolve("REP1.rpt"),
+                        lab.resolve("info.txt"),
+                        "--trail",
+                        lab.resolve("dirdat/ea"))
+                .out();
+
+        assertThat(printed.lines().count()).isLessThan(40);
+        assertThat(Cli.ROOT.resolve("docs/abend.md"))
+                .content(UTF_8)
+                .contains(printed.substring(printed.indexOf("To get it running")));
     }
 
     @Test

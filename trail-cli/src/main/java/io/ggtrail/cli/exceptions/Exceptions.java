@@ -63,9 +63,10 @@ public record Exceptions(List<ExceptionRow> rows, Group group) {
         boolean both = row.isFromMessages() && earlierInInput.isFromMessages();
         LocalDateTime time = both ? ExceptionRow.localTime(row.text(Field.LOGGED)) : null;
         LocalDateTime other = both ? ExceptionRow.localTime(earlierInInput.text(Field.LOGGED)) : null;
-        return time != null && other != null && !time.equals(other)
-                ? time.isAfter(other)
-                : (row.isAbend() || !earlierInInput.isAbend());
+        if (time != null && other != null && !time.equals(other)) {
+            return time.isAfter(other);
+        }
+        return row.isAbend() || !earlierInInput.isAbend();
     }
 
     /** The index of the failure at which the process now stands still, or -1. */

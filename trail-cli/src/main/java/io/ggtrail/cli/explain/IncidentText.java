@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param evidence what shows that
  * @param certainty how sure it is
  * @param action the one thing to do
+ * @param listing for a stretch, the command that lists it
  */
 public record IncidentText(
         int number,
@@ -36,8 +37,8 @@ public record IncidentText(
         String headline,
         String evidence,
         String certainty,
-        String action) {
-
+        String action,
+        @Nullable String listing) {
     private static final int TABLES_NAMED = 3;
 
     static List<IncidentText> of(List<Incident> incidents, List<Explanation> all, Explainer.Given given) {
@@ -67,11 +68,12 @@ public record IncidentText(
         return members.stream().filter(Explanation::isRoot).findFirst().orElseThrow();
     }
 
-    /** SQL to find another writer, where one is suspected. */
+    /** For a stretch, the command that lists it. Else SQL to find another writer, where one is suspected. */
     List<Step> checks(RowKeys keys, Group group) {
-        return cause instanceof Incident.Stretch || cause instanceof Incident.BadLoad
-                ? List.of()
-                : Advice.toFindTheWriter(example(), keys, group);
+        if (listing != null) {
+            return List.of(Step.of("To list its changes:", listing));
+        }
+        return cause instanceof Incident.BadLoad ? List.of() : Advice.toFindTheWriter(example(), keys, group);
     }
 
     Map<String, @Nullable Object> json() {
@@ -88,7 +90,7 @@ public record IncidentText(
                 "explanation",
                 headline + " " + evidence + " " + certainty,
                 "action",
-                action,
+                listing == null ? action : action + " To list its changes: " + listing,
                 "from",
                 stretch == null ? null : stretch.first().position(),
                 "to",
@@ -150,8 +152,7 @@ public record IncidentText(
                                     ? "from the trail's start"
                                     : "from just after " + skipped.after())
                             + " to just before " + skipped.before() + ".",
-                    "Bring every row of that stretch up to date. Its updates and deletes were lost too, and raise no error. To list them: "
-                            + scan(skipped));
+                    "Bring every row of that stretch up to date. Its updates and deletes were lost too, and raise no error.");
         }
 
         private IncidentText replayed(Incident.ReplayedRange replayed) {
@@ -167,8 +168,7 @@ public record IncidentText(
                             ? "Certain: the copies have the same CSN and XID."
                             : "Very likely. The trail holds them once, so the Replicat was moved back, or a load already held them.",
                     "Find out when the " + (copies == null ? "Replicat" : "Extract or the pump")
-                            + " was repositioned. Updates were applied again without an error, so check the rows of "
-                            + scan(replayed));
+                            + " was repositioned. Updates were applied again without an error, so check their rows too.");
         }
 
         private IncidentText removed(Incident.RowsRemoved removed) {
@@ -207,7 +207,8 @@ public record IncidentText(
                                             + (followers == 1 ? "repeats or follows" : "repeat or follow")
                                             + " from others."),
                     certainty,
-                    action);
+                    action,
+                    cause instanceof Incident.Stretch stretch ? scan(stretch) : null);
         }
 
         private String named() {

@@ -1,6 +1,7 @@
 package io.ggtrail.cli.explain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -158,6 +159,9 @@ public final class TextReport {
             addWrapped("   Evidence: ", StringUtils.abbreviate(incident.evidence(), LONGEST_IN_SUMMARY));
             addWrapped("   How sure: ", incident.certainty());
             addWrapped("   Action:   ", incident.action());
+            if (incident.listing() != null) {
+                addLine("   To list:  ", requireNonNull(incident.listing()));
+            }
             if (text.chars().filter(next -> next == '\n').count() > room - (index == incidents.size() - 1 ? 0 : 2)) {
                 text.setLength(before);
                 List<IncidentText> rest = incidents.subList(index, incidents.size());

@@ -27,11 +27,11 @@ final class Timeline {
 
     private static final int MOST_BARS = 100;
     private static final int MOST_LANES = 8;
-    private static final int MOST_TICKS = 4;
+    private static final int MOST_TICKS = 5;
     private static final long DAY = 86_400;
     private static final long[] ROUND_SECONDS = {
-        1, 5, 10, 30, 60, 300, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600, DAY, 2 * DAY, 7 * DAY, 14 * DAY,
-        28 * DAY, 364 * DAY
+        1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600, 2 * 3600, 4 * 3600, 6 * 3600, 12 * 3600, DAY, 2 * DAY,
+        4 * DAY, 7 * DAY, 14 * DAY, 28 * DAY, 56 * DAY, 112 * DAY, 182 * DAY, 364 * DAY
     };
 
     private final List<IncidentText> incidents;
@@ -105,8 +105,11 @@ final class Timeline {
         if (bars < 2) {
             return null;
         }
-        List<Map<String, @Nullable Object>> lanes =
-                incidents.stream().limit(MOST_LANES).map(this::lane).toList();
+        List<Map<String, @Nullable Object>> lanes = incidents.stream()
+                .filter(incident -> incident.members().stream().anyMatch(each -> each.change() != null))
+                .limit(MOST_LANES)
+                .map(this::lane)
+                .toList();
         List<Map<String, @Nullable Object>> ticks = new ArrayList<>();
         long apart = roundAbove((bars * step + MOST_TICKS - 1) / MOST_TICKS);
         for (long second = start + Math.floorMod(-(start + offset), apart);
@@ -129,7 +132,7 @@ final class Timeline {
                 "step",
                 DurationFormatUtils.formatDurationWords(step * 1000, true, true),
                 "omitted",
-                incidents.size() > MOST_LANES);
+                incidents.size() > lanes.size());
     }
 
     private Map<String, @Nullable Object> lane(IncidentText incident) {

@@ -137,6 +137,9 @@ final class ExplainCommand extends Subcommand {
             }
             print(answer, given.keys(), report.shortfalls(), out, streams);
             files.commit();
+            if (format == Format.JSON || format == Format.CSV) {
+                answer.remarks().forEach(report::note);
+            }
             if (explanations.isEmpty()) {
                 streams.message("the input holds no exceptions");
             }

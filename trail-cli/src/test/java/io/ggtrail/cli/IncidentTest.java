@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -149,6 +150,43 @@ class IncidentTest {
                         .get("incidents")
                         .findValuesAsText("kind"))
                 .containsExactly("rows-added");
+    }
+
+    @Test
+    void aSteadyLossOfRowsNamesNoMoment() {
+        Staging staging = new Staging(folder);
+        Table table = staging.writer.table("S.T", Cli.ID);
+        for (int hour = 0; hour < 12; hour++) {
+            List<String> keys = IntStream.range(4 * hour, 4 * hour + 4)
+                    .mapToObj(id -> "ID=" + id)
+                    .toList();
+            keys.forEach(key -> staging.commit(Edit.update(table, key, key)));
+            keys.forEach(key -> staging.fail(1403, Edit.delete(table, key)));
+        }
+
+        assertThat(staging.run("explain", "--summary").out())
+                .contains("48 exceptions in 1 incident", "at many different times");
+    }
+
+    @Test
+    void twoSkipsWithLittleBetweenThemAreBothFound() {
+        Staging staging = new Staging(folder);
+        Table table = staging.writer.table("S.T", Cli.ID);
+        IntPredicate skipped = id -> (id >= 50 && id < 100) || (id >= 108 && id < 120);
+        IntStream.range(0, 200).forEach(id -> staging.commit(Edit.insert(table, "ID=" + id)));
+        for (int step = 0; step < 200; step++) {
+            int id = (55 + step * 7) % 200;
+            Position unused = skipped.test(id)
+                    ? staging.fail(1403, Edit.delete(table, "ID=" + id))
+                    : staging.commit(Edit.delete(table, "ID=" + id));
+        }
+
+        assertThat(staging.run("explain", "--summary --format json")
+                        .json()
+                        .get(0)
+                        .get("incidents")
+                        .findValuesAsText("kind"))
+                .containsExactly("skipped-range", "skipped-range");
     }
 
     @Test

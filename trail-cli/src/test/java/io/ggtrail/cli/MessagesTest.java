@@ -306,6 +306,59 @@ class MessagesTest {
         assertThat(mapped.get("steps").toString()).contains("by hand").doesNotContain("INSERT INTO");
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '~',
+            value = {
+                "MAP PDB1.YARD.*, TARGET YARD.*, COLMAP (USEDEFAULTS, LABEL = 'x');|false",
+                "INFO OGG-06510  Using the following key columns for target table YARD.CRATES: SITE, ID.|false",
+                "WARNING OGG-00869  OCI Error ORA-01403: no data found, SQL <UPDATE \"YARD\".\"CRATES\" SET \"LABEL\" = :a1 WHERE \"SITE\" = :b0>.|false",
+                "MAP PDB1.YARD.BOXES, TARGET YARD.BOXES, COLMAP (USEDEFAULTS, A = 1); MAP PDB1.YARD.CRATES, TARGET YARD.CRATES, COLMAP (USEDEFAULTS);|true",
+                "MAP PDB1.YARD.*, TARGET YARD.*, MAPEXCEPTION (TARGET GG.EXC, COLMAP (A = 1));|true",
+                "INFO OGG-06510  Using the following key columns for target table YARD.CRATES: ID.|true"
+            })
+    void aReportThatShowsColumnMappingGetsNoSql(String before, boolean getsSql) {
+        assertThat(explain(before + "\n\n" + noRow())
+                        .json()
+                        .get(0)
+                        .get("steps")
+                        .toString()
+                        .contains("INSERT INTO"))
+                .isEqualTo(getsSql);
+    }
+
+    @Test
+    void whatKeepsTheStepsAwayIsSaid() {
+        String restarted = noRow() + ABENDING + NOW + "INFO OGG-00996  REPLICAT REP1 started.\n";
+        assertThat(explain(
+                                restarted
+                                        + "2026-05-05 10:00:00  ERROR OGG-00664  OCI Error beginning session (status = 28001-ORA-28001: the password has expired).\n")
+                        .err())
+                .contains(
+                        "The last abend, at 2026-05-05 10:00:00, is not about a record: ORA-28001",
+                        "has been started again");
+        assertThat(explain(noRow() + info("RUNNING", at.get(0))).err()).contains("INFO shows the process running");
+        assertThat(explain(noRow() + NOW + "INFO OGG-02333  Reading ./zz000000000, current RBA "
+                                + at.get(2).rba())
+                        .err())
+                .contains("a trail named zz");
+        assertThat(explain(("REPLICAT REP1\n" + noRow()).replaceAll("(?m)^", "> "))
+                        .out())
+                .contains("START REPLICAT REP1")
+                .doesNotContain("> ");
+    }
+
+    @Test
+    void aRowThatCameBeyondTheCheckpointMayHaveBeenCommitted() {
+        assertThat(explain(discard("ABEND") + info("ABENDED", at.get(0)))
+                        .json()
+                        .get(0)
+                        .at("/steps/0")
+                        .toString())
+                .contains("integrated", "the insert at " + at.get(0), "SELECT 1, 'oak' FROM DUAL");
+    }
+
     @Test
     void theAuditPolicyLeavesTheReplicatOut() {
         assertThat(explain("REPLICAT REP1\nUSERID ggadmin@depot, PASSWORD ***\n" + noRow())

@@ -181,6 +181,20 @@ class RefusalTest {
     }
 
     @Test
+    void anUpdateOfARowThatTheOtherSiteDeletedNeedsTheRuleForAMissingRow() {
+        Staging peer = new Staging(folder.resolve("peer"));
+        peer.commit(Edit.delete(peer.writer.table("S.CUSTOMERS", Cli.ID), "ID=7"));
+        peer.writer.close();
+        Position update = staging.fail(1403, Edit.updateWithoutBefore(customers, "ID=7|CREDIT=12"));
+
+        assertThat(explain("--applied-through " + update, "--peer", folder.resolve("peer/aa"))
+                        .at("/steps/0")
+                        .toString())
+                .contains("UPDATEROWMISSING", "lacks columns")
+                .doesNotContain("ROWEXISTS");
+    }
+
+    @Test
     void damageGivesItsRangeAndTheWayPastItLast() {
         staging.commit(Edit.insert(orders, "ID=1|CUSTOMER_ID=7"));
         Position damage = staging.writer.writeBytes(new byte[40]);

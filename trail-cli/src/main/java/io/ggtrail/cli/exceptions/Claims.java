@@ -100,14 +100,6 @@ public record Claims(
         return requireNonNullElse(value.text(), "").getBytes(UTF_8).length > allowed;
     }
 
-    /** Whether the target's row has a column that the source's lacks, so that the Replicat maps columns. */
-    public boolean showColumnMapping(Table source) {
-        return keyOfTarget
-                && key != null
-                && source.isDefined()
-                && key.columns().stream().anyMatch(name -> source.column(name) == null);
-    }
-
     /** Whether there is anything to search a trail by. */
     public boolean isSearchable() {
         return key != null

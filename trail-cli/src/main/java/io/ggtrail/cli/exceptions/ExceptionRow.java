@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One failure that a Replicat logged. A value that cannot be read is named in {@link #flaws} and not used. */
@@ -97,6 +98,12 @@ public final class ExceptionRow {
                 CommitTime.of(text(Field.COMMIT_TIME)),
                 error(),
                 complaint());
+        if (flaws.isEmpty()
+                && !input.fromMessages()
+                && values.keySet().stream()
+                        .noneMatch(field -> field.locates() || field == Field.TABLE || field == Field.EITHER_TABLE)) {
+            flaws.add("nothing in this row places a record; if it is a total or a remark, remove it");
+        }
     }
 
     private void take(@Nullable Field field, String heading, String value) {
@@ -275,6 +282,19 @@ public final class ExceptionRow {
     /** False where the error shows that the target is another database. */
     public boolean isOfOracle() {
         return foreignError == 0 || values.getOrDefault(Field.MESSAGE, "").contains("ORA-");
+    }
+
+    /** Whether the input shows that the Replicat gives the target other columns or values than the source's. */
+    public boolean showsColumnMapping(Change change) {
+        Key key = claims.keyOfTarget() ? claims.key() : null;
+        String named = values.getOrDefault(Field.TARGET_COLUMNS, "") + ","
+                + ColumnMappings.columnsIn(values.getOrDefault(Field.MESSAGE, ""));
+        return values.containsKey(Field.COLMAP)
+                || claims.disagreement(change) != null
+                || Stream.concat(
+                                Stream.of(named.replace("\"", "").split(",", -1)),
+                                key == null ? Stream.empty() : key.columns().stream())
+                        .anyMatch(name -> !name.isBlank() && change.table().column(name.strip()) == null);
     }
 
     public boolean isFromMessages() {

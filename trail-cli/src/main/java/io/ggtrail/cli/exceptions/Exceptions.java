@@ -75,6 +75,11 @@ public record Exceptions(List<ExceptionRow> rows, Group group) {
         return last >= 0 && rows.get(last).isAbend() && !group.isRunning() ? last : -1;
     }
 
+    /** Whether some failure stopped the process, whether or not it still does. */
+    public boolean anyAbend() {
+        return rows.stream().anyMatch(row -> row.text(Field.OUTCOME) != null);
+    }
+
     /** With the position that the user found for the latest failure. */
     public Exceptions withLastAt(Position position) {
         int last = lastOf(rows);

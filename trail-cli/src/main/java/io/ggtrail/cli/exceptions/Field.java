@@ -43,6 +43,11 @@ public enum Field {
     /** A column, or {@link #UNNAMED}. */
     MISSING_KEY("MISSING_KEY"),
     CONSTRAINT("VIOLATED_CONSTRAINT"),
+    /** The two letters that start the names of the files which the process reads. */
+    TRAIL_NAME("TRAIL_PREFIX"),
+    /** Whether the table's MAP sets a column. */
+    COLMAP("HAS_COLMAP"),
+    TARGET_COLUMNS("TARGET_COLUMNS"),
     /** {@link #ABENDED} or {@link #RESTARTED}, if the process stopped for it. */
     OUTCOME("RUN_OUTCOME");
 

@@ -3,7 +3,9 @@ package io.ggtrail.cli.exceptions;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.Position;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param checkpoint what INFO showed
  * @param user its database user
  * @param operations its GROUPTRANSOPS
+ * @param remarks sentences about its run that belong to no exception
  */
 public record Group(
         @Nullable String name,
@@ -22,13 +25,24 @@ public record Group(
         @Nullable String status,
         @Nullable Position checkpoint,
         @Nullable String user,
-        @Nullable Long operations) {
+        @Nullable Long operations,
+        List<String> remarks) {
 
-    public static final Group UNKNOWN = named(null, false);
+    static final Group UNKNOWN = named(null, false);
 
     static Group named(@Nullable String name, boolean pump) {
         return new Group(
-                name == null || name.isEmpty() ? null : name.toUpperCase(Locale.ROOT), pump, null, null, null, null);
+                name == null || name.isEmpty() ? null : name.toUpperCase(Locale.ROOT),
+                pump,
+                null,
+                null,
+                null,
+                null,
+                List.of());
+    }
+
+    static Group remark(String name, String sentence) {
+        return new Group(name.isEmpty() ? null : name, false, null, null, null, null, List.of(sentence));
     }
 
     /** With what a later part of the input says. */
@@ -39,7 +53,10 @@ public record Group(
                 later.checkpoint != null ? later.status : status,
                 latest(checkpoint, later.checkpoint),
                 latest(user, later.user),
-                latest(operations, later.operations));
+                latest(operations, later.operations),
+                Stream.concat(remarks.stream(), later.remarks.stream())
+                        .distinct()
+                        .toList());
     }
 
     private static <T> @Nullable T latest(@Nullable T earlier, @Nullable T later) {

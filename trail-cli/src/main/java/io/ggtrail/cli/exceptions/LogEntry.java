@@ -28,9 +28,9 @@ record LogEntry(long line, String head, String text) {
             "\\d" + DIGIT + "{3}(?:\\n?-" + DIGIT + "{2}){2}[\\sT]{1,3}" + DIGIT + "{2}(?:\\n?:" + DIGIT
                     + "{2}){2}(?:\\n?\\." + DIGIT + "+)?(?:\\n?Z|\\n?[-+]" + DIGIT + "{2}\\n?:?" + DIGIT + "{2})?";
 
-    /** Mail quotes lines, and grep puts the file's name before them. */
+    /** grep puts the file's name before a line. */
     private static final Pattern START = Pattern.compile(
-            "^[> \\t]*+(?:[\\w./]++:(?=\\d{4}-))?(?:(?:" + TIME + "\\s*)?(?:" + anyOf("WARNING", "ERROR", "INFO")
+            "^[ \\t]*+(?:[\\w./]++:(?=\\d{4}-))?(?:(?:" + TIME + "\\s*)?(?:" + anyOf("WARNING", "ERROR", "INFO")
                     + "\\s*)?" + anyOf("OGG-") + DIGIT + "{5}|" + anyOf("Current time:") + "(?:\\s*" + TIME + ")?|"
                     + anyOf("REPLICAT ", "EXTRACT ") + "[\\w\\n]++\\s+" + anyOf("Last Started", "Initialized") + ")",
             Pattern.CASE_INSENSITIVE | Pattern.MULTILINE);
@@ -62,8 +62,10 @@ record LogEntry(long line, String head, String text) {
     }
 
     static List<LogEntry> split(TextFile file) {
-        // Text pasted from a ticket or a web page has no-break spaces.
-        List<String> lines = file.lines();
+        // Mail quotes its lines, and text pasted from a ticket or a web page has no-break spaces.
+        List<String> lines = file.lines().stream()
+                .map(line -> line.startsWith(">") ? line.replaceFirst("^(?:> ?)+", "") : line)
+                .toList();
         String text = String.join("\n", lines).replace('\u00a0', ' ');
         NavigableMap<Integer, Long> widths =
                 lines.stream().collect(Collectors.groupingBy(String::length, TreeMap::new, Collectors.counting()));

@@ -79,6 +79,7 @@ enum Message {
     RECOVERED(Role.PROCESS, 0, "recovered from error"),
     STOPPED(Role.PROCESS, 0, "{name_of} stopped normally"),
     STOP_COMMAND(Role.PROCESS, 0, "Command received from {state}: STOP"),
+    ALTERED(Role.PROCESS, 0, "OGG-06594"),
     STARTED(Role.PROCESS, 0, "OGG-00996"),
     PUMP_STARTED(Role.PROCESS, 0, "OGG-00993"),
 
@@ -191,7 +192,11 @@ enum Message {
 
     private static void addPosition(Field field, Map<Phrase.Slot, String> slots, Map<Field, String> facts) {
         Matcher file = FILE_NAME.matcher(slots.getOrDefault(Phrase.Slot.FILE, ""));
-        String seqno = file.find() ? file.group(2) : requireNonNull(slots.get(Phrase.Slot.SEQNO));
+        boolean named = file.find();
+        if (named) {
+            facts.putIfAbsent(Field.TRAIL_NAME, file.group(1));
+        }
+        String seqno = named ? file.group(2) : requireNonNull(slots.get(Phrase.Slot.SEQNO));
         Position position = Position.parse(seqno + ":" + slots.get(Phrase.Slot.RBA));
         if (field == Field.RBA) {
             facts.put(Field.SEQNO, Long.toString(position.seqno()));

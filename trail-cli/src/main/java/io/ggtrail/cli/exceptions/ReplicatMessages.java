@@ -40,6 +40,7 @@ final class ReplicatMessages {
     private final Map<String, LoggedFailure> openByProcess = new HashMap<>();
     private final Map<String, LoggedFailure> abendByProcess = new HashMap<>();
     private final List<Group> groups = new ArrayList<>();
+    private final ColumnMappings mappings = new ColumnMappings();
 
     /** The process that a report or a discard file is of. Each line of ggserr.log names its own. */
     private Group owner = Group.UNKNOWN;
@@ -49,6 +50,16 @@ final class ReplicatMessages {
     ReplicatMessages(TextFile file) {
         this.file = file;
         LogEntry.split(file).forEach(this::take);
+        failures.forEach(failure -> mappings.addTo(failure.facts));
+        abendByProcess.forEach((name, abend) -> {
+            if (!abend.isAboutTheTrail()) {
+                String time = abend.facts.get(Field.LOGGED);
+                groups.add(Group.remark(
+                        name,
+                        "The last abend" + (time == null ? "" : ", at " + time + ",") + " is not about a record: "
+                                + abend.facts.getOrDefault(Field.MESSAGE, "no message says why.")));
+            }
+        });
     }
 
     /** Whether the file is of this kind at all. */
@@ -77,6 +88,7 @@ final class ReplicatMessages {
                 || found.keySet().stream().anyMatch(message -> message.step > 0 || message.role == Message.Role.BOUND);
         String named = slot(found, Message.PARAMETER_FILE, Phrase.Slot.NAME_OF);
         Group process = named != null ? Group.named(named, capture) : owner;
+        mappings.read(entry);
         takeFailure(entry, found, process);
         takeOutcome(found, requireNonNullElse(process.name(), ""));
         if (named == null) {
@@ -110,6 +122,10 @@ final class ReplicatMessages {
                 .findFirst()
                 .orElse(0);
         describe(entry, fails, facts);
+        String columns = facts.containsKey(Field.OP) ? ColumnMappings.columnsIn(Phrase.unwrap(entry.text())) : "";
+        if (!columns.isEmpty()) {
+            facts.put(Field.TARGET_COLUMNS, columns);
+        }
         LoggedFailure failure = openByProcess.get(name);
         if (failure == null || !failure.goesOnWith(facts, step, fails)) {
             if (failure != null && failure.isOnlyABatch() && fails) {
@@ -175,8 +191,14 @@ final class ReplicatMessages {
         } else if (open != null && open.isOnlyABatch() && (stopped || found.containsKey(Message.RECOVERED))) {
             withdrawn.add(open);
         }
+        if (found.containsKey(Message.ALTERED)) {
+            groups.add(
+                    Group.remark(
+                            name,
+                            "The Replicat had been altered (OGG-06594). If it was moved back, that explains duplicates and missing rows alike, and it should be moved on and not repaired."));
+        }
         if (stopped) {
-            groups.add(new Group(name.isEmpty() ? null : name, false, "STOPPED", null, null, null));
+            groups.add(new Group(name.isEmpty() ? null : name, false, "STOPPED", null, null, null, List.of()));
         }
         if (stopped || started || found.containsKey(Message.ABENDING) || found.containsKey(Message.RECOVERED)) {
             openByProcess.remove(name);
@@ -215,7 +237,8 @@ final class ReplicatMessages {
                     info && status != null ? status.replace(" ", "").toUpperCase(Locale.ROOT) : null,
                     info ? Position.parse(requireNonNull(facts.get(Field.CHECKPOINT))) : null,
                     user,
-                    size == null ? null : Long.valueOf(size)));
+                    size == null ? null : Long.valueOf(size),
+                    List.of()));
         }
     }
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param abend the exception at which it stands still, if it does
  * @param steps how to get it running again
  * @param reach which files are at hand, as a sentence
+ * @param remarks sentences that belong to no one exception
  */
 public record Answer(
         List<Explanation> explanations,
@@ -27,7 +28,8 @@ public record Answer(
         @Nullable Checkpoint checkpoint,
         @Nullable Explanation abend,
         List<Step> steps,
-        String reach) {
+        String reach,
+        List<String> remarks) {
 
     /** Whether it is all about one failure, however often that was logged. */
     boolean isOneFailure() {

@@ -127,7 +127,27 @@ public final class Explainer {
                 checkpoint,
                 failure,
                 failure == null ? List.of() : new Restart(trail, given, input.group(), checkpoint, failure).steps(),
-                "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to " + start + ".");
+                "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to " + start + ".",
+                remarks(input, failure != null));
+    }
+
+    private List<String> remarks(Exceptions input, boolean standsStill) {
+        List<String> remarks = new ArrayList<>(input.group().remarks());
+        if (input.anyAbend() && !standsStill) {
+            remarks.add("No steps are given, since "
+                    + (input.group().isRunning()
+                            ? "INFO shows the process running. If that output is older than the abend, leave it out."
+                            : "the process has been started again, or has got past the failure."));
+        }
+        String own = trail.firstFile().baseName();
+        input.rows().stream()
+                .map(row -> row.text(Field.TRAIL_NAME))
+                .filter(name -> name != null && own.matches("..\\d{6}.*") && !own.startsWith(name))
+                .findFirst()
+                .ifPresent(name ->
+                        remarks.add("The messages are about a trail named " + name + ", and these files are named "
+                                + own.substring(0, 2) + ". Positions hold only in the process's own trail."));
+        return remarks;
     }
 
     private List<Placement> place(Exceptions input) {

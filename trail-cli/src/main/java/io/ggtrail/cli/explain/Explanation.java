@@ -48,6 +48,10 @@ public record Explanation(
         return placement.change();
     }
 
+    Explanation withStory(Story other) {
+        return new Explanation(number, row, placement, other, finding, root, incident, sentence, nextStep, notes);
+    }
+
     boolean isRoot() {
         return root == number;
     }

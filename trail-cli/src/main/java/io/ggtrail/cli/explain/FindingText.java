@@ -43,7 +43,7 @@ record FindingText(String sentence, String nextStep) {
                                 + ", so its history gives no cause.",
                         row.claims().error() == 0
                                 ? "Find the error in the Replicat's report or discard file, and add that to the input."
-                                : "Compare the row with the error's message and the target's constraints.");
+                                : "Act on the error's message. It may be about this row, as with a constraint or a trigger, or about the target itself, as with space or locks.");
             } else if (finding instanceof Finding.Replayed replayed) {
                 return new FindingText(
                         "The trail holds this transaction twice: the same change, with the same CSN and XID, was already sent at "

@@ -108,6 +108,8 @@ public final class HtmlReport {
                 !opening.shortfalls().isEmpty(),
                 "shortfalls",
                 opening.shortfalls(),
+                "warnings",
+                answer.remarks(),
                 "abend",
                 abend == null
                         ? null

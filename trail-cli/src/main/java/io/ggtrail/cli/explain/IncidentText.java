@@ -112,6 +112,13 @@ public record IncidentText(
                 return replayed(replayed);
             } else if (cause instanceof Incident.RowsRemoved removed) {
                 return removed(removed);
+            } else if (cause instanceof Incident.RowsRemovedOften often) {
+                return with(
+                        often.rows() + " rows of " + named() + " went missing on the target, at many different times.",
+                        "They failed on changes committed " + during(often.firstFailure(), often.lastFailure())
+                                + ". No one moment explains them: it takes about " + often.times() + ".",
+                        "Likely. A FILTER that left some inserts out would look alike.",
+                        "Look for something that keeps deleting, such as a job, an application or a trigger. Then put the rows back with --repair-sql.");
             } else if (cause instanceof Incident.RowsAdded added) {
                 return with(
                         "the target already had " + added.rows() + " rows of " + named()
@@ -163,7 +170,9 @@ public record IncidentText(
                             ? "In the trail, " + Evidence.of(copies) + "."
                             : replayed.failed() + " of the " + replayed.tried()
                                     + " inserts and deletes there that a second run would fail did fail, in " + named()
-                                    + ".",
+                                    + (replayed.failed() > members.size()
+                                            ? "; some are cascades or repeats in other incidents."
+                                            : "."),
                     copies != null
                             ? "Certain: the copies have the same CSN and XID."
                             : "Very likely. The trail holds them once, so the Replicat was moved back, or a load already held them.",
@@ -181,7 +190,7 @@ public record IncidentText(
                                 + first.position() + ").",
                         "The trail at hand shows no earlier change that reached any of them.",
                         "This proves little: they may have been deleted, or never loaded.",
-                        "Check the initial load and look for another writer; then put the rows back with --repair-sql.");
+                        "Check the initial load, and give its CSN with --instantiation; look for another writer; then put the rows back with --repair-sql.");
             }
             return with(
                     rows + " went missing on the target, and all could have gone " + during(lastGood, first) + ".",

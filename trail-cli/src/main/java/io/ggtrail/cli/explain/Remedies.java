@@ -13,6 +13,8 @@ import io.ggtrail.format.analysis.Failure;
 import io.ggtrail.format.analysis.Finding;
 import io.ggtrail.format.analysis.History;
 import io.ggtrail.format.analysis.KeyState;
+import io.ggtrail.format.analysis.Repair;
+import io.ggtrail.format.analysis.Repairs;
 import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
@@ -45,11 +47,8 @@ record Remedies(
                 return logKey(unlogged);
             } else if (finding instanceof Finding.ForeignKey family) {
                 return List.of(satisfyForeignKey(family));
-            } else if (finding instanceof Finding.Conflict) {
-                return List.of(Step.of(
-                        "Decide which site wins. Add one of these to this table's MAP, the first to keep this change or the second to keep the target's row, and the opposite on the other site:",
-                        conflictRule("OVERWRITE"),
-                        conflictRule("DISCARD")));
+            } else if (finding instanceof Finding.Conflict conflict) {
+                return List.of(resolve(conflict.rival()));
             } else if (finding instanceof Finding.TransientDuplicate) {
                 return List.of(Step.of(
                         "Add this parameter. Unless the Replicat is integrated, the target's key must also be DEFERRABLE:",
@@ -69,10 +68,22 @@ record Remedies(
         return requireNonNull(failure.change());
     }
 
-    private String conflictRule(String resolution) {
+    private Step resolve(@Nullable Change rival) {
         Operation operation = change().operation();
-        return "COMPARECOLS (ON UPDATE ALL, ON DELETE ALL), RESOLVECONFLICT (" + operation + "ROWEXISTS, (DEFAULT, "
-                + resolution + "))";
+        boolean gone = rival != null && rival.operation() == Operation.DELETE;
+        String rule = "COMPARECOLS (ON UPDATE ALL, ON DELETE ALL), RESOLVECONFLICT (" + operation
+                + (gone ? "ROWMISSING" : "ROWEXISTS") + ", (DEFAULT, %s))";
+        if (gone && operation == Operation.DELETE) {
+            return Step.of("Both sites deleted the row. Add this to the table's MAP:", rule.formatted("DISCARD"));
+        }
+        String caution = gone && !change().missing().isEmpty()
+                ? " The first inserts the row from this record, which lacks columns, so copy the row from the source instead."
+                : "";
+        return Step.of(
+                "Decide which site wins, and make the other site agree. Add one of these to this table's MAP: the first keeps this change, and the second leaves the target as it is."
+                        + caution,
+                rule.formatted("OVERWRITE"),
+                rule.formatted("DISCARD"));
     }
 
     private List<Step> repairRow(int error) throws Unwritable {
@@ -102,6 +113,13 @@ record Remedies(
         } else if (rolledBack && error == Failure.DUPLICATE) {
             return List.of(otherIndex());
         }
+        Story story = requireNonNull(failure.story());
+        if (error == Failure.NO_ROW
+                && story.isTraced()
+                && new Repairs(given.keys(), checkpoint.position()).ofMissingRow(story)
+                        instanceof Repair.NotYetMade later) {
+            return List.of(putBackBeyond(later.first()));
+        }
         RepairSql repairs = new RepairSql(trail, given.keys(), checkpoint.position(), given.instantiation());
         return error == Failure.NO_ROW ? List.of(putBack(repairs, checkpoint)) : clearTheWay(repairs);
     }
@@ -128,6 +146,29 @@ record Remedies(
                 "COMMIT;");
     }
 
+    /** Rolled back and applied again, that change would bring the row; so it was committed already, or never reaches the target. */
+    private Step putBackBeyond(Change made) {
+        Position start = change().transaction().start();
+        String cause = "The row comes from " + Evidence.of(made) + ", beyond the checkpoint. ";
+        if (!made.position().isBefore(start)) {
+            return Step.of(
+                    cause
+                            + "That is in this very transaction, so look for a FILTER, a MAP or a trigger that keeps it from the target.");
+        }
+        Story story = requireNonNull(new History(given.keys(), 1, start)
+                .trace(new TrailScan(trail, problem -> {}), List.of(change()))
+                .get(change().position()));
+        RepairSql.Script script =
+                new RepairSql(trail, given.keys(), start, given.instantiation()).of(failure.withStory(story));
+        return Step.of(
+                cause
+                        + "An integrated, parallel or coordinated Replicat may have committed that already, and won't apply it again; then put the row back as it stood at "
+                        + start + ". With any other, look for a FILTER or a MAP that keeps it from the target. "
+                        + howToRun(),
+                script.text(),
+                script.runs() ? "COMMIT;" : "");
+    }
+
     private String howToRun() {
         return (failure.row().isOfOracle() ? "" : "The SQL is Oracle's, so adapt it. ")
                 + "It assumes no column mapping, and no reverse Extract may capture it:";
@@ -142,7 +183,7 @@ record Remedies(
         return List.of(
                 Step.of(
                         "Look at the row in the way, and keep a copy. If it equals this row or a later version of it, the Replicat may have been moved back; then reposition it instead. If there is none, "
-                                + inOtherIndex() + ":",
+                                + inOtherIndex() + ", or the Replicat maps the key:",
                         repairs.zoneFor(change().table()),
                         "SELECT * FROM " + failure.targetInSql() + " WHERE " + condition + ";"),
                 Step.of(
@@ -153,13 +194,13 @@ record Remedies(
     }
 
     private Step otherIndex() {
-        return Step.of("The key is not in the way, so " + inOtherIndex() + ".");
+        return Step.of("The key is not in the way, so " + inOtherIndex()
+                + ". Mend the row that is in it, or drop that index if the source has none like it.");
     }
 
     private String inOtherIndex() {
         String constraint = failure.row().text(Field.CONSTRAINT);
-        return "the duplicate is in another unique index" + (constraint == null ? "" : ", " + constraint)
-                + ". Mend the row that is in it, or drop that index if the source has none like it";
+        return "the duplicate is in another unique index" + (constraint == null ? "" : " (" + constraint + ")");
     }
 
     private Step fitDefinition(@Nullable Complaint complaint) throws Unwritable {
@@ -232,6 +273,7 @@ record Remedies(
         String target = failure.row().text(Field.TARGET);
         // A parent's table on the target is known only where the names are the source's.
         if (!finding.parentMissing()
+                || failure.row().showsColumnMapping(own)
                 || checkpoint == null
                 || target == null
                 || !TableName.agree(Sql.table(Sql.asTyped(target)), own.table().name())) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.ggtrail.cli.exceptions.Claims;
 import io.ggtrail.cli.exceptions.Field;
 import io.ggtrail.cli.exceptions.Instantiation;
 import io.ggtrail.cli.io.Printable;
@@ -180,10 +179,9 @@ public final class RepairSql {
         refuseIf(
                 explanation.row().text(Field.TARGET) == null,
                 "the target table is unknown, as the exception doesn't name it");
-        Claims claims = explanation.row().claims();
         refuseIf(
-                claims.showColumnMapping(story.change().table()) || claims.disagreement(story.change()) != null,
-                "the Replicat's messages show other columns or another key than the source's, so it maps them");
+                explanation.row().showsColumnMapping(story.change()),
+                "the input shows that the Replicat maps this table's columns");
         refuseIf(
                 story.effect() != Effect.APPLIED && story.effect() != Effect.COPY,
                 "the record's transaction is not in the trail whole and in order");

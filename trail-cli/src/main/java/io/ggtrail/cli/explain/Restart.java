@@ -115,9 +115,10 @@ final class Restart {
                 .limit(KINDS_NAMED)
                 .map(kind -> kind.getValue() + " " + kind.getKey())
                 .collect(joining(", "));
-        String loss =
-                "Only as a last resort, skip the transaction. That loses " + Printable.count(ahead.total(), "change")
-                        + " (" + kinds + (ahead.counts().size() > KINDS_NAMED ? " and others" : "") + ")";
+        String loss = "Only as a last resort"
+                + (failure.finding() instanceof Finding.OtherError ? ", and if the error is about this row" : "")
+                + ", skip the transaction. That loses " + Printable.count(ahead.total(), "change") + " (" + kinds
+                + (ahead.counts().size() > KINDS_NAMED ? " and others" : "") + ")";
         Position start = failed.transaction().start();
         String skip = "START " + process + " SKIPTRANSACTION";
         if (checkpoint == null || !checkpoint.stated()) {
@@ -130,7 +131,7 @@ final class Restart {
         } else {
             steps.add(Step.of(
                     loss + ". The checkpoint is " + Printable.count(ahead.before(), "change")
-                            + " earlier, so SKIPTRANSACTION would now pass another transaction. Set GROUPTRANSOPS 1 without BATCHSQL, start it, and let it abend with its checkpoint at "
+                            + " earlier, so SKIPTRANSACTION would now pass another transaction. Set GROUPTRANSOPS 1 without BATCHSQL or parallel apply, start it, and let it abend with its checkpoint at "
                             + start + ". Then:",
                     skip));
         }

@@ -34,6 +34,7 @@ public final class TextReport {
 
     private static final int WIDTH = 120;
     private static final int SUMMARY_LINES = 60;
+    private static final int MOST_REMARKS = 4;
 
     /** A label's sentence is cut here in the summary, so that one incident cannot take its place. */
     private static final int LONGEST_IN_SUMMARY = 500;
@@ -112,7 +113,11 @@ public final class TextReport {
 
     public void writeSummary(Summary summary, List<String> shortfalls, OutputStream out) throws IOException {
         Opening opening = Opening.of(answer, shortfalls);
-        addShortfalls(opening);
+        addWarnings(opening);
+        writeRest(opening, summary, out);
+    }
+
+    private void writeRest(Opening opening, Summary summary, OutputStream out) throws IOException {
         addWrapped("", StringUtils.abbreviate(opening.headline(), LONGEST_IN_SUMMARY));
         String head = take();
         text.append('\n');
@@ -138,12 +143,15 @@ public final class TextReport {
         out.write((head + take() + foot).getBytes(UTF_8));
     }
 
-    private void addShortfalls(Opening opening) {
+    private void addWarnings(Opening opening) {
         List<String> reasons = opening.shortfalls();
         if (!reasons.isEmpty()) {
             addWrapped(
                     "Incomplete: ", StringUtils.abbreviate(String.join("; ", reasons), LONGEST_IN_SUMMARY / 2) + ".");
         }
+        answer.remarks().stream()
+                .limit(MOST_REMARKS)
+                .forEach(remark -> addWrapped("Note: ", StringUtils.abbreviate(remark, LONGEST_IN_SUMMARY)));
     }
 
     /** As many as fit, with room left to count the rest. */
@@ -179,8 +187,9 @@ public final class TextReport {
     /** The abend comes first, since it is what can't wait. One failure needs no summary. */
     public void write(Summary summary, List<String> shortfalls, OutputStream out) throws IOException {
         Explanation abend = answer.abend();
+        Opening opening = Opening.of(answer, shortfalls);
+        addWarnings(opening);
         if (answer.isOneFailure()) {
-            addShortfalls(Opening.of(answer, shortfalls));
             addChain(answer.explanations());
             if (abend == null) {
                 text.append('\n');
@@ -191,12 +200,11 @@ public final class TextReport {
             return;
         }
         if (abend != null) {
-            addShortfalls(Opening.of(answer, shortfalls));
             addChain(List.of(abend));
             addHeading("All exceptions");
             out.write(take().getBytes(UTF_8));
         }
-        writeSummary(summary, shortfalls, out);
+        writeRest(opening, summary, out);
         for (IncidentText incident : answer.incidents()) {
             addHeading("Incident " + incident.number() + ": " + incident.cause().kind());
             addWrapped("", incident.headline());

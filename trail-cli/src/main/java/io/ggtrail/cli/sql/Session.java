@@ -77,8 +77,8 @@ public final class Session {
     public String head() {
         return (container == null
                         ? ""
-                        : Sql.comment("The changes are from the container " + container
-                                + "; connect to the one that should get them."))
+                        : Sql.comment("The tables are named with the container " + container
+                                + "; connect to the one that should get the changes."))
                 + """
                 -- For SQL*Plus or SQLcl: it stops at the first error, and leaving the session commits nothing.
                 -- Values are plain ASCII. Only a table or column name beyond ASCII needs NLS_LANG=.AL32UTF8.

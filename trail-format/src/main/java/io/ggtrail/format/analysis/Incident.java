@@ -75,6 +75,14 @@ public record Incident(Cause cause, List<Integer> failures) {
      */
     public record RowsRemoved(@Nullable Change lastGood, Change firstFailure, int rows, int seen) implements Cause {}
 
+    /** Between these two failures that many rows were missing, which must have gone at that many different times or more. */
+    public record RowsRemovedOften(Change firstFailure, Change lastFailure, int rows, int times) implements Cause {
+        @Override
+        public String kind() {
+            return "rows-removed";
+        }
+    }
+
     /** Between these two failures, the target had that many rows that the trail never sent. */
     public record RowsAdded(Change firstFailure, Change lastFailure, int rows) implements Cause {}
 

@@ -310,6 +310,18 @@ public final class Incidents {
                     : last;
         };
         List<Removals.Span> spans = new ArrayList<>(Removals.of(requireNonNull(byDoubt.get(false)), lastGood));
+        List<Removals.Span> trickle = Removals.trickleAmong(spans);
+        if (!trickle.isEmpty()) {
+            List<Root> rows = trickle.stream()
+                    .flatMap(span -> span.rows.stream())
+                    .sorted(Comparator.comparingLong(Root::place))
+                    .toList();
+            add(
+                    new Incident.RowsRemovedOften(
+                            rows.get(0).change(), rows.get(rows.size() - 1).change(), rows.size(), trickle.size()),
+                    rows);
+            spans.removeAll(new HashSet<>(trickle));
+        }
         spans.sort(Comparator.comparingInt(span -> -span.rows.size()));
         for (Removals.Span span : spans) {
             if (span.rows.size() >= FEWEST_ROWS && !mayBeSkipped(span, skips)) {

@@ -36,7 +36,26 @@ final class Removals {
         }
     }
 
+    /** From this many spans on, they are no longer separate events, but for those that are many times the usual size. */
+    private static final int TRICKLE = 5;
+
+    private static final int STANDS_OUT = 10;
+
     private Removals() {}
+
+    /** The spans that are only the pieces into which a steady loss of rows falls. */
+    static List<Span> trickleAmong(List<Span> spans) {
+        int usual = spans.stream()
+                .mapToInt(span -> span.rows.size())
+                .sorted()
+                .skip(spans.size() / 2)
+                .findFirst()
+                .orElse(0);
+        List<Span> ordinary = spans.stream()
+                .filter(span -> span.rows.size() < STANDS_OUT * usual)
+                .toList();
+        return ordinary.size() < TRICKLE ? List.of() : ordinary;
+    }
 
     /**
      * Each table is taken by itself first, or one removal would claim the older rows of a later one in another table.

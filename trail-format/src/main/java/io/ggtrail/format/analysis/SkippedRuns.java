@@ -148,7 +148,7 @@ final class SkippedRuns implements Consumer<Touch> {
             known = found.size();
             markApplied(found);
             found = find(
-                    arrivals.stream().filter(row -> row.missing || row.applied).toList());
+                    arrivals.stream().filter(row -> row.missing || row.applied).toList(), found);
         }
         arrivals.stream().filter(row -> row.applied).forEach(row -> applied.add(row.place));
         return found;
@@ -174,9 +174,13 @@ final class SkippedRuns implements Consumer<Touch> {
         }
     }
 
-    private List<Found> find(List<Arrival> rows) {
+    /** The rows of a stretch that is known already say nothing of how often rows go missing beside another. */
+    private List<Found> find(List<Arrival> rows, List<Found> known) {
         Runs runs = new Runs(rows.stream()
-                .map(row -> new Runs.Sample(row.table, row.transaction, row.missing))
+                .map(row -> new Runs.Sample(
+                        row.table,
+                        row.transaction,
+                        row.missing && known.stream().noneMatch(run -> run.mayHold(row.place))))
                 .toList());
         IntUnaryOperator scores = index -> rows.get(index).applied ? -4 : 1;
         List<Found> found = new ArrayList<>();

@@ -131,7 +131,7 @@ public final class TrailFile {
     }
 
     /** The name without folders and without a compressor's suffix. */
-    String baseName() {
+    public String baseName() {
         int folders = Math.max(name.lastIndexOf('/'), name.lastIndexOf(File.separatorChar));
         return Compression.plainName(name.substring(folders + 1));
     }

@@ -41,6 +41,9 @@ public final class Compare {
         if (only.matcher("growth").find()) {
             new Growth(data.resolve("growth")).run();
         }
+        if (only.matcher("weekend").find()) {
+            Weekends.run(data.resolve("weekend"));
+        }
         Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrders.BIG, 4, FILE_BYTES);
         headline("big", big);
         headline(

@@ -37,7 +37,7 @@ final class ColumnMappings {
     /** Takes the parameters that a report repeats, and OGG-06510. */
     void read(LogEntry entry) {
         String text = entry.text().replace(String.valueOf(Phrase.FOLD), "");
-        if (StringUtils.containsIgnoreCase(text, "COLMAP")) {
+        if (text.toUpperCase(Locale.ROOT).contains("COLMAP")) {
             MAP.matcher(text.replaceAll("(?m)--.*$", ""))
                     .results()
                     .filter(map -> setsAColumn(map.group(2).toUpperCase(Locale.ROOT)))

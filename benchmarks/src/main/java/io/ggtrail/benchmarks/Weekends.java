@@ -1,0 +1,81 @@
+package io.ggtrail.benchmarks;
+
+import io.ggtrail.testdata.simulation.Weekend;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Times explain on simulated weekends of two sizes, and a browser on the report of the smaller. */
+final class Weekends {
+
+    private static final int SEED = 53;
+
+    /** Enough for about 10,000 exceptions. */
+    private static final int TRANSACTIONS = 76_000;
+
+    private Weekends() {}
+
+    static void run(Path folder) throws IOException, InterruptedException {
+        Path small = Files.createDirectories(folder.resolve("small"));
+        Path large = Files.createDirectories(folder.resolve("large"));
+        int few = new Weekend(SEED, TRANSACTIONS, small).failures().size();
+        int many = new Weekend(SEED, 10 * TRANSACTIONS, large).failures().size();
+        // The first run after a build makes the class-data archive.
+        Commands.seconds(explain(small, "--summary"));
+        for (String output : List.of("--summary", "--format=json", "--format=html")) {
+            print(
+                    "weekend: " + output + ", " + many + " exceptions",
+                    explain(large, output),
+                    few + " exceptions",
+                    explain(small, output));
+        }
+        Path report = small.resolve("report.html");
+        Commands.seconds(explain(small, "--format=html", "--force", "--output", report.toString()));
+        print(
+                "weekend: Chromium starts and draws the report of " + few,
+                browse(report.toUri().toString(), folder),
+                "an empty page",
+                browse("about:blank", folder));
+    }
+
+    private static void print(String work, List<String> command, String yardstick, List<String> beside)
+            throws IOException, InterruptedException {
+        Compare.print(work, Commands.seconds(command), yardstick, Commands.seconds(beside));
+        System.out.println(" | |");
+    }
+
+    private static List<String> explain(Path folder, String... options) {
+        return Stream.concat(
+                        Stream.of(
+                                "./ggtrail",
+                                "explain",
+                                folder.resolve("exceptions.csv").toString(),
+                                "--trail",
+                                folder.resolve("rt").toString()),
+                        Stream.of(options))
+                .toList();
+    }
+
+    private static List<String> browse(String address, Path folder) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                "chromium",
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--log-level=3",
+                "--user-data-dir=" + Files.createTempDirectory(folder, "profile"),
+                "--screenshot=" + folder.resolve("page.png"),
+                address));
+        if (System.getProperty("user.name").equals("root")) {
+            command.add(1, "--no-sandbox");
+        }
+        return command;
+    }
+}

@@ -13,8 +13,8 @@ final class Weekends {
 
     private static final int SEED = 53;
 
-    /** Enough for about 10,000 exceptions. */
-    private static final int TRANSACTIONS = 76_000;
+    /** Enough for more than 10,000 exceptions. */
+    private static final int TRANSACTIONS = 100_000;
 
     private Weekends() {}
 

@@ -21,6 +21,8 @@ public final class Compare {
     /** The launcher of another build, to time beside this one. */
     private static final @Nullable String BASELINE = System.getenv("GGTRAIL_BENCHMARK_BASELINE");
 
+    private static final String NO_BASELINE = " | |";
+
     private final Path data;
     private final Pattern only;
 
@@ -173,12 +175,11 @@ public final class Compare {
         double[] seconds = medians(runners, trail.files() == 4);
         double their = Arrays.stream(seconds, 1, yardsticks).min().orElseThrow();
         String label = yardstick.replaceAll(".* -n 1 | [A-Z].*", "") + (their < seconds[1] ? " --mmap" : "");
-        print(name + ": " + work, seconds[0], "`" + label + "`", their);
-        System.out.println(
-                BASELINE == null
-                        ? " | |"
+        System.out.println(cells(name + ": " + work, seconds[0], "`" + label + "`", their)
+                + (BASELINE == null
+                        ? NO_BASELINE
                         : String.format(
-                                Locale.ROOT, " %.3f | %.2f |", seconds[yardsticks], seconds[yardsticks] / seconds[0]));
+                                Locale.ROOT, " %.3f | %.2f |", seconds[yardsticks], seconds[yardsticks] / seconds[0])));
     }
 
     /** A first round warms the caches, and counts only if the job is too slow for another. */
@@ -203,9 +204,13 @@ public final class Compare {
                 : Arrays.stream(times).mapToDouble(Compare::median).toArray();
     }
 
-    /** The start of a line of the table. */
+    /** A line of the table, for work that is not timed against a baseline. */
     static void print(String work, double our, String yardstick, double their) {
-        System.out.printf(
+        System.out.println(cells(work, our, yardstick, their) + NO_BASELINE);
+    }
+
+    private static String cells(String work, double our, String yardstick, double their) {
+        return String.format(
                 Locale.ROOT,
                 "| %s | %.3f | %s | %.3f | %.2f | %.2f |",
                 work,

@@ -75,7 +75,6 @@ final class Growth {
                 large,
                 "10,000",
                 small);
-        System.out.println(" | |");
     }
 
     private double seconds(Crowd crowd, int count, Job job) throws IOException, InterruptedException {

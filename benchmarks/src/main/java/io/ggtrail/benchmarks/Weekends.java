@@ -1,5 +1,6 @@
 package io.ggtrail.benchmarks;
 
+import io.ggtrail.testdata.Chromium;
 import io.ggtrail.testdata.simulation.Weekend;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,7 +45,6 @@ final class Weekends {
     private static void print(String work, List<String> command, String yardstick, List<String> beside)
             throws IOException, InterruptedException {
         Compare.print(work, Commands.seconds(command), yardstick, Commands.seconds(beside));
-        System.out.println(" | |");
     }
 
     private static List<String> explain(Path folder, String... options) {
@@ -60,22 +60,13 @@ final class Weekends {
     }
 
     private static List<String> browse(String address, Path folder) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                "chromium",
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
+        List<String> command = new ArrayList<>(List.of("chromium"));
+        command.addAll(Chromium.headlessFlags());
+        command.addAll(List.of(
                 "--log-level=3",
                 "--user-data-dir=" + Files.createTempDirectory(folder, "profile"),
                 "--screenshot=" + folder.resolve("page.png"),
                 address));
-        if (System.getProperty("user.name").equals("root")) {
-            command.add(1, "--no-sandbox");
-        }
         return command;
     }
 }

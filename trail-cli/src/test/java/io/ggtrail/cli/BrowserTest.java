@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.write.Edit;
+import io.ggtrail.testdata.Chromium;
 import io.ggtrail.testdata.simulation.Weekend;
 import java.io.File;
 import java.io.IOException;
@@ -56,19 +57,8 @@ class BrowserTest {
                 "skipped: chromium and chromedriver are not on the PATH");
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium").orElseThrow())
-                .addArguments(
-                        "--headless",
-                        "--disable-gpu",
-                        "--disable-quic",
-                        "--no-first-run",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync",
-                        "--disable-dev-shm-usage");
-        // Chromium refuses to start its sandbox as root.
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
+                .addArguments(Chromium.headlessFlags())
+                .addArguments("--disable-dev-shm-usage");
         browser = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(onPath("chromedriver").orElseThrow())

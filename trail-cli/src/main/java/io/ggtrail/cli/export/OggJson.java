@@ -68,7 +68,8 @@ final class OggJson implements Export.Renderer {
         Image before = change.before();
         if (before != null || operation == Operation.UPDATE) {
             // Flink stops at an update that has no such field.
-            writeRow(BEFORE, change, column -> tellsOldValue(before, change, column) ? before : null);
+            boolean whole = before != null && isWhole(before, change);
+writeRow(BEFORE, change, column -> whole || tellsOldValue(before, change, column) ? before : null);
         }
         if (change.after() != null) {
             writeRow(AFTER, change, change::sourceOf);
@@ -79,7 +80,7 @@ final class OggJson implements Export.Renderer {
         List<Column> missing = change.missing();
         if (!missing.isEmpty()) {
             omissions.add(Omission.LACKS_COLUMNS, change, "it lacks " + missing.get(0));
-        } else if (before != null && before.size() > 0 && change.after() != null) {
+        } else if (before != null && before.size() > 0 && change.after() != null && !isWhole(before, change)) {
             checkWhole(before, change);
         }
     }
@@ -111,7 +112,11 @@ final class OggJson implements Export.Renderer {
         json.writeRawUTF8String(text.getBytes(ISO_8859_1), 0, text.length());
     }
 
-    /** A consumer retracts the row that the before image describes, with NULL for whatever that leaves out. */
+    private static boolean isWhole(Image image, ChangeView change) {
+    return image.size() == change.table().columns().size() && change.lobs() == null;
+}
+
+/** A consumer retracts the row that the before image describes, with NULL for whatever that leaves out. */
     private void checkWhole(Image before, ChangeView change) {
         for (Column column : change.table().columns()) {
             if (!tellsOldValue(before, change, column)) {
@@ -150,7 +155,7 @@ final class OggJson implements Export.Renderer {
         @Override
         public void number(Column column, byte[] ascii, int offset, int length) throws IOException {
             String stored = Printable.ascii(ascii, offset, length);
-            String canonical = column.kind().isBinaryInteger() ? stored : column.canonical(stored);
+String canonical = column.kind().isBinaryInteger() ? stored : column.canonical(stored);
             if (canonical == null) {
                 field(column).writeString(stored);
             } else {

@@ -1,5 +1,7 @@
 package io.ggtrail.cli.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HexFormat;
 
 /** Text that a terminal shows and doesn't obey. */
@@ -31,7 +33,12 @@ public final class Printable {
         return safe.toString();
     }
 
-    public static boolean isControl(int character) {
+    /** The same in UTF-8. */
+public static byte[] bytes(String text) {
+    return of(text).getBytes(UTF_8);
+}
+
+public static boolean isControl(int character) {
         return (character < ' ' || character > '~')
                 && (Character.isISOControl(character)
                         || (character >= 0x2028 && character <= 0x202e)

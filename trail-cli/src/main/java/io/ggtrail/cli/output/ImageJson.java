@@ -59,10 +59,13 @@ final class ImageJson implements Closeable {
         buffer.copyBytes(0, buffer.size(), out);
     }
 
-    /** The fields of two columns that were encoded, and of all between them. */
-    void copyFields(Column first, Column last, OutputStream out) throws IOException {
-        buffer.copyBytes(starts[first.index()], ends[last.index()], out);
+    /** Adds the fields of two columns that were encoded, and of all between them, to an open object. */
+void copyFields(int first, int last, OutputBuffer object) throws IOException {
+    if (object.size() > "{".length()) {
+        object.write(',');
     }
+    buffer.copyBytes(starts[first], ends[last], object);
+}
 
     @Override
     public void close() throws IOException {

@@ -1,5 +1,6 @@
 package io.ggtrail.cli.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +9,7 @@ import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.TableCache;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Markers;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.Value;
@@ -27,15 +29,20 @@ public final class RowText implements ValueVisitor<IOException> {
 
     private static final int DATE_LENGTH = 10;
 
-    /** Each column's {@code NAME=}. */
+    private static final byte[] WAS = Printable.bytes("  was ");
+private static final byte[] REST = Printable.bytes("  rest ");
+
+/** Each column's {@code |NAME=}. */
     private static final TableCache<byte[][]> LABELS = new TableCache<>(table -> table.columns().stream()
-            .map(column -> Printable.of(column.name() + "=").getBytes(UTF_8))
+            .map(column -> Printable.bytes("|" + column.name() + "="))
             .toArray(byte[][]::new));
 
     private final OutputStream out;
     private final Omissions omissions;
     private final char beforeTimeOfDay;
-    private @Nullable ChangeView change;
+    
+
+private @Nullable ChangeView change;
 
     private RowText(OutputStream out, Omissions omissions, char beforeTimeOfDay) {
         this.out = out;
@@ -91,40 +98,78 @@ public final class RowText implements ValueVisitor<IOException> {
         List<Column> columns = row.table().columns();
         byte[][] labels = LABELS.get(row.table());
         for (int index = 0; index < columns.size(); index++) {
-            writeLabel(columns.get(index), labels, index == 0);
-            RowColumns.visit(row, columns.get(index), this);
+            writeColumn(row, columns.get(index), labels, index == 0);
         }
     }
 
-    /** What an update's changed columns held, if it has any. */
-    void writeOldValues(ChangeView update) throws IOException {
-        change = update;
-        List<Column> columns = update.table().columns();
-        boolean first = true;
-        for (int index = 0; index < columns.size(); index++) {
-            Column column = columns.get(index);
-            if (update.differs(column)) {
-                if (first) {
-                    write("  was ");
-                }
-                writeLabel(column, LABELS.get(update.table()), first);
-                RowColumns.visitOld(update, column, this);
-                first = false;
+    /** The key; then for an update what it sets, what that was, and the rest; and for any other change the row. */
+void writeKeyFirst(ChangeView row) throws IOException {
+    change = row;
+    Table table = row.table();
+    byte[][] labels = LABELS.get(table);
+    List<Column> columns = table.columns();
+    List<Column> key = table.hasRealKey() ? table.keyColumns() : List.of();
+    List<Column> set = row.changedColumns();
+int written = 0;
+    for (int index = 0; index < key.size(); index++) {
+        writeColumn(row, key.get(index), labels, written++ == 0);
+    }
+    for (int index = 0; index < set.size(); index++) {
+        if (key.isEmpty() || !set.get(index).isKey()) {
+            writeColumn(row, set.get(index), labels, written++ == 0);
+        }
+    }
+    writeOldValues(row, set, labels);
+    boolean first = written == 0 || !set.isEmpty();
+    for (int index = 0, nextSet = 0; index < columns.size(); index++) {
+        Column column = columns.get(index);
+        if (nextSet < set.size() && set.get(nextSet).index() == index) {
+            nextSet++;
+        } else if (key.isEmpty() || !column.isKey()) {
+            if (first && written > 0) {
+                out.write(REST);
             }
+            writeColumn(row, column, labels, first);
+            first = false;
         }
     }
+}
 
-    private void writeLabel(Column column, byte[][] labels, boolean first) throws IOException {
-        if (!first) {
-            out.write('|');
+private void writeOldValues(ChangeView update, List<Column> set, byte[][] labels) throws IOException {
+    Image before = update.before();
+    boolean first = true;
+    for (int index = 0; before != null && index < set.size(); index++) {
+        Column column = set.get(index);
+        if (before.has(column)) {
+            if (first) {
+                out.write(WAS);
+            }
+            writeLabel(column, labels, first);
+            RowColumns.visitOld(update, column, this);
+            first = false;
         }
-        out.write(labels[column.index()]);
+    }
+}
+
+private void writeColumn(ChangeView row, Column column, byte[][] labels, boolean first) throws IOException {
+    writeLabel(column, labels, first);
+    RowColumns.visit(row, column, this);
+}
+
+private void writeLabel(Column column, byte[][] labels, boolean first) throws IOException {
+        byte[] label = labels[column.index()];
+int bar = first ? 1 : 0;
+out.write(label, bar, label.length - bar);
     }
 
     /** Any text, with its control characters spelled out. */
     void write(String text) throws IOException {
-        out.write(Printable.of(text).getBytes(UTF_8));
-    }
+        out.write(Printable.bytes(text));
+}
+
+void writeAscii(String text) throws IOException {
+    out.write(text.getBytes(ISO_8859_1));
+}
 
     @Override
     public void text(Column column, byte[] utf8, int offset, int length) throws IOException {

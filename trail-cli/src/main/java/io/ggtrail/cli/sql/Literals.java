@@ -65,10 +65,7 @@ final class Literals {
             return "DATE '" + text + "'";
         }
         int zone = zoneStart(text);
-        return "TIMESTAMP '"
-                + (zone == text.length()
-                        ? text
-                        : text.substring(0, zone) + " " + text.substring(zone).strip()) + "'";
+        return zone == text.length() ? "TIMESTAMP '" + text + "'" : "TIMESTAMP '" + text.substring(0, zone) + " " + text.substring(zone).strip() + "'";
     }
 
     /** Whether the text of a time names its zone. */
@@ -104,6 +101,9 @@ final class Literals {
 
     /** Runs of plain characters stay literals. SQL*Plus acts on an ampersand and on line ends, even inside quotes. */
     private static String pieces(String text, boolean national) {
+if (text.length() <= LINE && endOfPlain(text, 0, text.length()) == text.length()) {
+    return "'" + text.replace("'", "''") + "'";
+}
         StringBuilder sql = new StringBuilder(text.length() + 2);
         int lineStart = 0;
         for (int from = 0, to; from < text.length(); from = to) {
@@ -115,7 +115,7 @@ final class Literals {
             }
             to = isPlain(text.charAt(from)) ? appendPlain(text, from, sql) : appendEscaped(text, from, national, sql);
         }
-        return text.isEmpty() ? "''" : sql.toString();
+        return sql.toString();
     }
 
     private static boolean isPlain(char character) {

@@ -8,10 +8,13 @@ import io.ggtrail.cli.io.TableCache;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
+import io.ggtrail.format.table.Tables;
 import io.ggtrail.format.table.Value;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,9 @@ public final class Sql {
     private static final TableCache<AtomicReference<@Nullable Sql>> OF_TABLE =
             new TableCache<>(table -> new AtomicReference<>());
 
-    private final String name;
+    private static final Map<String, String> QUOTED = new ConcurrentHashMap<>();
+
+private final String name;
     private final List<Column> columns;
 
     /** Made when first needed, as only an insert fails on a name that cannot be quoted. A race makes it twice. */
@@ -111,7 +116,10 @@ public final class Sql {
 
     /** One line of comment in plain ASCII, whatever the text holds. */
     public static String comment(String text) {
-        String printable = Printable.of(text);
+        if (text.length() < Literals.LINE && Literals.endOfPlain(text, 0, text.length()) == text.length() && !text.endsWith("-") && !text.endsWith(";")) {
+    return "-- " + text + "\n";
+}
+String printable = Printable.of(text);
         int longest = Math.min(printable.length(), 4 * Literals.LINE - "-- ".length());
         int plain = Literals.endOfPlain(printable, 0, longest);
         StringBuilder safe = new StringBuilder(plain + 8).append("-- ").append(printable.substring(0, plain));
@@ -152,14 +160,22 @@ public final class Sql {
     }
 
     public static String identifier(String name) throws Unwritable {
-        boolean safe = !name.isEmpty() && name.length() <= Literals.LINE;
+        String known = QUOTED.get(name);
+if (known != null) {
+    return known;
+}
+boolean safe = !name.isEmpty() && name.length() <= Literals.LINE;
         for (int at = 0; safe && at < name.length(); at++) {
             safe = name.charAt(at) != '"' && name.charAt(at) != '&' && !Printable.isControl(name.charAt(at));
         }
         if (!safe) {
             throw new Unwritable("the name '" + name + "' cannot be quoted safely");
         }
-        return '"' + name + '"';
+        String quoted = '"' + name + '"';
+if (QUOTED.size() < Tables.MAX_TOTAL_COLUMNS) {
+    QUOTED.put(name, quoted);
+}
+return quoted;
     }
 
     private String names() throws Unwritable {
@@ -188,7 +204,10 @@ public final class Sql {
         if (listed.isEmpty()) {
             throw new Unwritable("the record has no columns for it");
         }
-        StringBuilder sql = new StringBuilder(Literals.LINE);
+        if (listed.size() == 1) {
+    return part.of(listed.get(0));
+}
+StringBuilder sql = new StringBuilder(Literals.LINE);
         int lineStart = 0;
         for (Column column : listed) {
             String next = part.of(column);

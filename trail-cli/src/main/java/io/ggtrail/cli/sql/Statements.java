@@ -76,8 +76,7 @@ final class Statements {
         if (change.lobs() != null) {
             throw new Unwritable("it has LOB fragments, whose layout is not published");
         }
-        List<Column> changed = new ArrayList<>(change.table().columns());
-        changed.removeIf(column -> !change.changes(column));
+        List<Column> changed = change.changedColumns();
         return changed.isEmpty() ? Sql.comment("no column changes") : sql.update(changed, to, condition);
     }
 
@@ -93,12 +92,17 @@ final class Statements {
     /** On the key, and with {@code wholeRow} on every other column that is known. */
     private String condition(Table table, Function<Column, Value> values, boolean wholeRow) throws Unwritable {
         List<Column> key = keys.columns(table);
-        List<Column> tested = new ArrayList<>(key);
-        for (Column column : wholeRow ? table.columns() : List.<Column>of()) {
-            if (!key.contains(column) && values.apply(column).isKnown()) {
-                tested.add(column);
-            }
-        }
-        return Sql.condition(tested, values);
+        if (!wholeRow) {
+    return Sql.condition(key, values);
+}
+List<Column> tested = new ArrayList<>(key);
+Value[] row = new Value[table.columns().size()];
+for (Column column : table.columns()) {
+    row[column.index()] = values.apply(column);
+    if (row[column.index()].isKnown() && !key.contains(column)) {
+        tested.add(column);
+    }
+}
+return Sql.condition(tested, column -> row[column.index()]);
     }
 }

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
-import java.io.ByteArrayOutputStream;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.io.Closeable;
-import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -29,8 +29,7 @@ final class StepSpool implements Closeable {
 
     private final FileChannel file;
     private final Deque<Integer> blockSizes = new ArrayDeque<>();
-    private final ByteArrayOutputStream block = new ByteArrayOutputStream();
-    private final DataOutputStream out = new DataOutputStream(block);
+    private final ByteBuf out = Unpooled.buffer();
     private final Map<String, Integer> nameIndexes = new HashMap<>();
     private final List<String> names = new ArrayList<>();
 
@@ -45,10 +44,12 @@ final class StepSpool implements Closeable {
     void add(Step step) {
         try {
             write(step);
-            if (block.size() >= BLOCK_BYTES) {
-                block.writeTo(Channels.newOutputStream(file));
-                blockSizes.push(block.size());
-                block.reset();
+            if (out.readableBytes() >= BLOCK_BYTES) {
+    blockSizes.push(out.readableBytes());
+    while (out.isReadable()) {
+        out.readBytes(file, out.readableBytes());
+    }
+    out.clear();
             }
         } catch (IOException failure) {
             throw new TrailException("cannot write to " + System.getProperty("java.io.tmpdir"), failure);
@@ -56,34 +57,40 @@ final class StepSpool implements Closeable {
     }
 
     void forEachBackwards(Consumer<Step> action) throws IOException {
-        readBackwards(block.toByteArray(), action);
+        readBackwards(action);
         long at = file.size();
         for (int size : blockSizes) {
             at -= size;
-            readBackwards(Channels.newInputStream(file.position(at)).readNBytes(size), action);
+            out.clear();
+while (out.writerIndex() < size) {
+    if (out.writeBytes(file, at + out.writerIndex(), size - out.writerIndex()) < 0) {
+        throw new EOFException("a temporary file was cut short");
+    }
+}
+readBackwards(action);
         }
     }
 
-    private void readBackwards(byte[] bytes, Consumer<Step> action) {
+    private void readBackwards(Consumer<Step> action) {
         Deque<Step> steps = new ArrayDeque<>();
-        for (ByteBuffer in = ByteBuffer.wrap(bytes); in.hasRemaining(); ) {
+        for (ByteBuffer in = out.nioBuffer(); in.hasRemaining(); ) {
             steps.push(read(in));
         }
         steps.forEach(action);
     }
 
-    private void write(Step step) throws IOException {
+    private void write(Step step) {
         write(step.position());
         write(step.transaction());
         out.writeInt(nameIndexes.computeIfAbsent(step.table(), name -> {
             names.add(name);
             return names.size() - 1;
         }));
-        out.write(step.effect.ordinal());
-        out.write(step.reach.ordinal());
+        out.writeByte(step.effect.ordinal());
+        out.writeByte(step.reach.ordinal());
         out.writeLong(step.oldKey);
         out.writeLong(step.newKey);
-        out.write(step.obstacle == null ? -1 : step.obstacle.kind().ordinal());
+        out.writeByte(step.obstacle == null ? -1 : step.obstacle.kind().ordinal());
         if (step.obstacle != null) {
             write(step.obstacle.position());
         }
@@ -111,7 +118,7 @@ final class StepSpool implements Closeable {
         return step;
     }
 
-    private void write(Position position) throws IOException {
+    private void write(Position position) {
         out.writeLong(position.seqno());
         out.writeLong(position.rba());
     }
@@ -120,10 +127,10 @@ final class StepSpool implements Closeable {
         return new Position(in.getLong(), in.getLong());
     }
 
-    private void write(byte @Nullable [] bytes) throws IOException {
+    private void write(byte @Nullable [] bytes) {
         out.writeInt(bytes == null ? -1 : bytes.length);
         if (bytes != null) {
-            out.write(bytes);
+            out.writeBytes(bytes);
         }
     }
 

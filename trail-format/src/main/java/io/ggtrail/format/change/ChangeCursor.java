@@ -334,7 +334,15 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
         return images.after;
     }
 
-    @Override
+    /** Exports ask this of every column, so it goes straight to the images. */
+@Override
+public @Nullable Image sourceOf(Column column) {
+    decode();
+    Image source = Images.sourceOf(images.before, images.after, column);
+    return joined.lobs != null && mayBeLob(column) ? null : source;
+}
+
+@Override
     public @Nullable Lobs lobs() {
         return joined.lobs;
     }

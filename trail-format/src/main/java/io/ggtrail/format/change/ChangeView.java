@@ -107,11 +107,7 @@ public sealed interface ChangeView permits Change, ChangeCursor {
      * the column's value.
      */
     default @Nullable Image sourceOf(Column column) {
-        Image after = after();
-        Image before = before();
-        Image source =
-                after != null && after.has(column) ? after : before != null && before.has(column) ? before : null;
-        return source == null || mayBeLob(column) ? null : source;
+        return mayBeLob(column) ? null : Images.sourceOf(before(), after(), column);
     }
 
     /** Whether the LOB fragments may hold this column: it is outside the key, and NULL or absent in the after image. */
@@ -175,7 +171,20 @@ public sealed interface ChangeView permits Change, ChangeCursor {
         return (before != null && before.has(column)) ? differs(column) : !column.isKey();
     }
 
-    default boolean changesKey() {
+    /** The columns for which {@link #changes} holds. */
+default List<Column> changedColumns() {
+    Image after = operation() == Operation.UPDATE ? after() : null;
+    List<Column> columns = table().columns();
+    List<Column> changed = new ArrayList<>(2);
+    for (int index = 0; after != null && index < after.columnCount(); index++) {
+        if (after.has(columns.get(index)) && changes(columns.get(index))) {
+            changed.add(columns.get(index));
+        }
+    }
+    return changed;
+}
+
+default boolean changesKey() {
         List<Column> keys = table().keyColumns();
         for (int index = 0; index < keys.size(); index++) {
             if (differs(keys.get(index))) {

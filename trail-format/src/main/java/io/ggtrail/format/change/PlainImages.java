@@ -61,15 +61,15 @@ final class PlainImages {
             int first = survey.first(entry);
             int prefix = Survey.lengthPrefix(survey.kind(entry));
             firstFrom = first + Survey.DATA + prefix;
-            firstTo = secondFrom = secondTo = survey.mainDataEnd(entry);
-            found = true;
-            if (prefix > 0) {
-                long stated = bytes.getLong(first + Survey.DATA);
-                int wide = littleLength ? Integer.reverseBytes((int) (stated >> 32)) : (int) (stated >> 32);
-                int length = prefix == Short.BYTES ? Survey.u16(stated >> 48, little) : wide;
-                found = length >= 0 && length <= secondTo - firstFrom;
-                firstTo = secondFrom = firstFrom + length;
-            } else if (survey.main(entry) != first) {
+            secondTo = survey.mainDataEnd(entry);
+long stated = bytes.getLong(first + Survey.DATA);
+int wide = littleLength ? Integer.reverseBytes((int) (stated >> 32)) : (int) (stated >> 32);
+int statedLength = prefix == Short.BYTES ? Survey.u16(stated >> 48, little) : wide;
+// Operations come at random, so a mask chooses between one image and two.
+int length = choose(-prefix >> 31, statedLength, secondTo - firstFrom);
+found = (length | (secondTo - firstFrom - length)) >= 0;
+firstTo = secondFrom = firstFrom + length;
+if (survey.main(entry) != first && prefix == 0) {
                 firstTo = survey.dataEnd(first);
                 secondFrom = survey.main(entry) + Survey.DATA;
             }
@@ -77,7 +77,11 @@ final class PlainImages {
         return found;
     }
 
-    /** Whether it has a before image with a column in it. */
+    private static int choose(int mask, int ifSet, int ifClear) {
+    return (ifSet & mask) | (ifClear & ~mask);
+}
+
+/** Whether it has a before image with a column in it. */
     boolean hasBefore(int entry) {
         int kind = survey.kind(entry);
         return aim(entry)
@@ -104,11 +108,15 @@ final class PlainImages {
     }
 
     long keptFingerprint(int entry, Table table, Column column) {
-        if (!locate(entry, column) || differs()) {
-            return Fingerprint.UNDECODABLE;
-        }
-        return hash(entry, table, column, inFirst == ABSENT ? inSecond : inFirst);
-    }
+        if (!aim(entry)) {
+    return Fingerprint.UNDECODABLE;
+}
+// A lone image is compared with itself, which is quicker than a branch.
+int two = (secondFrom - secondTo) >> 31;
+inFirst = find(column, firstFrom, firstTo);
+inSecond = find(column, choose(two, secondFrom, firstFrom), choose(two, secondTo, firstTo));
+return differs() ? Fingerprint.UNDECODABLE : hash(entry, table, column, inFirst == ABSENT ? inSecond : inFirst);
+}
 
     boolean mayAlter(int entry, Column column) {
         return !locate(entry, column) || differs();

@@ -1,6 +1,5 @@
 package io.ggtrail.format.table;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ggtrail.format.internal.Bytes;
@@ -15,13 +14,18 @@ final class ValueCopier implements ValueVisitor<RuntimeException> {
     }
 
     @Override
+public void printableAscii(Column column, byte[] ascii, int offset, int length) {
+    keep(Value.Type.TEXT, Bytes.ascii(ascii, offset, length));
+}
+
+@Override
     public void number(Column column, byte[] ascii, int offset, int length) {
-        keep(Value.Type.NUMBER, new String(ascii, offset, length, ISO_8859_1));
+        keep(Value.Type.NUMBER, Bytes.ascii(ascii, offset, length));
     }
 
     @Override
     public void time(Column column, byte[] ascii, int offset, int length) {
-        keep(Value.Type.TIME, new String(ascii, offset, length, ISO_8859_1));
+        keep(Value.Type.TIME, Bytes.ascii(ascii, offset, length));
     }
 
     @Override

@@ -26,8 +26,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        configurePicocli();
-        System.exit(run(
+        configureLibraries();
+System.exit(run(
                 new Streams(
                         System.in,
                         new FileOutputStream(FileDescriptor.out),
@@ -36,8 +36,10 @@ public final class Main {
                 args));
     }
 
-    /** Left alone, picocli loads java.sql and much of java.time to offer converters that no option needs. */
-    static void configurePicocli() {
+    static void configureLibraries() {
+    // Java 17 would write and load a class for the call that releases mappings, once it has made fifteen.
+    System.setProperty("sun.reflect.inflationThreshold", Integer.toString(Integer.MAX_VALUE));
+    // Left alone, picocli loads java.sql and much of java.time to offer converters that no option needs.
         System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
         System.setProperty("picocli.disable.closures", "true");
     }

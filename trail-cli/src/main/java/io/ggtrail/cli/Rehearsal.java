@@ -33,7 +33,8 @@ public final class Rehearsal {
             "show TRAIL --seqno 0 --rba RBA",
             "show TRAIL --at 0:RBA --format json --history --hex",
             "show TRAIL --at 0:RBA --format row-values",
-            "scan TRAIL --keys KEYS",
+            "scan TRAIL --key ID=7",
+"scan TRAIL --keys KEYS",
             "scan TRAIL --keys KEYS --format json",
             "scan TRAIL --table T --where ID>1 --key ID=7 --count",
             "scan TRAIL --format csv --limit 9",
@@ -76,7 +77,7 @@ public final class Rehearsal {
                 Long.toString(rba),
                 "0:RBA",
                 "0:" + rba);
-        Main.configurePicocli();
+        Main.configureLibraries();
         for (String command : COMMANDS) {
             InputStream typed = new ByteArrayInputStream("ghdr on;n 3;count".getBytes(UTF_8));
             Streams streams = new Streams(typed, OutputStream.nullOutputStream(), System.err, "");
@@ -116,7 +117,7 @@ public final class Rehearsal {
             long rba = 0;
             for (int id = 1; id <= 100; id++) {
                 String row = "ID=" + id + "|NOTE=é" + "x".repeat(3000) + "|PRICE=1.50|AT=2026-01-01 00:00:00";
-                rba = writer.begin(Integer.toString(id), "1.1." + id, Instant.EPOCH)
+                rba = writer.begin(Integer.toString(id), "1.1." + id, Instant.ofEpochSecond(id))
                         .commit(
                                 Edit.insert(table, row),
                                 Edit.update(table, row, "ID=" + id + "|PRICE=2|AT=2026-01-02 00:00:00"))

@@ -78,7 +78,10 @@ final class TransactionSizes {
         private TableStats.Part[] tables = new TableStats.Part[16];
         private int tableCount;
         private @Nullable Size toBeat = threshold;
-        private @Nullable Size current;
+        /** No transaction with fewer needs describing. */
+private long fewestChanges;
+
+private @Nullable Size current;
         private long id = -1;
         private long changes;
         private long bytes;
@@ -87,9 +90,12 @@ final class TransactionSizes {
         /** Whether this change makes its transaction one that needs {@link #describe}. Ask before adding it. */
         boolean mustDescribe(long transaction, long size) {
             long goesOn = same(transaction, id);
-            return transactions == 0
-                    || (beats((changes & goesOn) + 1, (bytes & goesOn) + size, toBeat)
-                            && (current == null || goesOn == 0));
+            long reached = (changes & goesOn) + 1;
+return reached >= fewestChanges && exceeds(reached, (bytes & goesOn) + size, goesOn == 0);
+}
+
+private boolean exceeds(long reachedChanges, long reachedBytes, boolean starts) {
+    return transactions == 0 || (beats(reachedChanges, reachedBytes, toBeat) && (current == null || starts));
         }
 
         /** All ones or all zeros. Transactions and tables change at random, so a branch on either would cost more than the rest. */
@@ -100,6 +106,7 @@ final class TransactionSizes {
 
         void describe(ChangeView change) {
             current = new Size(id, change.transaction(), change.time());
+fewestChanges = toBeat == null ? 0 : toBeat.changes;
         }
 
         void add(long transaction, long size, TableStats.Part table) {

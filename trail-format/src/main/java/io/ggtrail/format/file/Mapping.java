@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +41,8 @@ final class Mapping implements View {
     static boolean copy(FileChannel channel, long offset, byte[] into, int at, int length) {
         try (View view = of(channel, offset, length, "")) {
             if (view != null) {
-                ByteBuffer from = view.bytes().order(ByteOrder.nativeOrder());
-                ByteBuffer to = ByteBuffer.wrap(into, at, length).slice().order(ByteOrder.nativeOrder());
+                ByteBuffer from = view.bytes();
+                ByteBuffer to = ByteBuffer.wrap(into, at, length).slice();
                 for (int done = 0; done < length; done += PAGE) {
                     copyPage(from, to, Math.min(done, length - PAGE));
                 }

@@ -12,6 +12,7 @@ module io.ggtrail.format {
     exports io.ggtrail.format.file;
     exports io.ggtrail.format.record;
     exports io.ggtrail.format.scan;
+    exports io.ggtrail.format.spill;
     exports io.ggtrail.format.table;
     exports io.ggtrail.format.write;
 }

@@ -46,7 +46,10 @@ public final class Compare {
         if (only.matcher("weekend").find()) {
             Weekends.run(data.resolve("weekend"));
         }
-        Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrders.BIG, 4, FILE_BYTES);
+        if (only.matcher("ledger").find()) {
+    Ledgers.run(data.resolve("ledger"));
+}
+Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrders.BIG, 4, FILE_BYTES);
         headline("big", big);
         headline(
                 "little",
@@ -94,7 +97,9 @@ public final class Compare {
         time(name, trail, "one text key", "scan TRAIL --key CUST_CODE=KEY", "rg -aFc KEY FILES");
         time(name, trail, "stats", "stats TRAIL", oneKey);
         time(name, trail, "verify", "verify TRAIL", oneKey);
-        time(name, trail, "locate", "locate TRAIL --csn CSN", oneKey);
+        time(name, trail, "history of one key", "history TRAIL --table ORDERS --key ORDER_ID=ID", "scan TRAIL --key ORDER_ID=ID");
+time(name, trail, "diff", "diff TRAIL TRAIL", "verify TRAIL");
+time(name, trail, "locate", "locate TRAIL --csn CSN", oneKey);
         time(name, trail, "every change as JSON", "scan TRAIL --format json", oneKey);
         time(
                 name,
@@ -126,8 +131,7 @@ public final class Compare {
     private void shapes(String name, Generator trail) throws IOException, InterruptedException {
         List<String> jobs = new ArrayList<>(List.of(
                 "stats TRAIL",
-                "verify TRAIL",
-                "info TRAIL",
+                "verify TRAIL", "diff TRAIL TRAIL", "history TRAIL --keys KEYS", "info TRAIL",
                 "capture TRAIL",
                 "locate TRAIL --csn CSN",
                 "show TRAIL --at LAST --history",
@@ -183,7 +187,7 @@ public final class Compare {
     }
 
     /** A first round warms the caches, and counts only if the job is too slow for another. */
-    private static double[] medians(List<List<String>> commands, boolean headline)
+    static double[] medians(List<List<String>> commands, boolean headline)
             throws IOException, InterruptedException {
         double[] first = new double[commands.size()];
         for (int index = 0; index < first.length; index++) {

@@ -8,8 +8,8 @@ import io.ggtrail.cli.exceptions.ExceptionsDatabase;
 import io.ggtrail.cli.exceptions.ExceptionsInput;
 import io.ggtrail.cli.input.InputFiles;
 import io.ggtrail.cli.io.Streams;
+import io.ggtrail.cli.target.Database;
 import io.ggtrail.format.TrailException;
-import java.io.Console;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,8 +79,8 @@ final class ExceptionsOptions {
                 throw new TrailException("--jdbc needs either --table or --query, and no file");
             }
             return input.read(
-                    new ExceptionsDatabase(url, user, password()),
-                    query != null ? query : ExceptionsDatabase.queryOf(requireNonNull(table)));
+                    new ExceptionsDatabase(() -> new Database(requireNonNull(url), user, Database.password(PASSWORD_VARIABLE, user))),
+query != null ? query : ExceptionsDatabase.queryOf(requireNonNull(table)));
         }
         if (table != null || query != null || user != null) {
             throw new TrailException("--user, --table and --query go with --jdbc");
@@ -95,14 +95,5 @@ final class ExceptionsOptions {
                 files(streams));
     }
 
-    @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to tell that there is no terminal.
-    private @Nullable String password() {
-        String given = System.getenv(PASSWORD_VARIABLE);
-        if (given != null || user == null) {
-            return given;
-        }
-        Console console = System.console();
-        char[] typed = console == null ? null : console.readPassword("Password for %s: ", user);
-        return typed == null ? null : new String(typed);
-    }
+    
 }

@@ -11,11 +11,13 @@ import io.ggtrail.cli.explain.RepairSql;
 import io.ggtrail.cli.explain.Summary;
 import io.ggtrail.cli.explain.TextReport;
 import io.ggtrail.cli.io.OutputFiles;
+import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Progress;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.cli.output.Csv;
 import io.ggtrail.cli.output.Times;
+import io.ggtrail.cli.target.Target;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.analysis.Checkpoints;
 import io.ggtrail.format.analysis.RowKeys;
@@ -40,7 +42,8 @@ final class ExplainCommand extends Subcommand {
 
     private final ExceptionsOptions input = new ExceptionsOptions();
 
-    private Format format = Format.TEXT;
+    private final TargetOptions targetOptions = new TargetOptions();
+private Format format = Format.TEXT;
 
     private boolean summaryOnly;
     private @Nullable String instantiation;
@@ -69,6 +72,7 @@ final class ExplainCommand extends Subcommand {
                 "      --trail dirdat/ea");
         options.requiredPaths("--trail", "TRAIL", sources::add, TRAIL_HELP);
         input.declare(options);
+targetOptions.declare(options, "Look at each exception's row there too, read-only.");
         options.text(
                 "--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json, csv or html.");
         options.flag("--summary", () -> summaryOnly = true, "Print only what the exceptions show together.");
@@ -110,7 +114,8 @@ final class ExplainCommand extends Subcommand {
         List<Path> trailPaths = input.withoutInputFiles(sources);
         try (Trail trail = open(trailPaths);
                 Trail other = peer == null ? null : open(List.of(peer));
-                OutputFiles files = output.files(trail)) {
+                Target target = targetOptions.open(statedZone());
+OutputFiles files = output.files(trail)) {
             OutputStream out = output.stream(files, streams);
             OutputStream repairs = repairFile == null ? null : files.stream(repairFile);
             Position checkpoint =
@@ -123,7 +128,7 @@ final class ExplainCommand extends Subcommand {
                     other == null ? null : Progress.scan(other, Range.ALL, report, streams),
                     statedZone(),
                     historyLimit,
-                    inShell(trailPaths));
+                    Printable.inShell(trailPaths), target);
             Answer answer = new Explainer(trail, given, report, () -> Progress.scan(trail, Range.ALL, report, streams))
                     .explain(failingRecord == null ? exceptions : exceptions.withLastAt(Position.parse(failingRecord)));
             List<Explanation> explanations = answer.explanations();
@@ -148,13 +153,7 @@ final class ExplainCommand extends Subcommand {
         }
     }
 
-    /** The trail as a command that is printed should name it. */
-    private static String inShell(List<Path> trail) {
-        String name = trail.get(0).toString();
-        return trail.size() > 1
-                ? "TRAIL"
-                : name.matches("[\\w./:\\\\-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
-    }
+    
 
     private void print(Answer answer, RowKeys keys, List<String> shortfalls, OutputStream out, Streams streams)
             throws IOException {

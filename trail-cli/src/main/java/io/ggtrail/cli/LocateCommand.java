@@ -23,9 +23,11 @@ import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.TrailScan;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +48,9 @@ final class LocateCommand extends TrailCommand {
     private @Nullable String csn;
     private @Nullable String time;
     private @Nullable String after;
-    private String replicat = "<name>";
+    private @Nullable String checkpoint;
+private @Nullable Path checkpointTrail;
+private String replicat = "<name>";
 
     private Format format = Format.TEXT;
 
@@ -57,7 +61,8 @@ final class LocateCommand extends TrailCommand {
                 "Examples:",
                 "  ggtrail locate dirdat/ea --csn 3820378 --replicat REP1",
                 "  ggtrail locate dirdat/ea --time '2026-10-28 22:00' --zone Europe/Oslo",
-                "  ggtrail locate dirdat/ea --after 7:5310");
+                "  ggtrail locate dirdat/ea --after 7:5310",
+"  ggtrail locate dirdat/new --checkpoint 9:1956 --checkpoint-trail dirdat/old");
         super.declare(options);
         options.text("--csn", "CSN", typed -> csn = typed, "The first transaction with this CSN or a later one.");
         options.text(
@@ -70,23 +75,25 @@ final class LocateCommand extends TrailCommand {
                 "SEQNO:RBA",
                 typed -> after = typed,
                 "The one after the transaction that holds this position.");
-        options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put in the ALTER and START lines.");
+        options.text("--checkpoint", "SEQNO:RBA", typed -> checkpoint = typed, "The first that a Replicat with this checkpoint has not applied.");
+options.text("--checkpoint-trail", "OLD", typed -> checkpointTrail = Path.of(typed), "The trail that the checkpoint is in, if that is another.");
+options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put in the ALTER and START lines.");
         options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text or json.");
     }
 
     @Override
     int run(Streams streams) throws IOException {
         boolean json = format == Format.JSON;
-        if ((csn == null ? 0 : 1) + (time == null ? 0 : 1) + (after == null ? 0 : 1) != 1) {
-            throw new TrailException("locate needs exactly one of --csn, --time and --after");
-        }
+        if (Stream.of(csn, time, after, checkpoint).filter(Objects::nonNull).count() != 1) {
+    throw new TrailException("locate needs exactly one of --csn, --time, --after and --checkpoint");
+} else if (checkpointTrail != null && checkpoint == null) {
+    throw new TrailException("--checkpoint-trail goes with --checkpoint");
+}
         Report report = new Report(streams);
         try (Trail trail = openTrail()) {
             TrailScan scan = Progress.scan(trail, Range.ALL, report, streams);
             Locator.Skip skip = after == null ? null : Locator.after(scan, Position.parse(after), report);
-            List<Locator.Place> places = skip == null
-                    ? search(scan, report)
-                    : Stream.ofNullable(skip.next()).toList();
+            List<Locator.Place> places = skip != null ? Stream.ofNullable(skip.next()).toList() : checkpoint != null ? resume(scan, Position.parse(checkpoint), report, streams) : search(scan, report);
             if (skip != null) {
                 remark(skip, report);
             }
@@ -100,7 +107,7 @@ final class LocateCommand extends TrailCommand {
             }
             if (places.isEmpty()) {
                 streams.message(
-                        "no committed transaction " + (skip != null ? "follows that one yet" : "is at or past that")
+                        "no committed transaction " + (skip != null ? "follows that one yet" : checkpoint != null ? "is left to apply" : "is at or past that")
                                 + " in files " + trail.seqnoRanges());
             } else if (!json) {
                 streams.print(CONDITIONS);
@@ -113,7 +120,16 @@ final class LocateCommand extends TrailCommand {
         }
     }
 
-    private List<Locator.Place> search(TrailScan scan, Report report) {
+    private List<Locator.Place> resume(TrailScan scan, Position position, Report report, Streams streams) {
+    if (checkpointTrail == null) {
+        return new Resumption(scan, report).inOwnTrail(position);
+    }
+    try (Trail old = open(List.of(checkpointTrail))) {
+        return new Resumption(scan, report).from(Progress.scan(old, Range.ALL, report, streams), position);
+    }
+}
+
+private List<Locator.Place> search(TrailScan scan, Report report) {
         Locator.Search search = Locator.find(scan, target());
         List<Locator.Place> places = search.places();
         report.omissions().addUnjudged(search.unjudged());
@@ -153,7 +169,9 @@ final class LocateCommand extends TrailCommand {
         if (place.effect() == Effect.HALF) {
             report.incomplete("the end of the transaction at " + place.position()
                     + " is not in the trail, so a Replicat cannot apply it whole");
-        } else if (place.effect() == Effect.OPEN) {
+        } else if (place.effect() == Effect.LATE) {
+    report.note("the transaction at " + place.position() + " comes after work that the source committed later");
+} else if (place.effect() == Effect.OPEN) {
             report.note("the trail ends inside the transaction at " + place.position());
         }
     }

@@ -21,7 +21,7 @@ import picocli.CommandLine.ParameterException;
 /** Starts the one subcommand that is asked for, and turns every failure into a message and an exit status. */
 public final class Main {
     private static final List<String> COMMANDS =
-            List.of("show", "scan", "explain", "stats", "locate", "info", "verify", "logdump", "capture");
+            List.of("show", "scan", "history", "explain", "compare", "diff", "stats", "locate", "info", "verify", "logdump", "capture");
 
     private Main() {}
 
@@ -141,7 +141,10 @@ System.exit(run(
             case "show" -> new ShowCommand();
             case "scan" -> new ScanCommand();
             case "explain" -> new ExplainCommand();
-            case "stats" -> new StatsCommand();
+            case "history" -> new HistoryCommand();
+case "compare" -> new CompareCommand();
+case "diff" -> new DiffCommand();
+case "stats" -> new StatsCommand();
             case "locate" -> new LocateCommand();
             case "info" -> new InfoCommand();
             case "verify" -> new VerifyCommand();

@@ -42,7 +42,11 @@ public final class Rehearsal {
             "scan TRAIL --format ogg-json --limit 9",
             "scan TRAIL --format sql --limit 9",
             "scan TRAIL.gz --count",
-            "stats TRAIL",
+            "history TRAIL --table T --key ID=7",
+"history TRAIL --table T --key ID=7 --as-of-csn 9 --format json",
+"diff TRAIL TRAIL",
+"compare TRAIL --applied-through END --target-csv KEYS",
+"stats TRAIL",
             "verify TRAIL",
             "info TRAIL",
             "locate TRAIL --csn 9",
@@ -52,7 +56,7 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     /** The one argument is an empty folder to work in. */
-    public static void main(String[] args) throws IOException, ClassNotFoundException, URISyntaxException {
+    public static void main(String[] args) throws IOException, URISyntaxException {
         Path folder = Path.of(args[0]);
         Path trail = folder.resolve("rh");
         long rba = writeTrail(trail);
@@ -75,6 +79,7 @@ public final class Rehearsal {
                 exceptions.toString(),
                 "RBA",
                 Long.toString(rba),
+"END", "0:" + Files.size(folder.resolve("rh000000000")),
                 "0:RBA",
                 "0:" + rba);
         Main.configureLibraries();
@@ -89,23 +94,32 @@ public final class Rehearsal {
         }
         loadJarOf(Main.class);
         loadJarOf(TrailWriter.class);
+loadJarOf(org.postgresql.Driver.class);
     }
 
     /** The first class that the archive lacks makes the JVM open every jar, which adds a tenth to a show. */
-    private static void loadJarOf(Class<?> member) throws IOException, ClassNotFoundException, URISyntaxException {
+    private static void loadJarOf(Class<?> member) throws IOException, URISyntaxException {
         Path path = Path.of(
                 member.getProtectionDomain().getCodeSource().getLocation().toURI());
         try (JarFile jar = new JarFile(path.toFile())) {
             for (JarEntry entry : Collections.list(jar.entries())) {
                 String name = entry.getName();
                 if (name.endsWith(".class") && !name.endsWith("-info.class")) {
-                    Class.forName(name.replace(".class", "").replace('/', '.'), false, member.getClassLoader());
+                    load(name.replace(".class", "").replace('/', '.'), member.getClassLoader());
                 }
             }
         }
     }
 
-    /** Large enough to be mapped and scanned in parallel. Returns the RBA of an update. */
+    private static void load(String name, ClassLoader loader) {
+    try {
+        Class.forName(name, false, loader);
+    } catch (ClassNotFoundException | LinkageError forAnotherPlatform) {
+        // No command can load it either.
+    }
+}
+
+/** Large enough to be mapped and scanned in parallel. Returns the RBA of an update. */
     private static long writeTrail(Path prefix) {
         try (TrailWriter writer = new TrailWriter(prefix, 0, ByteOrders.BIG)) {
             Table table = writer.table(

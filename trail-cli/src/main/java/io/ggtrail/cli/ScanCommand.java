@@ -1,33 +1,36 @@
 package io.ggtrail.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.export.Batches;
 import io.ggtrail.cli.export.CsvExport;
 import io.ggtrail.cli.export.CsvLayouts;
 import io.ggtrail.cli.export.Export;
 import io.ggtrail.cli.export.LineExport;
+import io.ggtrail.cli.export.SelectedColumns;
 import io.ggtrail.cli.io.OutputFiles;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.sql.SqlScript;
+import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.analysis.Replay;
 import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.analysis.Scope;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Key;
+import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.scan.WholeTransactions;
 import io.ggtrail.format.write.SliceWriter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 final class ScanCommand extends TrailCommand {
@@ -52,6 +55,7 @@ final class ScanCommand extends TrailCommand {
     private boolean count;
     private boolean unmatched;
     private boolean follow;
+private boolean wholeTransactions;
 
     private final OutputOptions output = new OutputOptions();
 
@@ -82,7 +86,8 @@ final class ScanCommand extends TrailCommand {
                 "--unmatched",
                 () -> unmatched = true,
                 "Print the keys that matched no change, instead of the changes.");
-        options.flag("--follow", () -> follow = true, "At the end of the trail, wait for more.");
+        options.flag("--whole-transactions", () -> wholeTransactions = true, "Print every change of each transaction in which one matches.");
+options.flag("--follow", () -> follow = true, "At the end of the trail, wait for more.");
         output.declare(options);
         keyOptions.declare(options);
     }
@@ -94,18 +99,30 @@ final class ScanCommand extends TrailCommand {
             throw new TrailException(
                     "--follow never ends, so it cannot go with --count, --unmatched, --output, undo-sql or trail");
         }
-        try (Trail trail = openTrail()) {
-            return choice.answer(trail, streams, statedZone(), !follow, this::answer);
-        }
-    }
+        if (wholeTransactions && (follow || unmatched)) {
+    throw new TrailException("--whole-transactions cannot go with --follow or --unmatched");
+}
+try (Trail trail = openTrail()) {
+    return choice.answer(trail, streams, statedZone(), !follow, query -> wholeTransactions ? answerWhole(query) : answer(query, choice.limit()));
+}
+}
 
-    private int answer(Query query) throws IOException {
+/** The limit counts the matches, so that it cuts no transaction. */
+private int answerWhole(Query query) throws IOException {
+    WholeTransactions whole = new WholeTransactions(query.selection(), choice.limit(), query.report().omissions()::addUnjudged);
+    query.requireSense(whole.find(query.scan()));
+    Position nowhere = new Position(query.trail().firstFile().seqno(), 0);
+    Range range = requireNonNullElse(whole.range(query.trail()), new Range(nowhere, nowhere));
+    return answer(new Query(query.trail(), whole.selection(), range, query.keyFiles(), query.streams(), query.report()), Long.MAX_VALUE);
+}
+
+    private int answer(Query query, long limit) throws IOException {
         Trail trail = query.trail();
         Selection selection = query.selection();
         Streams streams = query.streams();
         Report report = query.report();
         try (OutputFiles files = output.files(trail)) {
-            Batches batches = new Batches(selection, report, choice.limit());
+            Batches batches = new Batches(selection, report, limit);
             TrailScan scan = query.scan();
             if (count || unmatched) {
                 OutputStream out = output.stream(files, streams);
@@ -118,14 +135,14 @@ final class ScanCommand extends TrailCommand {
                     slice.finish();
                 }
             } else if (format == Format.SQL || format == Format.UNDO_SQL) {
-                boolean found = writeSql(query, scan, output.stream(files, streams));
+                boolean found = writeSql(query, scan, limit, output.stream(files, streams));
                 files.commit();
                 return report.finish(trail, found);
             } else if (follow) {
-                Export export = export(files, streams);
+                Export export = export(query, limit, files);
                 scan.onProgress(bytes -> {}).follow(() -> batches.rendering(export), () -> pause(query));
             } else {
-                Export export = export(files, streams);
+                Export export = export(query, limit, files);
                 query.requireSense(scan.run(() -> batches.rendering(export)));
             }
             files.commit();
@@ -135,10 +152,10 @@ final class ScanCommand extends TrailCommand {
     }
 
     /** Returns whether the script has any change. */
-    private boolean writeSql(Query query, TrailScan scan, OutputStream out) throws IOException {
+    private boolean writeSql(Query query, TrailScan scan, long limit, OutputStream out) throws IOException {
         Report report = query.report();
         boolean undo = format == Format.UNDO_SQL;
-        Scope scope = new Scope(scan, query.selection(), choice.limit(), undo);
+        Scope scope = new Scope(scan, query.selection(), limit, undo);
         RowKeys keys = keyOptions.keys();
         keyOptions.requireTablesIn(scan.trail());
         SqlScript script = new SqlScript(scan, scope, keys, undo, zone(), report.omissions(), out);
@@ -185,22 +202,18 @@ final class ScanCommand extends TrailCommand {
         return new SliceWriter(trail, files.stream(output.path));
     }
 
-    private Export export(OutputFiles files, Streams streams) {
-        if (format == Format.CSV || format == Format.CHANGE_TABLE) {
-            Path path = output.path;
-            boolean folder = path != null
-                    && (Files.isDirectory(path)
-                            || !path.toString().toLowerCase(Locale.ROOT).endsWith(".csv"));
-            return new CsvExport(
-                    format == Format.CSV ? CsvLayouts.ROWS : CsvLayouts.CHANGE_TABLE,
-                    output.csvStyle(streams),
-                    zone(),
-                    path != null && folder
-                            ? CsvExport.folder(path, files)
-                            : CsvExport.oneTable(output.stream(files, streams)));
-        }
-        OutputStream out = output.stream(files, streams);
-        return switch (format) {
+    private Export export(Query query, long limit, OutputFiles files) {
+Streams streams = query.streams();
+if (format == Format.CSV || format == Format.CHANGE_TABLE) {
+    return new CsvExport(
+            format == Format.CSV ? CsvLayouts.ROWS : CsvLayouts.CHANGE_TABLE,
+            output.csvStyle(streams),
+            zone(),
+            CsvExport.to(output.path, files, () -> output.stream(files, streams)),
+            follow || CsvExport.isFolder(output.path) ? Map.of() : SelectedColumns.of(query.scan(), query.selection(), limit));
+}
+OutputStream out = output.stream(files, streams);
+return switch (format) {
             case JSON -> LineExport.json(out, zone());
             case ROW_VALUES -> LineExport.rowValues(out);
             case OGG_JSON -> LineExport.oggJson(out);

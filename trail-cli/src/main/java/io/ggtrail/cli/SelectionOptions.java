@@ -37,24 +37,27 @@ final class SelectionOptions {
     private @Nullable String until;
     private @Nullable String afterCsn;
     private @Nullable String toCsn;
-    private final List<String> xids = new ArrayList<>();
+    private final List<String> csns = new ArrayList<>();
+private final List<String> xids = new ArrayList<>();
     private final List<String> rowids = new ArrayList<>();
     private @Nullable String limit;
 
-    void declare(Options options) {
-        options.texts(
-                "--table", "PATTERN", tables::add, "ORDERS, SALES.ORDERS or SALES.*; any letter case unless quoted.");
-        options.texts("--op", "OP", operations::add, "insert, update, delete, upsert, truncate or ddl.");
-        options.texts("--key", "KEY", typedKeys::add, "ID=9005, or A=1|B=x for a composite key.");
-        options.texts(
-                "--keys",
-                "FILE",
-                typed -> keyFiles.add(Path.of(typed)),
-                "Keys: a table (text or .xlsx) under its columns' names, A=1|B=x on each line, or bare values.");
-        options.text(
-                "--encoding", "NAME", typed -> encoding = typed, "Of the --keys files, " + InputFiles.ENCODING_HELP);
-        options.texts(
-                "--where",
+    /** Only those that choose rows. */
+void declareRows(Options options) {
+    options.texts("--table", "PATTERN", tables::add, "ORDERS, SALES.ORDERS or SALES.*; any letter case unless quoted.");
+    options.texts("--key", "KEY", typedKeys::add, "ID=9005, or A=1|B=x for a composite key.");
+    options.texts("--keys", "FILE", typed -> keyFiles.add(Path.of(typed)), "Keys: a table (text or .xlsx) under its columns' names, A=1|B=x on each line, or bare values.");
+    options.text("--encoding", "NAME", typed -> encoding = typed, "Of the --keys files, " + InputFiles.ENCODING_HELP);
+}
+
+boolean choosesRows() {
+    return !tables.isEmpty() || !typedKeys.isEmpty() || !keyFiles.isEmpty();
+}
+
+void declare(Options options) {
+    declareRows(options);
+    options.texts("--op", "OP", operations::add, "insert, update, delete, upsert, truncate or ddl.");
+    options.texts("--where",
                 "TEST",
                 conditions::add,
                 "COL=VALUE on the rebuilt row; also !=, <, <=, >, >=, IS NULL, IS NOT NULL.");
@@ -74,7 +77,8 @@ final class SelectionOptions {
                 "Committed at or before this time, or by the end of this date.");
         options.text("--after-csn", "CSN", typed -> afterCsn = typed, "With a CSN above this one.");
         options.text("--to-csn", "CSN", typed -> toCsn = typed, "With a CSN up to and including this one.");
-        options.texts("--xid", "XID", xids::add, "In this transaction.");
+        options.texts("--csn", "CSN", csns::add, "With this CSN.");
+options.texts("--xid", "XID", xids::add, "In this transaction.");
         options.texts("--rowid", "ROWID", rowids::add, "With this source ROWID.");
         options.text("--limit", "N", typed -> limit = typed, "Stop after this many changes.");
     }
@@ -114,7 +118,8 @@ final class SelectionOptions {
         conditions.forEach(selection::where);
         changed.forEach(selection::changed);
         texts.forEach(selection::contains);
-        xids.forEach(selection::xid);
+        csns.forEach(selection::csn);
+xids.forEach(selection::xid);
         rowids.forEach(selection::rowid);
         if (since != null) {
             selection.since(TypedTime.parse(since, zone));

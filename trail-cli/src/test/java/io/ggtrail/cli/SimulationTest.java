@@ -9,7 +9,6 @@ import io.ggtrail.testdata.simulation.Delivery;
 import io.ggtrail.testdata.simulation.Event;
 import io.ggtrail.testdata.simulation.Logged;
 import io.ggtrail.testdata.simulation.Replicat;
-import io.ggtrail.testdata.simulation.Simulation;
 import io.ggtrail.testdata.simulation.SourceRow;
 import io.ggtrail.testdata.simulation.Staged;
 import io.ggtrail.testdata.simulation.Target;
@@ -27,62 +26,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
-import net.jqwik.api.GenerationMode;
 import net.jqwik.api.Property;
-import net.jqwik.api.PropertyDefaults;
-import net.jqwik.api.Provide;
-import net.jqwik.api.ShrinkingMode;
-import net.jqwik.api.lifecycle.AfterTry;
-import net.jqwik.api.lifecycle.BeforeTry;
 import net.jqwik.api.statistics.Statistics;
-import org.apache.commons.io.file.PathUtils;
 
-/** Holds ggtrail's values, findings and SQL against a simulated source and target. -Dggtrail.seeds=N runs more seeds. */
-@PropertyDefaults(tries = Integer.MAX_VALUE, generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)
-class SimulationTest {
+/** Holds ggtrail's values, findings and SQL against a simulated source and target. */
+class SimulationTest extends Simulated {
     /** Without these, a script has no excuse to leave anything out. */
     private static final Set<Staged> OBSTACLES = EnumSet.of(
             Staged.PARTITIONS, Staged.SECOND_CONTAINER, Staged.KEY_SWAPS, Staged.NO_ROWIDS, Staged.TRUNCATES);
-
-    /** Seeds that stage something rare enough to have shown a fault. */
-    private static final int[] ONCE_WRONG = {262, 361, 1599, 2337, 4367, 4370, 6128};
-
-    private Path folder;
-    private Simulation simulation;
-
-    @Provide
-    Arbitrary<Integer> seeds() {
-        return Arbitraries.of(IntStream.concat(
-                        IntStream.rangeClosed(1, Integer.getInteger("ggtrail.seeds", 150)), IntStream.of(ONCE_WRONG))
-                .distinct()
-                .boxed()
-                .toList());
-    }
-
-    @BeforeTry
-    void makeAFolder() throws IOException {
-        folder = Files.createTempDirectory("simulation");
-    }
-
-    @AfterTry
-    void removeIt() throws IOException {
-        PathUtils.deleteDirectory(folder);
-    }
-
-    private void simulate(int seed, Set<Staged> allowed) throws IOException {
-        simulation = new Simulation(seed, allowed, folder);
-    }
-
-    private static Set<Staged> withoutLosses(Staged... unwanted) {
-        Set<Staged> allowed = Staged.allBut(unwanted);
-        allowed.removeAll(Staged.losses());
-        return allowed;
-    }
 
     private Cli explain(List<Logged> failures, Object... options) {
         return Cli.typing(
@@ -108,12 +61,7 @@ class SimulationTest {
         return rows.stream().map(SourceRow::toString).sorted().toList();
     }
 
-    private void assertValuesAreOf(SourceRow truth, JsonNode row, Object place) {
-        row.properties()
-                .forEach(column -> assertThat(column.getValue().textValue())
-                        .as("%s at %s, %s", column.getKey(), place, simulation)
-                        .isEqualTo(truth.values().get(column.getKey())));
-    }
+    
 
     @Property
     void everyValueFilledFromHistoryIsTheSources(@ForAll("seeds") int seed) throws IOException {

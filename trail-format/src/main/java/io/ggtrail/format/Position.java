@@ -35,7 +35,12 @@ public record Position(long seqno, long rba) implements Comparable<Position> {
         return compareTo(other) < 0;
     }
 
-    public boolean isAfter(Position other) {
+    /** A bound that every earlier position is at or before. */
+public Position justBefore() {
+    return new Position(seqno, rba - 1);
+}
+
+public boolean isAfter(Position other) {
         return compareTo(other) > 0;
     }
 

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,12 @@ import org.jspecify.annotations.Nullable;
 public final class Target implements AutoCloseable {
     private static final Pattern SESSION_COMMAND = Pattern.compile("(?m)^(WHENEVER|SET|ALTER SESSION) .*$");
 
-    private final Connection connection;
+    private final String url = "jdbc:h2:mem:" + UUID.randomUUID() + ";MODE=Oracle";
+private final Connection connection;
 
     /** An empty one. */
     public Target() throws SQLException {
-        connection = DriverManager.getConnection("jdbc:h2:mem:;MODE=Oracle");
+        connection = DriverManager.getConnection(url, null, System.getenv("GGTRAIL_TARGET_PASSWORD"));
         String functions = OracleFunctions.class.getName();
         execute("CREATE ALIAS UNISTR FOR '" + functions + ".unistr'; CREATE ALIAS TO_CLOB FOR '" + functions
                 + ".toClob'; CREATE ALIAS TO_NCLOB FOR '" + functions + ".toClob'");
@@ -46,7 +48,12 @@ public final class Target implements AutoCloseable {
         return target;
     }
 
-    /** Stops at the first error and rolls back. What the script leaves uncommitted is rolled back too. */
+    /** By which others in this JVM can connect to it, with no user and the password that ggtrail would give. */
+public String url() {
+    return url;
+}
+
+/** Stops at the first error and rolls back. What the script leaves uncommitted is rolled back too. */
     public void runScript(String script) throws SQLException {
         try {
             execute(SESSION_COMMAND.matcher(script).replaceAll(""));

@@ -1,42 +1,38 @@
 package io.ggtrail.cli.exceptions;
 
+import io.ggtrail.cli.target.Database;
+import io.ggtrail.cli.target.DatabaseTarget;
 import io.ggtrail.format.TrailException;
 import java.math.BigDecimal;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.logging.LogManager;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an exceptions table over JDBC, in a read-only transaction that is rolled back. */
+/** Reads an exceptions table over JDBC. */
 public final class ExceptionsDatabase {
     private static final String IDENTIFIER = "(?:[\\p{L}_][\\p{L}\\d_$#]*|\"[^\"]+\")";
-    private static final Pattern PASSWORD_IN_URL =
-            Pattern.compile("(?i)(?:password|pwd)=([^&;]+)|:[^:/@]+/([^@/]+)@|//[^:/@]+:([^@]+)@");
 
-    private final String url;
-    private final @Nullable String user;
-    private final @Nullable String password;
+    /** They say nothing of an exception, may be huge, and need not have a text. The last is Oracle's BFILE. */
+    private static final Set<Integer> UNUSED_TYPES = Set.of(Types.BLOB, Types.BINARY, Types.LONGVARBINARY, Types.STRUCT, Types.ARRAY, Types.SQLXML, -13);
 
-    public ExceptionsDatabase(String url, @Nullable String user, @Nullable String password) {
-        this.url = url;
-        this.user = user;
-        this.password = password;
+    private final Supplier<Database> opener;
+
+    public ExceptionsDatabase(Supplier<Database> opener) {
+        this.opener = opener;
     }
 
     public static String queryOf(String table) {
-        if (!table.matches(IDENTIFIER + "(\\." + IDENTIFIER + "){0,2}")) {
+        if (!isTableName(table)) {
             throw new TrailException("'" + table + "' is not a table's name; --query takes a whole SELECT");
         }
         return "SELECT * FROM " + table;
@@ -49,35 +45,49 @@ public final class ExceptionsDatabase {
             throw new TrailException(
                     "--query takes one SELECT, with no semicolon inside it, since the database is only read");
         }
-        // Drivers log their URL, which may hold the password.
-        LogManager.getLogManager().reset();
-        try (Connection connection = DriverManager.getConnection(url, user, password)) {
-            connection.setAutoCommit(false);
-            connection.setReadOnly(true);
-            try (Statement statement = connection.createStatement()) {
-                if (url.startsWith("jdbc:oracle:")) {
-                    // Oracle's driver takes setReadOnly as a hint only.
-                    statement.execute("SET TRANSACTION READ ONLY");
-                }
-                statement.setFetchSize(1000);
-                statement.setMaxRows(ExceptionsInput.MAX_ROWS + 1);
-                return rows(statement.executeQuery(query));
-            } finally {
-                connection.rollback();
-            }
-        } catch (SQLException failure) {
-            throw new TrailException(
-                    "cannot read the database: " + withoutSecrets(String.valueOf(failure.getMessage())));
+        try (Database database = opener.get()) {
+    return database.read(connection -> {
+        try (Statement statement = connection.createStatement()) {
+            statement.setFetchSize(1000);
+            statement.setMaxRows(ExceptionsInput.MAX_ROWS + 1);
+            return rows(statement.executeQuery(narrowed(query, statement)));
         }
-    }
+    });
+}
+}
 
-    private static List<InputRow> rows(ResultSet result) throws SQLException {
+/** A query for a whole table, without the columns that are not used. */
+private static String narrowed(String query, Statement statement) throws SQLException {
+    String table = query.replaceFirst("^SELECT \\* FROM ", "");
+    if (!isTableName(table)) {
+        return query;
+    }
+    try (ResultSet none = statement.executeQuery(query + " WHERE 1 = 0")) {
+        ResultSetMetaData columns = none.getMetaData();
+        StringJoiner used = new StringJoiner(", ", "SELECT ", " FROM " + table);
+        for (int column = 1; column <= columns.getColumnCount(); column++) {
+            if (!UNUSED_TYPES.contains(columns.getColumnType(column))) {
+                used.add(DatabaseTarget.quoted(columns.getColumnLabel(column)));
+            }
+        }
+        return used.toString();
+    }
+}
+
+private static boolean isTableName(String name) {
+    return name.matches(IDENTIFIER + "(\\." + IDENTIFIER + "){0,2}");
+}
+
+private static List<InputRow> rows(ResultSet result) throws SQLException {
         ResultSetMetaData columns = result.getMetaData();
         List<InputRow> rows = new ArrayList<>();
         while (result.next()) {
             Map<String, @Nullable String> fields = new LinkedHashMap<>();
             for (int column = 1; column <= columns.getColumnCount(); column++) {
-                String text = result.getString(column);
+                if (UNUSED_TYPES.contains(columns.getColumnType(column))) {
+    continue;
+}
+String text = result.getString(column);
                 // An exact number may be spelled 3.82E+6 here, with no digit lost.
                 boolean exponent =
                         text != null && text.contains("E+") && result.getObject(column) instanceof BigDecimal;
@@ -90,19 +100,5 @@ public final class ExceptionsDatabase {
         return rows;
     }
 
-    private String withoutSecrets(String message) {
-        String safe = message.replace(url, "the given URL").lines().findFirst().orElse("");
-        List<String> secrets = new ArrayList<>(Stream.ofNullable(password).toList());
-        PASSWORD_IN_URL
-                .matcher(url)
-                .results()
-                .forEach(found -> IntStream.rangeClosed(1, 3)
-                        .mapToObj(found::group)
-                        .filter(Objects::nonNull)
-                        .forEach(secrets::add));
-        for (String secret : secrets) {
-            safe = secret.isEmpty() ? safe : safe.replace(secret, "***");
-        }
-        return safe;
-    }
+    
 }

@@ -73,11 +73,7 @@ public final class DataReports {
             List<Step> steps = abend != null && abend.number() == explanation.number() ? answer.steps() : List.of();
             Story story = explanation.story();
             Row latest = explanation.latestRow();
-            Json.line(
-                    out,
-                    Json.object(
-                            "exception",
-                            explanation.row().fields(),
+            Map<String, @Nullable Object> json = Json.object("exception", explanation.row().fields(),
                             "position",
                             explanation.placement().status(),
                             "position_note",
@@ -117,8 +113,11 @@ public final class DataReports {
                             explanation.incident(),
                             "steps",
                             steps.stream()
-                                    .map(step -> Json.object("text", step.text(), "lines", step.lines()))
-                                    .toList()));
+                                    .map(step -> Json.object("text", step.text(), "lines", step.lines())).toList());
+if (explanation.onTarget() != null) {
+    json.put("target_row", explanation.onTarget().row());
+}
+Json.line(out, json);
         }
     }
 

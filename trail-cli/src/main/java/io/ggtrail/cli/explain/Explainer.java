@@ -12,6 +12,7 @@ import io.ggtrail.cli.exceptions.Instantiation;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.output.Times;
+import io.ggtrail.cli.target.Target;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.TrailException;
@@ -56,6 +57,7 @@ public final class Explainer {
      * @param zone that of the times to show, and of those in the input that state none
      * @param historyLimit how many earlier and later changes to keep for each
      * @param trailName how commands name the trail
+     * @param target the database to look at
      */
     public record Given(
             RowKeys keys,
@@ -64,7 +66,7 @@ public final class Explainer {
             @Nullable TrailScan peer,
             @Nullable ZoneId zone,
             @Nullable Integer historyLimit,
-            String trailName) {
+            String trailName, @Nullable Target target) {
 
         Times times() {
             return new Times(requireNonNullElse(zone, ZoneOffset.UTC));
@@ -117,6 +119,9 @@ public final class Explainer {
 
         String start = start();
         List<Explanation> explanations = inWords(rows, placements, stories, findings, incidents, start);
+if (given.target != null) {
+    TargetLook.at(given.target, failures, stories, given.keys, report).forEach((index, look) -> explanations.set(index, explanations.get(index).with(look)));
+}
         Explanation failure = abend < 0
                 ? null
                 : explanations.get(findings.get(abend) instanceof Finding.Repeat repeat ? repeat.first() : abend);
@@ -249,7 +254,7 @@ public final class Explainer {
                     incidentOf[index],
                     text.sentence(),
                     text.nextStep(),
-                    Notes.of(row, story, given, incidents)));
+                    Notes.of(row, story, given, incidents), null));
         }
         if (unsure > 0) {
             report.incomplete("the trail can't tell the cause of " + Printable.count(unsure, "exception"));

@@ -16,6 +16,7 @@ import io.ggtrail.format.analysis.Story;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param sentence the finding in words, with its evidence
  * @param nextStep what to check
  * @param notes what else matters
+ * @param onTarget its row on the target, if that was looked for
  */
 public record Explanation(
         int number,
@@ -42,15 +44,19 @@ public record Explanation(
         int incident,
         String sentence,
         String nextStep,
-        List<String> notes) {
+        List<String> notes, @Nullable TargetLook onTarget) {
 
     public @Nullable Change change() {
         return placement.change();
     }
 
     Explanation withStory(Story other) {
-        return new Explanation(number, row, placement, other, finding, root, incident, sentence, nextStep, notes);
-    }
+        return new Explanation(number, row, placement, other, finding, root, incident, sentence, nextStep, notes, onTarget);
+}
+
+Explanation with(TargetLook look) {
+    return new Explanation(number, row, placement, story, finding, root, incident, sentence, nextStep, Stream.concat(Stream.of(look.sentence()), notes.stream()).toList(), look);
+}
 
     boolean isRoot() {
         return root == number;

@@ -159,7 +159,7 @@ public record IncidentText(
                                     ? "from the trail's start"
                                     : "from just after " + skipped.after())
                             + " to just before " + skipped.before() + ".",
-                    "Bring every row of that stretch up to date. Its updates and deletes were lost too, and raise no error.");
+                    "Bring every row of that stretch up to date with ggtrail compare --repair-sql. Its updates and deletes were lost too, and raise no error.");
         }
 
         private IncidentText replayed(Incident.ReplayedRange replayed) {
@@ -177,7 +177,7 @@ public record IncidentText(
                             ? "Certain: the copies have the same CSN and XID."
                             : "Very likely. The trail holds them once, so the Replicat was moved back, or a load already held them.",
                     "Find out when the " + (copies == null ? "Replicat" : "Extract or the pump")
-                            + " was repositioned. Updates were applied again without an error, so check their rows too.");
+                            + " was repositioned. Updates were applied again without an error, so check their rows with ggtrail compare.");
         }
 
         private IncidentText removed(Incident.RowsRemoved removed) {
@@ -198,7 +198,7 @@ public record IncidentText(
                             + " had an earlier change that raised no error; the last such is at " + lastGood.position()
                             + ", and the first failure at " + first.position() + ".",
                     "Likely. The times are the source's commits, so add the Replicat's lag. A FILTER that left their inserts out would look alike.",
-                    "Find who deleted them in that span, then put them back with --repair-sql. More may be gone that have not changed since.");
+                    "Find who deleted them in that span, then put them back with --repair-sql. More may be gone that have not changed since; ggtrail compare finds those that the trail has.");
         }
 
         private IncidentText with(String what, String evidence, String certainty, String action) {
@@ -233,12 +233,8 @@ public record IncidentText(
                     + stretch.first().position() + " to " + stretch.last().position() + ")";
         }
 
-        /** The date and the zone stand once where they can. */
         private String during(Change earlier, Change later) {
-            String[] from = times.toSeconds(earlier.time()).split(" ", -1);
-            String[] to = times.toSeconds(later.time()).split(" ", -1);
-            return "from " + from[0] + " " + from[1] + (from[2].equals(to[2]) ? "" : " " + from[2]) + " to "
-                    + (from[0].equals(to[0]) ? "" : to[0] + " ") + to[1] + " " + to[2];
+    return "from " + times.span(earlier.time(), later.time());
         }
 
         private String scan(Incident.Stretch stretch) {

@@ -1,17 +1,22 @@
 package io.ggtrail.cli.export;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ggtrail.cli.io.Omission;
 import io.ggtrail.cli.io.Omissions;
 import io.ggtrail.cli.io.OutputFiles;
+import io.ggtrail.cli.io.TableCache;
 import io.ggtrail.cli.output.Csv;
 import io.ggtrail.cli.output.CsvRows;
 import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -22,6 +27,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One table as CSV, or a file for each table in a folder. */
@@ -49,17 +56,31 @@ public final class CsvExport implements Export {
     private final Csv.Style style;
     private final ZoneId zone;
     private final Destination destination;
-    private final Map<String, List<List<String>>> headings = new HashMap<>();
+private final TableCache<List<String>> columnNames;
+    private final TableCache<List<@Nullable Column>> columns;
+private final Map<String, List<List<String>>> headings = new HashMap<>();
     private final Map<Table, OutputStream> streams = new WeakHashMap<>();
 
-    public CsvExport(Layout layout, Csv.Style style, ZoneId zone, Destination destination) {
+    /** {@code allColumns} has, for some tables, the columns of all their definitions together. */
+public CsvExport(Layout layout, Csv.Style style, ZoneId zone, Destination destination, Map<String, List<String>> allColumns) {
+this.columnNames = new TableCache<>(table -> allColumns.getOrDefault(table.name(), table.columns().stream().map(Column::name).toList()));
+this.columns = new TableCache<>(table -> columnNames.get(table).stream().<@Nullable Column>map(name -> table.column('"' + name + '"')).collect(Collectors.toList()));
         this.layout = layout;
         this.style = style;
         this.zone = zone;
         this.destination = destination;
     }
 
-    public static Destination oneTable(OutputStream out) {
+    /** A folder if the path names one, or doesn't end in {@code .csv}; else the one stream. */
+public static Destination to(@Nullable Path path, OutputFiles files, Supplier<OutputStream> stream) {
+    return isFolder(path) ? folder(requireNonNull(path), files) : oneTable(stream.get());
+}
+
+public static boolean isFolder(@Nullable Path path) {
+    return path != null && (Files.isDirectory(path) || !path.toString().toLowerCase(Locale.ROOT).endsWith(".csv"));
+}
+
+private static Destination oneTable(OutputStream out) {
         List<String> first = new ArrayList<>();
         return (table, version) -> {
             if (first.isEmpty()) {
@@ -75,7 +96,7 @@ public final class CsvExport implements Export {
     }
 
     /** A table's name comes from the trail, so only its harmless characters reach the file's. */
-    public static Destination folder(Path folder, OutputFiles files) {
+    private static Destination folder(Path folder, OutputFiles files) {
         OutputFiles.createFolder(folder);
         Map<String, Path> paths = new HashMap<>();
         Set<String> taken = new HashSet<>();
@@ -93,7 +114,7 @@ public final class CsvExport implements Export {
     @Override
     public Renderer renderer(OutputStream buffer, Omissions omissions) {
         Csv csv = new Csv(buffer, style);
-        CsvRows rows = new CsvRows(csv, layout.nullCell(), omissions);
+        CsvRows rows = new CsvRows(csv, layout.nullCell(), omissions, columns::get);
         Times times = new Times(zone);
         return change -> {
             if (change.operation() == Operation.DDL) {
@@ -128,7 +149,7 @@ public final class CsvExport implements Export {
     /** Writes the heading of a version that is new. */
     private int version(Table table) throws IOException {
         List<String> heading = new ArrayList<>(layout.leadingColumns());
-        table.columns().forEach(column -> heading.add(column.name()));
+        heading.addAll(columnNames.get(table));
         List<List<String>> known = headings.computeIfAbsent(table.name(), absent -> new ArrayList<>());
         if (!known.contains(heading)) {
             known.add(heading);

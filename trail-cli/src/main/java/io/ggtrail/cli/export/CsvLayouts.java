@@ -63,7 +63,7 @@ public enum CsvLayouts implements CsvExport.Layout {
             if (operations.isEmpty()) {
                 omissions.add(Omission.NOT_EXPORTED, change, "a change table cannot hold a truncate");
             }
-            String columnMap = columnMap(change);
+            String columnMap = columnMap(change, rows.columnsOf(change.table()));
             String rowSequence = rowSequence(change);
             for (String operation : operations) {
                 csv.cell(operation)
@@ -88,12 +88,11 @@ public enum CsvLayouts implements CsvExport.Layout {
                         .toString();
     }
 
-    private static String columnMap(ChangeView change) {
-        List<Column> columns = change.table().columns();
+    private static String columnMap(ChangeView change, List<@Nullable Column> columns) {
         byte[] bits = new byte[columns.size() / 8 + 1];
-        for (Column column : columns) {
-            if (change.operation() == Operation.UPDATE ? change.changes(column) : change.sourceOf(column) != null) {
-                int bit = column.index() + 1;
+        for (int bit = 1; bit <= columns.size(); bit++) {
+Column column = columns.get(bit - 1);
+if (column != null && (change.operation() == Operation.UPDATE ? change.changes(column) : change.sourceOf(column) != null)) {
                 bits[bit / 8] |= (byte) (1 << (bit % 8));
             }
         }

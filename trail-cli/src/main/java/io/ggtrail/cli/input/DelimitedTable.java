@@ -1,5 +1,7 @@
 package io.ggtrail.cli.input;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
@@ -8,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -21,26 +24,32 @@ final class DelimitedTable {
     private DelimitedTable() {}
 
     static @Nullable Grid read(TextFile file, List<String> top, int linesAbove, Predicate<List<String>> isHeader) {
-        CSVFormat best = null;
-        List<String> header = List.of();
-        for (String separator : SEPARATORS) {
-            CSVFormat format = CSVFormat.DEFAULT
-                    .builder()
-                    .setDelimiter(separator)
-                    .setIgnoreEmptyLines(false)
-                    .setIgnoreSurroundingSpaces(true)
-                    .setTrailingData(true)
-                    .get();
-            List<String> cells = cells(top.get(linesAbove), format);
-            if (cells.size() > header.size() && isHeader.test(cells)) {
-                best = format;
-                header = cells;
-            }
-        }
-        return best == null ? null : grid(file, best, top, new Grid.Line(linesAbove + 1L, header, null));
-    }
+    CSVFormat best = bestFor(top.get(linesAbove), isHeader);
+    return best == null ? null : grid(file, best, top, new Grid.Line(linesAbove + 1L, cells(top.get(linesAbove), best), null));
+}
 
-    private static Grid grid(TextFile file, CSVFormat format, List<String> top, Grid.Line header) {
+private static @Nullable CSVFormat bestFor(String line, Predicate<List<String>> isHeader) {
+    CSVFormat best = null;
+    int width = 0;
+    for (String separator : SEPARATORS) {
+        CSVFormat format = CSVFormat.DEFAULT.builder().setDelimiter(separator).setIgnoreEmptyLines(false).setIgnoreSurroundingSpaces(true).setTrailingData(true).get();
+        List<String> cells = cells(line, format);
+        if (cells.size() > width && isHeader.test(cells)) {
+            best = format;
+            width = cells.size();
+        }
+    }
+    return best;
+}
+
+/** The format of a table under that header. It keeps the blanks around cells, unless the header has some. */
+static CSVFormat formatOf(String header, Predicate<List<String>> isHeader) {
+    CSVFormat trimming = requireNonNull(bestFor(header, isHeader));
+    CSVFormat exact = trimming.builder().setIgnoreSurroundingSpaces(false).get();
+    return cells(header, exact).equals(cells(header, trimming)) ? exact : trimming;
+}
+
+private static Grid grid(TextFile file, CSVFormat format, List<String> top, Grid.Line header) {
         List<Grid.Line> rows = new ArrayList<>();
         List<Grid.Line> repeats = new ArrayList<>();
         for (Grid.Line row : rows(file, format, header.cells(), header.number())) {
@@ -63,27 +72,33 @@ final class DelimitedTable {
 
     private static List<Grid.Line> rows(TextFile file, CSVFormat format, List<String> header, long linesToSkip) {
         List<Grid.Line> rows = new ArrayList<>();
-        BufferedReader text = new BufferedReader(new StringReader(file.text()));
-        long number = linesToSkip + 1;
-        try {
-            for (long line = 0; line < linesToSkip; line++) {
-                text.readLine();
-            }
-            CSVParser parser = format.parse(text);
-            for (CSVRecord record : parser) {
-                List<String> cells = Arrays.asList(record.values());
-                if (!isBlank(cells) && !isChatter(cells)) {
-                    rows.add(line(number, cells, header.size()));
-                }
-                number = linesToSkip + parser.getCurrentLineNumber() + 1;
-            }
-        } catch (IOException | UncheckedIOException unclosedQuote) {
-            rows.add(new Grid.Line(
-                    number, Collections.nCopies(header.size(), ""), "a quote opens on this line and is never closed"));
-            rows.addAll(rows(file, format, header, number));
+        for (long skipped = linesToSkip; skipped >= 0; ) {
+    skipped = forEachRow(new BufferedReader(new StringReader(file.text())), format, header.size(), skipped, rows::add);
+}
+return rows;
+}
+
+/** Stops at a quote that is never closed, and returns its line; else -1. */
+static long forEachRow(BufferedReader text, CSVFormat format, int width, long linesToSkip, Consumer<Grid.Line> action) {
+    long number = linesToSkip + 1;
+    try {
+        for (long line = 0; line < linesToSkip; line++) {
+            text.readLine();
         }
-        return rows;
+        CSVParser parser = format.parse(text);
+        for (CSVRecord record : parser) {
+            List<String> cells = Arrays.asList(record.values());
+            if (!isBlank(cells) && !isChatter(cells)) {
+                action.accept(line(number, cells, width));
+            }
+            number = linesToSkip + parser.getCurrentLineNumber() + 1;
+        }
+        return -1;
+    } catch (IOException | UncheckedIOException unclosedQuote) {
+        action.accept(new Grid.Line(number, Collections.nCopies(width, ""), "a quote opens on this line and is never closed"));
+        return number;
     }
+}
 
     private static Grid.Line line(long number, List<String> cells, int width) {
         if (cells.size() >= width) {

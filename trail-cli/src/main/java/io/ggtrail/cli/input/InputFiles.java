@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.table.Encodings;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
@@ -16,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,49 +45,64 @@ public final class InputFiles {
 
     /** A text file, or each sheet of a workbook that shows something. Never empty. */
     public List<TextFile> read(Path path) {
-        boolean piped = path.toString().equals("-");
-        String name = piped ? "standard input" : path.toString();
         if (path.toFile().length() > MAX_BYTES) {
-            throw tooLarge(name);
-        }
-        try (InputStream in = piped ? standardInput : Files.newInputStream(path)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    throw tooLarge(nameOf(path));
+}
+try {
+    return read(nameOf(path), open(path));
+} catch (IOException failure) {
+    throw new TrailException("cannot read " + nameOf(path), failure);
+}
+}
+
+static String nameOf(Path path) {
+    return path.toString().equals("-") ? "standard input" : path.toString();
+}
+
+BufferedInputStream open(Path path) throws IOException {
+    return new BufferedInputStream(path.toString().equals("-") ? standardInput : Files.newInputStream(path));
+}
+
+static boolean isWorkbook(BufferedInputStream in) throws IOException {
+    in.mark(Integer.BYTES);
+    int signature = signature(in.readNBytes(Integer.BYTES));
+    in.reset();
+    return signature == ZIP_SIGNATURE || signature == OLE_SIGNATURE;
+}
+
+private static int signature(byte[] bytes) {
+    return bytes.length < Integer.BYTES ? 0 : ByteBuffer.wrap(bytes).getInt();
+}
+
+List<TextFile> read(String name, InputStream in) throws IOException {
+try (in) {
+byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
                 throw tooLarge(name);
             }
             if (FileHeader.parse(bytes, 0, bytes.length) != null) {
                 throw new TrailException(name + " is a trail file, and text was expected; are the arguments swapped?");
             }
-            int signature =
-                    bytes.length < Integer.BYTES ? 0 : ByteBuffer.wrap(bytes).getInt();
+            int signature = signature(bytes);
             if (signature == OLE_SIGNATURE) {
                 throw new TrailException(
                         name + " is an .xls workbook, or one with a password; save it as a plain .xlsx or as CSV");
             }
-            return signature == ZIP_SIGNATURE ? Workbook.sheets(name, bytes, notes) : List.of(text(name, bytes));
-        } catch (IOException failure) {
-            throw new TrailException("cannot read " + name, failure);
-        }
+            return signature == ZIP_SIGNATURE ? Workbook.sheets(name, bytes, notes) : List.of(textFile(name, IOUtils.toString(decode(new ByteArrayInputStream(bytes)))));
+}
     }
 
     public void note(String note) {
         notes.accept(note);
     }
 
-    private TextFile text(String name, byte[] bytes) throws IOException {
-        ByteOrderMark mark = BOMInputStream.builder()
-                .setInputStream(new ByteArrayInputStream(bytes))
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()
-                .getBOM();
-        int start = mark == null ? 0 : mark.length();
-        String text = (mark == null ? charset : Charset.forName(mark.getCharsetName()))
-                .newDecoder()
-                .onMalformedInput(CodingErrorAction.REPLACE)
-                .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                .replaceWith(String.valueOf(Undecodable.MARK))
-                .decode(ByteBuffer.wrap(bytes, start, bytes.length - start))
-                .toString();
+    Reader decode(InputStream bytes) throws IOException {
+    BOMInputStream unmarked = BOMInputStream.builder().setInputStream(bytes).setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE).get();
+    return new InputStreamReader(unmarked, (unmarked.hasBOM() ? Charset.forName(unmarked.getBOMCharsetName()) : charset)
+            .newDecoder().onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE).replaceWith(String.valueOf(Undecodable.MARK)));
+}
+
+static TextFile textFile(String name, String text) {
         if (text.lastIndexOf('\0', 8) >= 0) {
             throw new TrailException(name + ", line 1: this is not text; if it is UTF-16, give --encoding UTF-16LE");
         }

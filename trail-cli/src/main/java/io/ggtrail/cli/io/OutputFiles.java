@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -27,19 +29,24 @@ public final class OutputFiles implements AutoCloseable {
 
     private static final int BUFFER_OF_ALL = 16 << 20;
 
-    private final Trail trail;
+    private final List<Trail> trails = new ArrayList<>();
     private final boolean force;
     private final String howToForce;
     private final Map<Path, Pending> files = new LinkedHashMap<>();
     private long buffered;
 
     public OutputFiles(Trail trail, boolean force, String howToForce) {
-        this.trail = trail;
+        trails.add(trail);
         this.force = force;
         this.howToForce = howToForce;
     }
 
-    /** The stream for {@code target}. It needs no closing. */
+    public OutputFiles alsoSparing(Trail other) {
+    trails.add(other);
+    return this;
+}
+
+/** The stream for {@code target}. It needs no closing. */
     public OutputStream stream(Path target) {
         return files.computeIfAbsent(target, absent -> {
             try {
@@ -71,10 +78,12 @@ public final class OutputFiles implements AutoCloseable {
     }
 
     private void requireWritable(Path target) throws IOException {
-        if (trail.owns(target)) {
+        for (Trail trail : trails) {
+if (trail.owns(target)) {
             throw new TrailException(
                     target + " is a file of the trail being read, or is named like one, and trails are only ever read");
         }
+}
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             throw new TrailException(target + " is not a regular file");
         }

@@ -2,7 +2,9 @@ package io.ggtrail.cli.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 
 /** Text that a terminal shows and doesn't obey. */
 public final class Printable {
@@ -69,7 +71,13 @@ public static boolean isControl(int character) {
         return text.append(size);
     }
 
-    /** Such as {@code 1 change} and {@code 2 changes}. */
+    /** A trail as a command that is printed should name it. */
+public static String inShell(List<Path> trail) {
+    String name = trail.get(0).toString();
+    return trail.size() > 1 ? "TRAIL" : name.matches("[\\w./:\\\\-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
+}
+
+/** Such as {@code 1 change} and {@code 2 changes}. */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }

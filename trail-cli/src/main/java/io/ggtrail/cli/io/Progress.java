@@ -6,6 +6,7 @@ import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.TrailScan;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.LongConsumer;
 
 /** A bar with the rate and the time left, on standard error if that is a terminal and the work lasts. */
@@ -26,8 +27,12 @@ public final class Progress implements LongConsumer {
         return new TrailScan(trail, problems).within(range).onProgress(new Progress(streams, trail, range));
     }
 
-    public Progress(Streams streams, Trail trail, Range range) {
-        this.streams = streams;
+    private Progress(Streams streams) {
+    this.streams = streams;
+}
+
+public Progress(Streams streams, Trail trail, Range range) {
+    this(streams);
         for (TrailFile file : trail.files()) {
             if (file.seqno() >= range.from().seqno()
                     && file.seqno() <= range.to().seqno()) {
@@ -43,18 +48,37 @@ public final class Progress implements LongConsumer {
         done = total > 0 && done >= total ? bytes : done + bytes;
         read += bytes;
         long now = System.nanoTime();
-        if (!streams.errorIsTerminal() || now < nextDraw || done == 0) {
-            return;
-        }
-        nextDraw = now + REDRAW_NANOS;
+        if (done == 0 || !isDue(now)) {
+    return;
+}
         double perSecond = read * 1e9 / (now - started);
         String rate = read / 1_000_000 + " MB read, " + Math.round(perSecond / 1e6) + " MB/s";
         if (total <= 0) {
             streams.status(rate);
             return;
         }
-        int filled = (int) Math.min(WIDTH, WIDTH * done / total);
-        streams.status("[" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + rate + ", "
-                + Math.round(Math.max(0, total - done) / perSecond) + " s left");
-    }
+        streams.status(bar((double) done / total, rate, Math.max(0, total - done) / perSecond));
+}
+
+/** For work that follows a scan. It is told the share that is done. */
+public static DoubleConsumer of(String work, Streams streams) {
+    Progress clock = new Progress(streams);
+    return share -> {
+        long now = System.nanoTime();
+        if (share > 0 && clock.isDue(now)) {
+            streams.status(bar(share, work, (now - clock.started) / 1e9 * (1 - share) / share));
+        }
+    };
+}
+
+private boolean isDue(long now) {
+    boolean due = streams.errorIsTerminal() && now >= nextDraw;
+    nextDraw = due ? now + REDRAW_NANOS : nextDraw;
+    return due;
+}
+
+private static String bar(double share, String words, double secondsLeft) {
+    int filled = (int) Math.min(WIDTH, WIDTH * share);
+    return "[" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + words + ", " + Math.round(secondsLeft) + " s left";
+}
 }

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.ggtrail.cli.io.Printable;
+import io.ggtrail.format.table.Column;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -44,7 +45,12 @@ public final class Csv {
         return cell(formula ? "'" + shown : shown);
     }
 
-    /** A number or a word of our own; null is an empty cell, and empty text a pair of quotes. */
+    /** A column's value, or a marker. A number keeps its sign. */
+public Csv value(String text, Column column) {
+    return column.kind().isNumeric() && column.canonical(text) != null ? cell(text) : text(text);
+}
+
+/** A number or a word of our own; null is an empty cell, and empty text a pair of quotes. */
     public Csv cell(@Nullable Object value) {
         line().writeField(value == null ? null : value.toString());
         return this;

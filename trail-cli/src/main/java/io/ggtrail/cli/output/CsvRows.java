@@ -8,8 +8,10 @@ import io.ggtrail.cli.io.Printable;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Markers;
+import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.ValueVisitor;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A change's columns as CSV cells. For one thread. */
@@ -17,34 +19,47 @@ public final class CsvRows implements ValueVisitor<RuntimeException> {
     private final Csv csv;
     private final @Nullable String nullCell;
     private final Omissions omissions;
-    private @Nullable ChangeView change;
+    private final Function<Table, List<@Nullable Column>> headed;
+private @Nullable ChangeView change;
 
-    public CsvRows(Csv csv, @Nullable String nullCell, Omissions omissions) {
+    /** {@code headed} gives a table's column under each heading, or null where its definition has none. */
+public CsvRows(Csv csv, @Nullable String nullCell, Omissions omissions, Function<Table, List<@Nullable Column>> headed) {
+this.headed = headed;
         this.csv = csv;
         this.nullCell = nullCell;
         this.omissions = omissions;
     }
 
-    public void endLineWithRow(ChangeView row) {
-        change = row;
-        List<Column> columns = row.table().columns();
-        for (int index = 0; index < columns.size(); index++) {
-            RowColumns.visit(row, columns.get(index), this);
-        }
-        csv.endLine();
-    }
+    public List<@Nullable Column> columnsOf(Table table) {
+    return headed.apply(table);
+}
 
-    public void endLineWithOldRow(ChangeView update) {
-        change = update;
-        List<Column> columns = update.table().columns();
-        for (int index = 0; index < columns.size(); index++) {
-            RowColumns.visitOld(update, columns.get(index), this);
-        }
-        csv.endLine();
-    }
+public void endLineWithRow(ChangeView row) {
+    endLine(row, false);
+}
 
-    @Override
-    public void text(Column column, byte[] utf8, int offset, int length) {
+public void endLineWithOldRow(ChangeView update) {
+    endLine(update, true);
+}
+
+private void endLine(ChangeView row, boolean old) {
+    change = row;
+    List<@Nullable Column> columns = columnsOf(row.table());
+    for (int index = 0; index < columns.size(); index++) {
+        Column column = columns.get(index);
+        if (column == null) {
+            csv.cell(Markers.MISSING);
+        } else if (old) {
+            RowColumns.visitOld(row, column, this);
+        } else {
+            RowColumns.visit(row, column, this);
+        }
+    }
+    csv.endLine();
+}
+
+@Override
+public void text(Column column, byte[] utf8, int offset, int length) {
         csv.text(Markers.escape(new String(utf8, offset, length, UTF_8)));
     }
 

@@ -70,7 +70,12 @@ private @Nullable ChangeView change;
         };
     }
 
-    static String hexMarker(String hex) {
+    /** The same for a value that is known, where null is NULL. */
+public static String of(@Nullable String text) {
+    return text == null ? NULL : Markers.escape(text);
+}
+
+static String hexMarker(String hex) {
         return Markers.HEX_START + hex + ">";
     }
 

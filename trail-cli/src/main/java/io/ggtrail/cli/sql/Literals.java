@@ -31,7 +31,7 @@ final class Literals {
         if (column.kind().isNumeric()) {
             return number(column, text.strip());
         }
-        if (column.kind() == Column.Kind.DATE_TIME && text.charAt(4) == '-') {
+        if (column.kind() == Column.Kind.DATE_TIME && text.startsWith("-", 4)) {
             return dateTime(column, text);
         }
         return column.kind() == Column.Kind.BINARY ? raw(column, text) : text(column, text);
@@ -41,15 +41,27 @@ final class Literals {
         if (column.kind() == Column.Kind.FLOAT) {
             return floatingPoint(text, column.width() == Float.BYTES ? "BINARY_FLOAT" : "BINARY_DOUBLE");
         }
-        if (!Character.isDigit(text.charAt(text.length() - 1)) && column.canonical(text) == null) {
+        if (!isPlainNumber(text) && column.canonical(text) == null) {
             throw new Unwritable(column.name() + " is " + text + ", which has no literal");
         }
         return text;
     }
 
-    /** A literal without a suffix is a NUMBER, whose range is narrower than a double's. */
-    private static String floatingPoint(String text, String type) {
-        double size = Math.abs(Double.parseDouble(text));
+    private static boolean isPlainNumber(String text) {
+    for (int at = text.startsWith("-") ? 1 : 0; at < text.length(); at++) {
+        if ((text.charAt(at) < '0' || text.charAt(at) > '9') && text.charAt(at) != '.') {
+            return false;
+        }
+    }
+    return !text.isEmpty();
+}
+
+/** A literal without a suffix is a NUMBER, whose range is narrower than a double's. */
+    private static String floatingPoint(String text, String type) throws Unwritable {
+        if (!isPlainNumber(text) && !text.matches("[-+]?(NaN|Infinity|(\\d+\\.?\\d*|\\.\\d+)([Ee][-+]?\\d+)?)")) {
+    throw new Unwritable(text + " is not a number");
+}
+double size = Math.abs(Double.parseDouble(text));
         if (!Double.isFinite(size)) {
             return (text.startsWith("-") ? "-" : "") + type + (Double.isNaN(size) ? "_NAN" : "_INFINITY");
         }

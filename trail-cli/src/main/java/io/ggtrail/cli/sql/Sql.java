@@ -196,11 +196,11 @@ return quoted;
                 changed, ", ", column -> identifier(column.name()) + " = " + Literals.of(column, values.apply(column)));
     }
 
-    private interface Part {
+    interface Part {
         String of(Column column) throws Unwritable;
     }
 
-    private static String list(List<Column> listed, String separator, Part part) throws Unwritable {
+    static String list(List<Column> listed, String separator, Part part) throws Unwritable {
         if (listed.isEmpty()) {
             throw new Unwritable("the record has no columns for it");
         }

@@ -58,7 +58,24 @@ final class Account {
         }
     }
 
-    /** The tables that it wants to hear of. */
+    /** For one table, with no change asked about beforehand: see {@link #tell}. */
+Account(String table, RowKeys keys, Overlaps overlaps) {
+    this(List.of(), keys, overlaps, 1, null);
+    tables.put(table, new TableAccount(1));
+}
+
+TableAccount table(String name) {
+    return requireNonNull(tables.get(name));
+}
+
+/** Takes a change to a row, and returns its story as far as the changes up to it tell. */
+Story tell(Change change) {
+    Story story = new Story(change, overlaps);
+    accept(change, story);
+    return story;
+}
+
+/** The tables that it wants to hear of. */
     Set<String> tables() {
         return tables.keySet();
     }
@@ -99,6 +116,10 @@ final class Account {
 
     /** A change to a row. */
     void accept(Change change) {
+accept(change, stories.get(change.position()));
+}
+
+private void accept(Change change, @Nullable Story story) {
         Effect effect = reach(change);
         RowKey oldKey = keys.oldKey(change);
         RowKey newKey = keys.changesKey(change) ? keys.newKey(change) : oldKey;
@@ -110,9 +131,10 @@ final class Account {
         }
         KeySlot from = slot(oldKey, change, change);
         KeySlot to = oldKey.equals(newKey) ? from : slot(newKey, change, change);
-        Story story = stories.get(change.position());
         if (story != null) {
-            story.oldKey = from.state();
+story.from = from;
+story.to = to;
+story.oldKey = from.state();
             story.newKey = to.state();
             story.reshapes = from.table.lastReshapes();
         }

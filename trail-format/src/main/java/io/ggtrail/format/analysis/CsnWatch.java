@@ -138,14 +138,8 @@ final class CsnWatch {
         @Override
         public @Nullable Predicate<PlainChange> sieve(Table table) {
             Predicate<PlainChange> own = inner.sieve(table);
-            if (own == null || transaction < 0) {
-                return null;
-            }
-            PlainChange.TransactionSieve atStarts = change -> skim(change, own);
-            return PlainChange.ANY.equals(own) || own instanceof PlainChange.TransactionSieve
-                    ? atStarts
-                    : change -> skim(change, own);
-        }
+            return transaction < 0 ? null : PlainChange.alsoAtStarts(own, this::skim);
+}
 
         private boolean skim(PlainChange change, Predicate<PlainChange> own) {
             boolean starts = change.startsTransaction();

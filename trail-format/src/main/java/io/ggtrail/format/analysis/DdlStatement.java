@@ -109,7 +109,12 @@ final class DdlStatement {
         return dropsOrRenames || words.contains("UNUSED") || words.contains("CHANGE");
     }
 
-    boolean truncates() {
+    /** Whether a statement that reshapes a table leaves the columns that it had, and their values, as they are. */
+boolean onlyAddsColumns() {
+    return words.contains("ADD") && words.stream().noneMatch(Set.of("DROP", "MODIFY", "RENAME", "UNUSED", "CHANGE", "FIRST", "AFTER")::contains);
+}
+
+boolean truncates() {
         return word(0).equals("TRUNCATE") && impact() == Impact.EMPTIES && !reachesUnnamedTables();
     }
 

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  * @param stuck those that need one another in a circle, or need one that does
  * @param <T> the things, which are told apart by identity
  */
-record Dependencies<T>(List<T> ordered, List<T> stuck) {
-    static <T> Dependencies<T> order(List<T> things, Function<T, List<T>> needs) {
+public record Dependencies<T>(List<T> ordered, List<T> stuck) {
+    public static <T> Dependencies<T> order(List<T> things, Function<T, List<T>> needs) {
         IdentityHashMap<T, Integer> indexes = new IdentityHashMap<>();
         List<List<Integer>> neededBy = new ArrayList<>();
         for (T thing : things) {
@@ -55,7 +55,7 @@ record Dependencies<T>(List<T> ordered, List<T> stuck) {
                         .toList());
     }
 
-    List<T> everything() {
+    public List<T> everything() {
         return Stream.concat(ordered.stream(), stuck.stream()).toList();
     }
 }

@@ -2,9 +2,12 @@ package io.ggtrail.format.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.ChangeView;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.internal.KeyPrints;
 import io.ggtrail.format.internal.PerTable;
+import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
@@ -12,6 +15,7 @@ import io.ggtrail.format.table.TableName;
 import io.ggtrail.format.table.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +52,13 @@ public final class RowKeys {
         return byTable.get(table).columns;
     }
 
-    List<String> names(Table table) {
+    /** The columns of a typed key's names, in their order, if they are just those that identify the table's rows; else none. */
+public List<Column> columnsNamed(List<String> names, Table table) {
+    List<Column> named = Key.columnsIn(names, table);
+    return Set.copyOf(named).equals(Set.copyOf(columns(table))) ? named : List.of();
+}
+
+List<String> names(Table table) {
         return byTable.get(table).names;
     }
 
@@ -67,7 +77,17 @@ public final class RowKeys {
         return key(change, change::lookupValue);
     }
 
-    public boolean changesKey(ChangeView change) {
+    /** The fingerprint of the old or the new key in its table, for a change that carries it. */
+long print(Change change, boolean old) {
+    return KeyPrints.inTable(change.table(), KeyPrints.of(columns(change.table()).toArray(new Column[0]), column -> change.fingerprint(column, old)));
+}
+
+/** Whether the change tells which row it touches. */
+boolean isCarriedBy(ChangeView change) {
+    return oldKey(change) != null && (!changesKey(change) || newKey(change) != null);
+}
+
+public boolean changesKey(ChangeView change) {
         List<Column> columns = change.operation() == Operation.UPDATE ? columns(change.table()) : List.of();
         for (int index = 0; index < columns.size(); index++) {
             if (change.differs(columns.get(index))) {
@@ -90,7 +110,19 @@ public final class RowKeys {
         return after != null && table.keyColumns().stream().anyMatch(after::isNull);
     }
 
-    private @Nullable RowKey key(ChangeView change, Function<Column, Value> values) {
+    /** The key with these values, however they are spelled. */
+RowKey key(Table table, Function<Column, @Nullable String> values) {
+    KeyColumns key = byTable.get(table);
+    List<@Nullable String> canonical = new ArrayList<>(key.columns.size());
+    key.columns.forEach(column -> canonical.add(canonical(column, values.apply(column))));
+    return new RowKey(table.name(), key.names, canonical);
+}
+
+static @Nullable String canonical(Column column, @Nullable String text) {
+    return text == null ? null : requireNonNullElse(column.canonical(text), text);
+}
+
+private @Nullable RowKey key(ChangeView change, Function<Column, Value> values) {
         if (!change.operation().hasRow() || !change.table().isDefined()) {
             return null;
         }
@@ -102,7 +134,7 @@ public final class RowKeys {
             if (!value.isKnown() || (text == null && distrustsKeyOf(change))) {
                 return null;
             }
-            canonical.add(text == null ? null : requireNonNullElse(column.canonical(text), text));
+            canonical.add(canonical(column, text));
         }
         return new RowKey(change.table().name(), key.names, canonical);
     }

@@ -1,151 +1,96 @@
 package io.ggtrail.format.analysis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.format.Position;
-import io.ggtrail.format.TrailException;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
+import io.ggtrail.format.spill.Codec;
+import io.ggtrail.format.spill.Numbering;
+import io.ggtrail.format.spill.Spool;
 import java.io.Closeable;
-import java.io.EOFException;
+import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Any number of steps, kept in blocks in a private temporary file and read back from the last to the first. */
+/** Any number of steps, kept in a temporary file and read back from the last to the first. */
 @SuppressWarnings("EnumOrdinal") // The file lives no longer than this object.
 final class StepSpool implements Closeable {
-    private static final int BLOCK_BYTES = 1 << 20;
+    private static final int BLOCK_BYTES = 256 << 10;
 
-    private final FileChannel file;
-    private final Deque<Integer> blockSizes = new ArrayDeque<>();
-    private final ByteBuf out = Unpooled.buffer();
-    private final Map<String, Integer> nameIndexes = new HashMap<>();
-    private final List<String> names = new ArrayList<>();
+    private record Stored(long start, int steps) {}
 
-    StepSpool() throws IOException {
-        file = FileChannel.open(
-                Files.createTempFile("ggtrail", ".spool"),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
-    }
+    private final Spool spool = new Spool();
+    private final Deque<Stored> blocks = new ArrayDeque<>();
+    private final Numbering<String> tables = new Numbering<>();
+    private long blockStart;
+    private int stepsInBlock;
 
     void add(Step step) {
-        try {
-            write(step);
-            if (out.readableBytes() >= BLOCK_BYTES) {
-    blockSizes.push(out.readableBytes());
-    while (out.isReadable()) {
-        out.readBytes(file, out.readableBytes());
+        stepsInBlock++;
+        if (spool.append(out -> write(step, out)) >= BLOCK_BYTES) {
+            endBlock();
+        }
     }
-    out.clear();
-            }
-        } catch (IOException failure) {
-            throw new TrailException("cannot write to " + System.getProperty("java.io.tmpdir"), failure);
+
+    private void endBlock() {
+        if (stepsInBlock > 0) {
+            blocks.push(new Stored(blockStart, stepsInBlock));
+            blockStart = spool.endBlock();
+            stepsInBlock = 0;
         }
     }
 
     void forEachBackwards(Consumer<Step> action) throws IOException {
-        readBackwards(action);
-        long at = file.size();
-        for (int size : blockSizes) {
-            at -= size;
-            out.clear();
-while (out.writerIndex() < size) {
-    if (out.writeBytes(file, at + out.writerIndex(), size - out.writerIndex()) < 0) {
-        throw new EOFException("a temporary file was cut short");
-    }
-}
-readBackwards(action);
+        endBlock();
+        for (Stored block : blocks) {
+            DataInput in = spool.read(block.start).in();
+            Deque<Step> steps = new ArrayDeque<>();
+            while (steps.size() < block.steps) {
+                steps.push(read(in));
+            }
+            steps.forEach(action);
         }
     }
 
-    private void readBackwards(Consumer<Step> action) {
-        Deque<Step> steps = new ArrayDeque<>();
-        for (ByteBuffer in = out.nioBuffer(); in.hasRemaining(); ) {
-            steps.push(read(in));
-        }
-        steps.forEach(action);
-    }
-
-    private void write(Step step) {
-        write(step.position());
-        write(step.transaction());
-        out.writeInt(nameIndexes.computeIfAbsent(step.table(), name -> {
-            names.add(name);
-            return names.size() - 1;
-        }));
-        out.writeByte(step.effect.ordinal());
-        out.writeByte(step.reach.ordinal());
+    private void write(Step step, DataOutput out) throws IOException {
+        Codec.writePosition(step.position(), out);
+        Codec.writePosition(step.transaction(), out);
+        out.writeInt(tables.numberOf(step.table()));
+        out.write(step.effect.ordinal());
+        out.write(step.reach.ordinal());
         out.writeLong(step.oldKey);
         out.writeLong(step.newKey);
-        out.writeByte(step.obstacle == null ? -1 : step.obstacle.kind().ordinal());
-        if (step.obstacle != null) {
-            write(step.obstacle.position());
-        }
-        String flaw = step.draft == null ? null : step.draft.flaw();
-        write(step.draft == null ? null : step.draft.text());
-        write(flaw == null ? null : flaw.getBytes(UTF_8));
+        Obstacle obstacle = step.obstacle;
+        Codec.writePosition(obstacle == null ? null : obstacle.position(), out);
+        out.write(obstacle == null ? 0 : obstacle.kind().ordinal());
+        Codec.writeBytes(step.draft == null ? null : step.draft.text(), out);
+        Codec.writeText(step.draft == null ? null : step.draft.flaw(), out);
     }
 
-    private Step read(ByteBuffer in) {
+    private Step read(DataInput in) throws IOException {
         Step step = new Step(
-                position(in),
-                position(in),
-                names.get(in.getInt()),
-                Effect.values()[in.get()],
-                Step.Reach.values()[in.get()]);
-        step.oldKey = in.getLong();
-        step.newKey = in.getLong();
-        int obstacle = in.get();
-        if (obstacle >= 0) {
-            step.obstruct(Obstacle.Kind.values()[obstacle], position(in));
+                requireNonNull(Codec.readPosition(in)),
+                requireNonNull(Codec.readPosition(in)),
+                tables.get(in.readInt()),
+                Effect.values()[in.readByte()],
+                Step.Reach.values()[in.readByte()]);
+        step.oldKey = in.readLong();
+        step.newKey = in.readLong();
+        Position inTheWay = Codec.readPosition(in);
+        int kind = in.readByte();
+        if (inTheWay != null) {
+            step.obstruct(Obstacle.Kind.values()[kind], inTheWay);
         }
-        byte[] text = bytes(in);
-        byte[] flaw = bytes(in);
-        step.draft = text == null ? null : new Step.Draft(text, flaw == null ? null : new String(flaw, UTF_8));
+        byte[] text = Codec.readBytes(in);
+        String flaw = Codec.readText(in);
+        step.draft = text == null ? null : new Step.Draft(text, flaw);
         return step;
     }
 
-    private void write(Position position) {
-        out.writeLong(position.seqno());
-        out.writeLong(position.rba());
-    }
-
-    private static Position position(ByteBuffer in) {
-        return new Position(in.getLong(), in.getLong());
-    }
-
-    private void write(byte @Nullable [] bytes) {
-        out.writeInt(bytes == null ? -1 : bytes.length);
-        if (bytes != null) {
-            out.writeBytes(bytes);
-        }
-    }
-
-    private static byte @Nullable [] bytes(ByteBuffer in) {
-        int length = in.getInt();
-        if (length < 0) {
-            return null;
-        }
-        byte[] bytes = new byte[length];
-        in.get(bytes);
-        return bytes;
-    }
-
     @Override
-    public void close() throws IOException {
-        file.close();
+    public void close() {
+        spool.close();
     }
 }

@@ -47,7 +47,11 @@ public final class Story {
     @Nullable
     Break ambiguity;
 
-    @Nullable
+    /** The keys that it takes its row from and to, if it carries them. */
+@Nullable KeySlot from;
+
+@Nullable KeySlot to;
+@Nullable
     Occupant occupant;
 
     @Nullable

@@ -21,7 +21,7 @@ final class UndoPlan implements Plan {
     private final Map<Long, Position> keysInTheWay = new HashMap<>();
     private final Map<String, Position> tablesInTheWay = new HashMap<>();
 
-    UndoPlan(Consumer<Step> script) throws IOException {
+    UndoPlan(Consumer<Step> script) {
         this.script = script;
         this.spool = new StepSpool();
     }
@@ -71,7 +71,7 @@ final class UndoPlan implements Plan {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         spool.close();
     }
 }

@@ -186,7 +186,15 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
         return aimed == null || aimed.mayAlter(column);
     }
 
-    /** Whether the data of its records holds these bytes anywhere. */
+    @Override
+public long imageSum() {
+    ImageSum sum = new ImageSum();
+    sum.add(before(), table());
+    sum.add(after(), table());
+    return sum.value();
+}
+
+/** Whether the data of its records holds these bytes anywhere. */
     public boolean dataContains(byte[] wanted) {
         return joined.main.dataContains(wanted)
                 || (joined.beforeRecord != null && joined.beforeRecord.dataContains(wanted));

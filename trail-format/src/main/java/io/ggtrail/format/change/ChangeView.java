@@ -142,7 +142,8 @@ public sealed interface ChangeView permits Change, ChangeCursor {
 
     /** A column of the row that an update or a delete found, as far as the change itself tells. */
     default Value priorValue(Column column) {
-        return changes(column) ? oldValue(column) : value(column);
+        boolean overwritten = operation() == Operation.UPSERT && !column.isKey();
+return overwritten || changes(column) ? oldValue(column) : value(column);
     }
 
     /** The value by which the row was found: the old one if the change alters the column, else the row's. */

@@ -39,6 +39,9 @@ public sealed interface Outline permits ChangeCursor, PlainChange {
         return mayAlter(column) ? Fingerprint.UNDECODABLE : fingerprint(column, false);
     }
 
-    /** False only if the column certainly has no old value that is stored differently from its new one. */
+    /** A checksum of its images' bytes. Changes that differ only in their byte order share it. */
+long imageSum();
+
+/** False only if the column certainly has no old value that is stored differently from its new one. */
     boolean mayAlter(Column column);
 }

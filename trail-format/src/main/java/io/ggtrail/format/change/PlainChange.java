@@ -5,6 +5,7 @@ import io.ggtrail.format.record.GgsTokens;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,16 @@ public final class PlainChange implements Outline {
     /** A sieve that passes whatever doesn't start a transaction, and so need not be asked about that. */
     public interface TransactionSieve extends Predicate<PlainChange> {}
 
-    private final Survey survey;
+    /** The sieve that {@code watcher} makes of another, when it has business only at the starts of transactions. */
+public static @Nullable Predicate<PlainChange> alsoAtStarts(@Nullable Predicate<PlainChange> sieve, BiPredicate<PlainChange, Predicate<PlainChange>> watcher) {
+    if (sieve == null) {
+        return null;
+    }
+    TransactionSieve atStarts = change -> watcher.test(change, sieve);
+    return ANY.equals(sieve) || sieve instanceof TransactionSieve ? atStarts : change -> watcher.test(change, sieve);
+}
+
+private final Survey survey;
     private final PlainImages images;
     private final PlainTokens tokens;
     private final long seqno;
@@ -145,7 +155,13 @@ public final class PlainChange implements Outline {
         return startsTransaction() && !tokens.isBetweenNeighbours(entry);
     }
 
-    public boolean hasBeforeImage() {
+    /** Whether it is an update without a before image. */
+public boolean isBareUpdate() {
+    // Operations come at random, and this is nearly always false, so it takes one branch and not two.
+    return Boolean.logicalAnd(operation() == Operation.UPDATE, !images.hasTwoImages(entry)) && !hasBeforeImage();
+}
+
+public boolean hasBeforeImage() {
         return images.hasBefore(entry);
     }
 
@@ -177,6 +193,11 @@ public final class PlainChange implements Outline {
     }
 
     @Override
+public long imageSum() {
+    return images.sum(entry, table);
+}
+
+@Override
     public boolean mayAlter(Column column) {
         return images.mayAlter(entry, column);
     }

@@ -34,7 +34,9 @@ final class PlainImages {
 
     private final Image copied;
 
-    private int aimedAt = -1;
+    private final ImageSum sum = new ImageSum();
+
+private int aimedAt = -1;
     private boolean found;
     // The before image or the only one, and then the after image or nothing.
     private int firstFrom;
@@ -92,7 +94,11 @@ if (survey.main(entry) != first && prefix == 0) {
                         || survey.main(entry) != survey.first(entry));
     }
 
-    private boolean locate(int entry, Column column) {
+    boolean hasTwoImages(int entry) {
+    return aim(entry) && ((firstFrom - firstTo) & (secondFrom - secondTo)) < 0;
+}
+
+private boolean locate(int entry, Column column) {
         if (!aim(entry)) {
             return false;
         }
@@ -191,7 +197,18 @@ return differs() ? Fingerprint.UNDECODABLE : hash(entry, table, column, inFirst 
         return (1 - (char) ((head >> 16) + 1)) | (size(head) - Image.ENTRY_HEADER);
     }
 
-    /** See {@link PlainChange#columnPattern}. */
+    long sum(int entry, Table table) {
+    sum.reset();
+    if (aim(entry) && firstTo == secondFrom) {
+        sum.add(bytes, firstFrom, secondTo, little, table);
+    } else if (found) {
+        sum.add(bytes, firstFrom, firstTo, little, table);
+        sum.add(bytes, secondFrom, secondTo, little, table);
+    }
+    return sum.value();
+}
+
+/** See {@link PlainChange#columnPattern}. */
     long pattern(int entry, Table table) {
         int limit = table.columns().size();
         if (!aim(entry)) {

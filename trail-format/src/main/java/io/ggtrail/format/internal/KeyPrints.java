@@ -4,6 +4,7 @@ import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
+import io.ggtrail.format.table.Table;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
@@ -29,7 +30,12 @@ public final class KeyPrints {
         return key;
     }
 
-    private static long combine(long key, long column) {
+    /** Tells the equal keys of different tables apart. */
+public static long inTable(Table table, long key) {
+    return key + table.name().hashCode();
+}
+
+private static long combine(long key, long column) {
         return column == Fingerprint.UNDECODABLE ? column : Fingerprint.combine(key, column);
     }
 

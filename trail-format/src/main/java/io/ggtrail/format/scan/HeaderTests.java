@@ -6,8 +6,10 @@ import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.internal.LongMap;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,8 @@ final class HeaderTests {
     final Set<Operation> operations = EnumSet.noneOf(Operation.class);
     final Names xids = new Names();
     final Names rowids = new Names();
-    long since = Long.MIN_VALUE;
+    @Nullable LongMap transactions;
+long since = Long.MIN_VALUE;
     long until = Long.MAX_VALUE;
 
     private @Nullable String afterCsn;
@@ -26,7 +29,12 @@ final class HeaderTests {
     private long afterNumber;
     private long toNumber = Long.MAX_VALUE;
 
-    /** Texts of which a change must have one, if there are any. */
+    private final List<String> csns = new ArrayList<>();
+
+/** The same as numbers, among which -1 stands for any that is none. */
+private final LongMap csnNumbers = new LongMap();
+
+/** Texts of which a change must have one, if there are any. */
     static final class Names {
         private final Set<String> texts = new HashSet<>();
         private final LongMap hashes = new LongMap();
@@ -45,7 +53,12 @@ final class HeaderTests {
         }
     }
 
-    void afterCsn(String csn) {
+    void csn(String csn) {
+    csns.add(csn);
+    csnNumbers.put(Csn.number(csn), 0);
+}
+
+void afterCsn(String csn) {
         afterCsn = csn;
         afterNumber = Csn.number(csn);
     }
@@ -56,7 +69,7 @@ final class HeaderTests {
     }
 
     Verdict test(ChangeCursor change) {
-        if (!fitsOperationAndTime(change)) {
+        if (!fitsOutline(change)) {
             return Verdict.NO;
         }
         Verdict verdict = Verdict.YES;
@@ -67,7 +80,11 @@ final class HeaderTests {
                     : Verdict.of((afterCsn == null || Csn.compareTyped(csn, afterCsn) > 0)
                             && (toCsn == null || Csn.compareTyped(csn, toCsn) <= 0));
         }
-        if (!xids.texts.isEmpty()) {
+        if (!csns.isEmpty()) {
+    String csn = change.csn();
+    verdict = verdict.and(csn == null ? Verdict.UNKNOWN : Verdict.of(csns.stream().anyMatch(wanted -> Csn.compareTyped(csn, wanted) == 0)));
+}
+if (!xids.texts.isEmpty()) {
             verdict = verdict.and(xids.test(change.xid()));
         }
         return rowids.texts.isEmpty() || verdict == Verdict.NO
@@ -76,7 +93,7 @@ final class HeaderTests {
     }
 
     Verdict screen(PlainChange change) {
-        if (!fitsOperationAndTime(change)) {
+        if (!fitsOutline(change)) {
             return Verdict.NO;
         }
         Verdict verdict = Verdict.YES;
@@ -86,13 +103,17 @@ final class HeaderTests {
                     ? Verdict.UNKNOWN
                     : Verdict.of(csn > afterNumber && csn <= toNumber);
         }
-        verdict = xids.texts.isEmpty() ? verdict : verdict.and(xids.screen(change.xidHash()));
+        if (!csns.isEmpty()) {
+    long csn = change.csnNumber();
+    verdict = verdict.and(csn < 0 || csnNumbers.contains(-1) ? Verdict.UNKNOWN : Verdict.of(csnNumbers.contains(csn)));
+}
+verdict = xids.texts.isEmpty() ? verdict : verdict.and(xids.screen(change.xidHash()));
         return rowids.texts.isEmpty() ? verdict : verdict.and(rowids.screen(change.rowidHash()));
     }
 
-    private boolean fitsOperationAndTime(Outline change) {
+    private boolean fitsOutline(Outline change) {
         return (operations.isEmpty() || operations.contains(change.operation()))
                 && change.time() >= since
-                && change.time() <= until;
+                && change.time() <= until && (transactions == null || transactions.contains(change.transactionId()));
     }
 }

@@ -1,10 +1,13 @@
 package io.ggtrail.format.scan;
 
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Markers;
+import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +61,14 @@ public record Key(
         return new Key(columns, values, null);
     }
 
-    public static Key bare(String value) {
+    /** The columns of a table that a key with these names is tried on; none if the table doesn't fit it. */
+public static List<Column> columnsIn(List<String> names, Table table) {
+    List<Column> columns = new ArrayList<>(names.isEmpty() ? table.keyColumns() : List.of());
+    names.forEach(name -> Optional.ofNullable(table.column(name)).ifPresent(columns::add));
+    return columns.size() == Math.max(1, names.size()) ? columns : List.of();
+}
+
+public static Key bare(String value) {
         return new Key(List.of(), Collections.singletonList(value(value)), null);
     }
 

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -117,10 +116,8 @@ final class KeyMatcher {
         candidates.addAll(byTable.getOrDefault(table.name(), List.of()));
         List<Lookup> found = new ArrayList<>();
         for (Trial trial : table.isDefined() ? candidates : List.<Trial>of()) {
-            List<String> names = trial.group.columnNames;
-            List<Column> columns = new ArrayList<>(names.isEmpty() ? table.keyColumns() : List.of());
-            names.forEach(name -> Optional.ofNullable(table.column(name)).ifPresent(columns::add));
-            if (columns.size() == Math.max(1, names.size())) {
+            List<Column> columns = Key.columnsIn(trial.group.columnNames, table);
+if (!columns.isEmpty()) {
                 List<Column.Kind> kinds = new ArrayList<>();
                 columns.forEach(column -> kinds.add(column.kind()));
                 trial.triedOn.putIfAbsent(kinds, columns);

@@ -9,6 +9,7 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.change.PlainChange;
+import io.ggtrail.format.internal.LongMap;
 import io.ggtrail.format.internal.PerTable;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
@@ -131,7 +132,18 @@ public final class Selection {
         return testingHeaders();
     }
 
-    public Selection xid(String xid) {
+    public Selection csn(String csn) {
+    header.csn(Csn.parse(csn));
+    return testingHeaders();
+}
+
+/** The transactions with these {@link Outline#transactionId}s. */
+Selection transactions(LongMap ids) {
+    header.transactions = ids;
+    return testingHeaders();
+}
+
+public Selection xid(String xid) {
         header.xids.add(xid.strip());
         return testingHeaders();
     }
@@ -292,7 +304,11 @@ public final class Selection {
         return keys == null ? List.of() : keys.unmatched();
     }
 
-    public boolean hasKeys() {
+    public List<Key> keys() {
+    return keyGroups.stream().flatMap(group -> group.keys.stream()).toList();
+}
+
+public boolean hasKeys() {
         return keys != null;
     }
 

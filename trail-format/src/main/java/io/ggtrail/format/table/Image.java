@@ -1,5 +1,6 @@
 package io.ggtrail.format.table;
 
+import io.ggtrail.format.TrailException;
 import io.ggtrail.format.internal.Bytes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -35,7 +36,21 @@ public final class Image {
         this.scratch = scratch;
     }
 
-    /** Points an image at other bytes. Only the cursor that made the image holds this. */
+    /** The image whose {@link #bytes} these are. */
+public static Image of(byte[] bytes, boolean little, Table table) {
+    Image image = new Image(NO_SCRATCH);
+    image.bytes = bytes.clone();
+    image.end = bytes.length;
+    image.little = little;
+    image.entries = new int[table.columns().size()];
+    String fault = image.index(image.entries.length);
+    if (fault != null) {
+        throw new TrailException(fault);
+    }
+    return image;
+}
+
+/** Points an image at other bytes. Only the cursor that made the image holds this. */
     public static final class Pointer {
         private final Image image = new Image(new byte[64]);
 
@@ -282,10 +297,19 @@ public final class Image {
         return end - start;
     }
 
-    /** An image that stays as it is. */
+    /** A copy of its bytes. */
+public byte[] bytes() {
+    return Arrays.copyOfRange(bytes, start, end);
+}
+
+public boolean isLittleEndian() {
+    return little;
+}
+
+/** An image that stays as it is. */
     public Image copy() {
         Image copy = new Image(NO_SCRATCH);
-        copy.bytes = Arrays.copyOfRange(bytes, start, end);
+        copy.bytes = bytes();
         copy.end = end - start;
         copy.little = little;
         copy.columnCount = columnCount;

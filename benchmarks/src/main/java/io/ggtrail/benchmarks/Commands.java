@@ -88,7 +88,11 @@ final class Commands {
         builder.environment()
                 .put(
                         "GGTRAIL_OPTS",
-                        command.contains("explain") || command.contains("--history") ? "-Xmx1g" : command.contains("compare") || command.contains("--as-of-csn") ? "-Xmx512m" : "-Xmx128m");
+                        command.contains("explain") || command.contains("--history")
+                                ? "-Xmx1g"
+                                : command.contains("compare") || command.contains("--as-of-csn")
+                                        ? "-Xmx512m"
+                                        : "-Xmx128m");
         long start = System.nanoTime();
         Process process = builder.start();
         process.getInputStream().transferTo(OutputStream.nullOutputStream());

@@ -47,9 +47,9 @@ public final class Compare {
             Weekends.run(data.resolve("weekend"));
         }
         if (only.matcher("ledger").find()) {
-    Ledgers.run(data.resolve("ledger"));
-}
-Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrders.BIG, 4, FILE_BYTES);
+            Ledgers.run(data.resolve("ledger"));
+        }
+        Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrders.BIG, 4, FILE_BYTES);
         headline("big", big);
         headline(
                 "little",
@@ -97,9 +97,14 @@ Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrd
         time(name, trail, "one text key", "scan TRAIL --key CUST_CODE=KEY", "rg -aFc KEY FILES");
         time(name, trail, "stats", "stats TRAIL", oneKey);
         time(name, trail, "verify", "verify TRAIL", oneKey);
-        time(name, trail, "history of one key", "history TRAIL --table ORDERS --key ORDER_ID=ID", "scan TRAIL --key ORDER_ID=ID");
-time(name, trail, "diff", "diff TRAIL TRAIL", "verify TRAIL");
-time(name, trail, "locate", "locate TRAIL --csn CSN", oneKey);
+        time(
+                name,
+                trail,
+                "history of one key",
+                "history TRAIL --table ORDERS --key ORDER_ID=ID",
+                "scan TRAIL --key ORDER_ID=ID");
+        time(name, trail, "diff", "diff TRAIL TRAIL", "verify TRAIL");
+        time(name, trail, "locate", "locate TRAIL --csn CSN", oneKey);
         time(name, trail, "every change as JSON", "scan TRAIL --format json", oneKey);
         time(
                 name,
@@ -131,7 +136,10 @@ time(name, trail, "locate", "locate TRAIL --csn CSN", oneKey);
     private void shapes(String name, Generator trail) throws IOException, InterruptedException {
         List<String> jobs = new ArrayList<>(List.of(
                 "stats TRAIL",
-                "verify TRAIL", "diff TRAIL TRAIL", "history TRAIL --keys KEYS", "info TRAIL",
+                "verify TRAIL",
+                "diff TRAIL TRAIL",
+                "history TRAIL --keys KEYS",
+                "info TRAIL",
                 "capture TRAIL",
                 "locate TRAIL --csn CSN",
                 "show TRAIL --at LAST --history",
@@ -187,8 +195,7 @@ time(name, trail, "locate", "locate TRAIL --csn CSN", oneKey);
     }
 
     /** A first round warms the caches, and counts only if the job is too slow for another. */
-    static double[] medians(List<List<String>> commands, boolean headline)
-            throws IOException, InterruptedException {
+    static double[] medians(List<List<String>> commands, boolean headline) throws IOException, InterruptedException {
         double[] first = new double[commands.size()];
         for (int index = 0; index < first.length; index++) {
             first[index] = Commands.seconds(commands.get(index));

@@ -32,16 +32,52 @@ final class Ledgers {
             List<String> scan = List.of("./ggtrail", "scan", trail, "--format", "json");
             Commands.seconds(List.of("./ggtrail", "scan", trail, "--count"));
             double exporting = Commands.seconds(scan);
-            Compare.print("ledger: `history --as-of` of " + rows + " rows", Commands.seconds(List.of("./ggtrail", "history", trail, "--table", TABLE, "--as-of-csn", Integer.toString(rows / 2), "--format", "json")), "`scan --format json`", exporting);
-            Compare.print("ledger: `compare --target-csv` of " + rows + " rows", Commands.seconds(List.of("./ggtrail", "compare", trail, "--applied-through", checkpoint, "--target-csv", own.resolve("target.csv").toString())), "`scan --format json`", exporting);
+            Compare.print(
+                    "ledger: `history --as-of` of " + rows + " rows",
+                    Commands.seconds(List.of(
+                            "./ggtrail",
+                            "history",
+                            trail,
+                            "--table",
+                            TABLE,
+                            "--as-of-csn",
+                            Integer.toString(rows / 2),
+                            "--format",
+                            "json")),
+                    "`scan --format json`",
+                    exporting);
+            Compare.print(
+                    "ledger: `compare --target-csv` of " + rows + " rows",
+                    Commands.seconds(List.of(
+                            "./ggtrail",
+                            "compare",
+                            trail,
+                            "--applied-through",
+                            checkpoint,
+                            "--target-csv",
+                            own.resolve("target.csv").toString())),
+                    "`scan --format json`",
+                    exporting);
             if (POSTGRES != null) {
-                psql("DROP SCHEMA IF EXISTS bench CASCADE; CREATE SCHEMA bench; CREATE TABLE " + TABLE + " (id bigint PRIMARY KEY, holder varchar(100), balance numeric(12, 2), seen timestamp)");
+                psql("DROP SCHEMA IF EXISTS bench CASCADE; CREATE SCHEMA bench; CREATE TABLE " + TABLE
+                        + " (id bigint PRIMARY KEY, holder varchar(100), balance numeric(12, 2), seen timestamp)");
                 psql("\\copy " + TABLE + " FROM '" + own.resolve("target.csv") + "' CSV HEADER");
                 psql("VACUUM ANALYZE " + TABLE);
-                List<String> compare = List.of("./ggtrail", "compare", trail, "--applied-through", checkpoint, "--target", POSTGRES);
-                List<String> select = List.of("java", "-cp", "benchmarks/target/classes:trail-cli/target/lib/postgresql.jar", PlainSelect.class.getName(), POSTGRES, TABLE);
+                List<String> compare =
+                        List.of("./ggtrail", "compare", trail, "--applied-through", checkpoint, "--target", POSTGRES);
+                List<String> select = List.of(
+                        "java",
+                        "-cp",
+                        "benchmarks/target/classes:trail-cli/target/lib/postgresql.jar",
+                        PlainSelect.class.getName(),
+                        POSTGRES,
+                        TABLE);
                 double[] seconds = Compare.medians(List.of(compare, select, scan), true);
-                Compare.print("ledger: `compare --target` of " + rows + " rows", seconds[0], "a JDBC `SELECT *` and `scan --format json`", seconds[1] + seconds[2]);
+                Compare.print(
+                        "ledger: `compare --target` of " + rows + " rows",
+                        seconds[0],
+                        "a JDBC `SELECT *` and `scan --format json`",
+                        seconds[1] + seconds[2]);
             }
         }
     }
@@ -56,9 +92,15 @@ final class Ledgers {
         if (Files.exists(end)) {
             return Files.readString(end);
         }
-        try (TrailWriter writer = new TrailWriter(Files.createDirectories(folder).resolve("lg"), 0, ByteOrders.BIG);
+        try (TrailWriter writer =
+                        new TrailWriter(Files.createDirectories(folder).resolve("lg"), 0, ByteOrders.BIG);
                 BufferedWriter target = Files.newBufferedWriter(folder.resolve("target.csv"))) {
-            Table table = writer.table("PDB1." + TABLE, ColumnDefinition.of("ID", 64, 2, 50, 0).asKey(), ColumnDefinition.of("HOLDER", 64, 0, 100, 0), ColumnDefinition.of("BALANCE", 134, 3, 8, 2), ColumnDefinition.of("SEEN", 192, 0, 19, 0));
+            Table table = writer.table(
+                    "PDB1." + TABLE,
+                    ColumnDefinition.of("ID", 64, 2, 50, 0).asKey(),
+                    ColumnDefinition.of("HOLDER", 64, 0, 100, 0),
+                    ColumnDefinition.of("BALANCE", 134, 3, 8, 2),
+                    ColumnDefinition.of("SEEN", 192, 0, 19, 0));
             target.write("ID,HOLDER,BALANCE,SEEN\n");
             for (int step = 0; step < rows + rows / 5; step++) {
                 // A prime that divides no power of ten visits the keys in a scattered order.
@@ -67,10 +109,17 @@ final class Ledgers {
                 if (writer.position().rba() > 500_000_000) {
                     writer.nextFile();
                 }
-                writer.begin(Integer.toString(step + 1), "1.1." + step, Instant.ofEpochSecond(1_790_000_000L + step / 20))
-                        .commit(step < rows ? Edit.insert(table, row) : Edit.update(table, row, "ID=" + id + "|BALANCE=20.00"));
+                writer.begin(
+                                Integer.toString(step + 1),
+                                "1.1." + step,
+                                Instant.ofEpochSecond(1_790_000_000L + step / 20))
+                        .commit(
+                                step < rows
+                                        ? Edit.insert(table, row)
+                                        : Edit.update(table, row, "ID=" + id + "|BALANCE=20.00"));
                 if (step < rows) {
-                    target.write(id + ",holder number " + id + (step < rows / 5 && step % 1000 != 0 ? ",20.00" : ",10.00") + ",2026-10-28 12:00:00\n");
+                    target.write(id + ",holder number " + id
+                            + (step < rows / 5 && step % 1000 != 0 ? ",20.00" : ",10.00") + ",2026-10-28 12:00:00\n");
                 }
             }
             Files.writeString(end, writer.position().toString());

@@ -12,7 +12,8 @@ public final class PlainSelect {
 
     /** Arguments: a JDBC URL and a table. */
     public static void main(String[] args) throws SQLException {
-        try (Connection connection = DriverManager.getConnection(args[0]); Statement statement = connection.createStatement()) {
+        try (Connection connection = DriverManager.getConnection(args[0]);
+                Statement statement = connection.createStatement()) {
             connection.setAutoCommit(false);
             statement.setFetchSize(2000);
             ResultSet rows = statement.executeQuery("SELECT * FROM " + args[1]);

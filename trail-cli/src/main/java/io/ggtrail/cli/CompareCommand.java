@@ -37,9 +37,16 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 final class CompareCommand extends TrailCommand {
-    private enum Format { TEXT, JSON, CSV }
+    private enum Format {
+        TEXT,
+        JSON,
+        CSV
+    }
 
-    private enum Dialect { ORACLE, POSTGRESQL }
+    private enum Dialect {
+        ORACLE,
+        POSTGRESQL
+    }
 
     private @Nullable String appliedThrough;
     private final TargetOptions targetOptions = new TargetOptions();
@@ -63,16 +70,36 @@ final class CompareCommand extends TrailCommand {
                 "      --target jdbc:oracle:thin:@db:1521/pdb --target-user auditor",
                 "  ggtrail compare dirdat/rt --applied-through 9:1956 --table ORDERS --target-csv orders.csv");
         super.declare(options);
-        options.text("--applied-through", "POS", typed -> appliedThrough = typed, "The checkpoint that INFO REPLICAT shows once the Replicat is stopped.");
+        options.text(
+                "--applied-through",
+                "POS",
+                typed -> appliedThrough = typed,
+                "The checkpoint that INFO REPLICAT shows once the Replicat is stopped.");
         targetOptions.declare(options, "It is only read.");
-        options.text("--target-csv", "FILE", typed -> export = Path.of(typed), "An export of one whole table of the target, instead.");
+        options.text(
+                "--target-csv",
+                "FILE",
+                typed -> export = Path.of(typed),
+                "An export of one whole table of the target, instead.");
         options.text("--encoding", "NAME", typed -> encoding = typed, "Of that export, " + InputFiles.ENCODING_HELP);
-        options.text("--dialect", "NAME", typed -> dialect = format(typed, Dialect.values()), "The SQL that repairs an export's table: oracle (default) or postgresql.");
+        options.text(
+                "--dialect",
+                "NAME",
+                typed -> dialect = format(typed, Dialect.values()),
+                "The SQL that repairs an export's table: oracle (default) or postgresql.");
         options.texts("--table", "PATTERN", tables::add, "Only these tables; repeatable.");
         keyOptions.declare(options);
-        options.texts("--ignore-column", "TABLE.COL", ignoredColumns::add, "Neither read nor write this column; repeatable.");
-        options.flag("--one-to-one", () -> oneToOne = true, "No FILTER or COLMAP is at work: list and repair a column or a table even if nearly all of it is wrong.");
-        options.text("--repair-sql", "FILE", typed -> repairFile = Path.of(typed), "Write the SQL that repairs the target; it is never run.");
+        options.texts(
+                "--ignore-column", "TABLE.COL", ignoredColumns::add, "Neither read nor write this column; repeatable.");
+        options.flag(
+                "--one-to-one",
+                () -> oneToOne = true,
+                "No FILTER or COLMAP is at work: list and repair a column or a table even if nearly all of it is wrong.");
+        options.text(
+                "--repair-sql",
+                "FILE",
+                typed -> repairFile = Path.of(typed),
+                "Write the SQL that repairs the target; it is never run.");
         options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json or csv.");
         output.declare(options);
     }
@@ -80,7 +107,8 @@ final class CompareCommand extends TrailCommand {
     @Override
     int run(Streams streams) throws IOException {
         if (appliedThrough == null) {
-            throw new TrailException("compare needs --applied-through SEQNO:RBA, the checkpoint that INFO REPLICAT shows");
+            throw new TrailException(
+                    "compare needs --applied-through SEQNO:RBA, the checkpoint that INFO REPLICAT shows");
         } else if (targetOptions.namesDatabase() == (export != null)) {
             throw new TrailException("compare needs either --target URL or --target-csv FILE");
         } else if (export == null && (dialect != null || encoding != null)) {
@@ -102,7 +130,8 @@ final class CompareCommand extends TrailCommand {
             }
             comparison.reportGaps(report);
             if (repairs != null) {
-                new RepairScript(comparison, target.isPostgres()).write(checkpoint, new Session(trail, checkpoint).head(), report, repairs);
+                new RepairScript(comparison, target.isPostgres())
+                        .write(checkpoint, new Session(trail, checkpoint).head(), report, repairs);
             }
             ComparisonReport differences = new ComparisonReport(comparison, report);
             switch (format) {
@@ -117,23 +146,36 @@ final class CompareCommand extends TrailCommand {
 
     private Target openTarget(Streams streams, Report report) {
         Target database = targetOptions.open(statedZone());
-        if (database == null && !Files.isReadable(requireNonNull(export)) && !export.toString().equals("-")) {
+        if (database == null
+                && !Files.isReadable(requireNonNull(export))
+                && !export.toString().equals("-")) {
             throw new TrailException("cannot read " + export + ": no such file, or permission denied");
         }
-        return database != null ? database : new ExportTarget(new InputFiles(streams.in(), encoding, report::note), requireNonNull(export), targetOptions.map(), dialect == Dialect.POSTGRESQL, statedZone());
+        return database != null
+                ? database
+                : new ExportTarget(
+                        new InputFiles(streams.in(), encoding, report::note),
+                        requireNonNull(export),
+                        targetOptions.map(),
+                        dialect == Dialect.POSTGRESQL,
+                        statedZone());
     }
 
     private Past read(Trail trail, RowKeys keys, Position checkpoint, Target target, Report report, Streams streams) {
         Selection selection = new Selection();
         tables.forEach(selection::table);
-        TrailScan scan = new TrailScan(trail, report).alsoReportingTo(report::countAsLoss).onProgress(new Progress(streams, trail, Range.ALL).andThen(bytes -> target.check()));
+        TrailScan scan = new TrailScan(trail, report)
+                .alsoReportingTo(report::countAsLoss)
+                .onProgress(new Progress(streams, trail, Range.ALL).andThen(bytes -> target.check()));
         Past past = new Past(scan, selection, keys, Moment.ofCheckpoint(checkpoint));
         new KnownNames(trail).requireSense(selection, true);
         keyOptions.requireTablesIn(trail);
         targetOptions.map().requireUseIn(trail.tables().columnNames().keySet());
         report.omissions().addUnreadable(past.unreadable());
         if (export != null && past.tables().size() > 1) {
-            throw new TrailException("an export holds one table; name it with --table, out of " + StringUtils.abbreviate(past.tables().stream().map(Table::name).collect(joining(", ")), 500));
+            throw new TrailException("an export holds one table; name it with --table, out of "
+                    + StringUtils.abbreviate(
+                            past.tables().stream().map(Table::name).collect(joining(", ")), 500));
         }
         return past;
     }

@@ -28,7 +28,10 @@ import java.util.function.Consumer;
 import org.apache.commons.io.function.Uncheck;
 
 final class DiffCommand extends Subcommand {
-    private enum Format { TEXT, JSON }
+    private enum Format {
+        TEXT,
+        JSON
+    }
 
     private final List<Path> sources = new ArrayList<>();
     private Format format = Format.TEXT;
@@ -42,7 +45,8 @@ final class DiffCommand extends Subcommand {
                 "Examples:",
                 "  ggtrail diff source/dirdat/ea target/dirdat/rt",
                 "  ggtrail diff ea.tar.gz dirdat/rt --format json");
-        options.operands("A B", "1..*", sources::add, "Each a prefix such as dirdat/ea, a folder, a file or an archive.");
+        options.operands(
+                "A B", "1..*", sources::add, "Each a prefix such as dirdat/ea, a folder, a file or an archive.");
         options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text or json.");
         output.declareFile(options);
     }
@@ -50,14 +54,17 @@ final class DiffCommand extends Subcommand {
     @Override
     int run(Streams streams) throws IOException {
         if (sources.size() != 2) {
-            throw new TrailException("diff takes two trails, and got " + sources.size() + "; name each by its prefix, such as dirdat/ea");
+            throw new TrailException("diff takes two trails, and got " + sources.size()
+                    + "; name each by its prefix, such as dirdat/ea");
         }
         Report report = new Report(streams);
         try (Trail a = open(sources.subList(0, 1));
                 Trail b = open(sources.subList(1, 2));
                 OutputFiles files = output.files(a).alsoSparing(b)) {
             OutputStream out = output.stream(files, streams);
-            try (Diff diff = new Diff(scan(a, "A", report, streams).alsoReportingTo(report::countAsLoss), scan(b, "B", report, streams))) {
+            try (Diff diff = new Diff(
+                    scan(a, "A", report, streams).alsoReportingTo(report::countAsLoss),
+                    scan(b, "B", report, streams))) {
                 print(diff, out);
                 remark(diff, report);
             }
@@ -68,23 +75,48 @@ final class DiffCommand extends Subcommand {
     }
 
     private static TrailScan scan(Trail trail, String name, Report report, Streams streams) {
-        return Progress.scan(trail, Range.ALL, problem -> report.accept(new Problem(problem.kind(), problem.from(), problem.to(), "in " + name + ", " + problem.message())), streams);
+        return Progress.scan(
+                trail,
+                Range.ALL,
+                problem -> report.accept(new Problem(
+                        problem.kind(), problem.from(), problem.to(), "in " + name + ", " + problem.message())),
+                streams);
     }
 
     private void print(Diff diff, OutputStream out) {
         differs = !diff.original().tablesLeftOut().isEmpty();
         Consumer<Difference> found = difference -> differs = true;
         if (format == Format.TEXT) {
-            DiffText text = new DiffText(line -> Uncheck.run(() -> out.write((Printable.of(line) + "\n").getBytes(UTF_8))), new Times(zone()), Printable.inShell(sources.subList(0, 1)), Printable.inShell(sources.subList(1, 2)));
+            DiffText text = new DiffText(
+                    line -> Uncheck.run(() -> out.write((Printable.of(line) + "\n").getBytes(UTF_8))),
+                    new Times(zone()),
+                    Printable.inShell(sources.subList(0, 1)),
+                    Printable.inShell(sources.subList(1, 2)));
             diff.forEach(found.andThen(text));
             text.finish(diff);
             return;
         }
         Times times = new Times(zone());
-        diff.forEach(found.andThen(each -> Uncheck.run(() -> Json.line(out, Json.object(
-                "kind", DiffText.name(each.kind()), "csn", each.csn(), "xid", each.xid(), "a", each.a(), "b", each.b(), "commit_ts", times.iso(each.time()), "changes", each.changes())))));
+        diff.forEach(found.andThen(each -> Uncheck.run(() -> Json.line(
+                out,
+                Json.object(
+                        "kind",
+                        DiffText.name(each.kind()),
+                        "csn",
+                        each.csn(),
+                        "xid",
+                        each.xid(),
+                        "a",
+                        each.a(),
+                        "b",
+                        each.b(),
+                        "commit_ts",
+                        times.iso(each.time()),
+                        "changes",
+                        each.changes())))));
         for (String table : diff.original().tablesLeftOut()) {
-            Uncheck.run(() -> Json.line(out, Json.object("kind", "table-missing", "table", table, "a", null, "b", null)));
+            Uncheck.run(
+                    () -> Json.line(out, Json.object("kind", "table-missing", "table", table, "a", null, "b", null)));
         }
     }
 
@@ -93,24 +125,29 @@ final class DiffCommand extends Subcommand {
         remark(diff.copy(), "B", "A", report);
         Difference first = diff.firstUnjudged();
         if (first != null) {
-            report.incomplete(Printable.count(diff.unjudged(), "transaction") + " could not be compared, being lost in A or not decodable; the first has CSN " + first.csn());
+            report.incomplete(Printable.count(diff.unjudged(), "transaction")
+                    + " could not be compared, being lost in A or not decodable; the first has CSN " + first.csn());
         }
         Change withLobs = diff.copy().withLobs().first();
         if (withLobs != null) {
-            report.note("LOB fragments are compared by their size alone; the first change with any is at " + withLobs.position() + " in B");
+            report.note("LOB fragments are compared by their size alone; the first change with any is at "
+                    + withLobs.position() + " in B");
         }
     }
 
     private static void remark(DiffSide side, String name, String other, Report report) {
         if (side.before() > 0) {
-            report.note(name + " has " + Printable.count(side.before(), "transaction") + " from before the start of " + other + ", not compared");
+            report.note(name + " has " + Printable.count(side.before(), "transaction") + " from before the start of "
+                    + other + ", not compared");
         }
         if (side.beyond() > 0) {
-            report.note(name + " has " + Printable.count(side.beyond(), "transaction") + " from after the end of " + other + ", not compared");
+            report.note(name + " has " + Printable.count(side.beyond(), "transaction") + " from after the end of "
+                    + other + ", not compared");
         }
         Change unnamed = side.withoutCsn().first();
         if (unnamed != null) {
-            report.incomplete(name + " has " + Printable.count(side.withoutCsn().count(), "change") + " with no CSN to be matched by; the first is at " + unnamed.position());
+            report.incomplete(name + " has " + Printable.count(side.withoutCsn().count(), "change")
+                    + " with no CSN to be matched by; the first is at " + unnamed.position());
         }
     }
 }

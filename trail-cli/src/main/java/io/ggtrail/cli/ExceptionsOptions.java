@@ -79,8 +79,9 @@ final class ExceptionsOptions {
                 throw new TrailException("--jdbc needs either --table or --query, and no file");
             }
             return input.read(
-                    new ExceptionsDatabase(() -> new Database(requireNonNull(url), user, Database.password(PASSWORD_VARIABLE, user))),
-query != null ? query : ExceptionsDatabase.queryOf(requireNonNull(table)));
+                    new ExceptionsDatabase(
+                            () -> new Database(requireNonNull(url), user, Database.password(PASSWORD_VARIABLE, user))),
+                    query != null ? query : ExceptionsDatabase.queryOf(requireNonNull(table)));
         }
         if (table != null || query != null || user != null) {
             throw new TrailException("--user, --table and --query go with --jdbc");
@@ -94,6 +95,4 @@ query != null ? query : ExceptionsDatabase.queryOf(requireNonNull(table)));
                         : files.stream().distinct().toList(),
                 files(streams));
     }
-
-    
 }

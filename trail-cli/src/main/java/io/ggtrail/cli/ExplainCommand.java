@@ -43,7 +43,7 @@ final class ExplainCommand extends Subcommand {
     private final ExceptionsOptions input = new ExceptionsOptions();
 
     private final TargetOptions targetOptions = new TargetOptions();
-private Format format = Format.TEXT;
+    private Format format = Format.TEXT;
 
     private boolean summaryOnly;
     private @Nullable String instantiation;
@@ -72,7 +72,7 @@ private Format format = Format.TEXT;
                 "      --trail dirdat/ea");
         options.requiredPaths("--trail", "TRAIL", sources::add, TRAIL_HELP);
         input.declare(options);
-targetOptions.declare(options, "Look at each exception's row there too, read-only.");
+        targetOptions.declare(options, "Look at each exception's row there too, read-only.");
         options.text(
                 "--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json, csv or html.");
         options.flag("--summary", () -> summaryOnly = true, "Print only what the exceptions show together.");
@@ -115,7 +115,7 @@ targetOptions.declare(options, "Look at each exception's row there too, read-onl
         try (Trail trail = open(trailPaths);
                 Trail other = peer == null ? null : open(List.of(peer));
                 Target target = targetOptions.open(statedZone());
-OutputFiles files = output.files(trail)) {
+                OutputFiles files = output.files(trail)) {
             OutputStream out = output.stream(files, streams);
             OutputStream repairs = repairFile == null ? null : files.stream(repairFile);
             Position checkpoint =
@@ -128,7 +128,8 @@ OutputFiles files = output.files(trail)) {
                     other == null ? null : Progress.scan(other, Range.ALL, report, streams),
                     statedZone(),
                     historyLimit,
-                    Printable.inShell(trailPaths), target);
+                    Printable.inShell(trailPaths),
+                    target);
             Answer answer = new Explainer(trail, given, report, () -> Progress.scan(trail, Range.ALL, report, streams))
                     .explain(failingRecord == null ? exceptions : exceptions.withLastAt(Position.parse(failingRecord)));
             List<Explanation> explanations = answer.explanations();
@@ -152,8 +153,6 @@ OutputFiles files = output.files(trail)) {
                     trail, !explanations.isEmpty() && explanations.stream().allMatch(each -> each.change() != null));
         }
     }
-
-    
 
     private void print(Answer answer, RowKeys keys, List<String> shortfalls, OutputStream out, Streams streams)
             throws IOException {

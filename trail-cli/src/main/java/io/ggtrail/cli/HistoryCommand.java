@@ -32,7 +32,11 @@ import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 final class HistoryCommand extends TrailCommand {
-    private enum Format { TEXT, JSON, CSV }
+    private enum Format {
+        TEXT,
+        JSON,
+        CSV
+    }
 
     private final SelectionOptions choice = new SelectionOptions();
     private @Nullable String asOf;
@@ -51,10 +55,18 @@ final class HistoryCommand extends TrailCommand {
                 "  ggtrail history dirdat/ea --table CUSTOMERS --as-of-csn 3820378 --format csv -o then.csv");
         super.declare(options);
         choice.declareRows(options);
-        options.text("--as-of", "TIME", typed -> asOf = typed, "The rows at this time, or at the end of this date. It needs an offset or --zone.");
+        options.text(
+                "--as-of",
+                "TIME",
+                typed -> asOf = typed,
+                "The rows at this time, or at the end of this date. It needs an offset or --zone.");
         options.text("--as-of-csn", "CSN", typed -> asOfCsn = typed, "The rows once this CSN was committed.");
         keyOptions.declare(options);
-        options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json, or with an as-of csv.");
+        options.text(
+                "--format",
+                "FORMAT",
+                typed -> format = format(typed, Format.values()),
+                "text, json, or with an as-of csv.");
         output.declare(options);
     }
 
@@ -79,13 +91,18 @@ final class HistoryCommand extends TrailCommand {
         Report report = query.report();
         RowKeys keys = keyOptions.keys();
         try (OutputFiles files = output.files(query.trail())) {
-            OutputStream out = format == Format.CSV && CsvExport.isFolder(output.path) ? OutputStream.nullOutputStream() : output.stream(files, query.streams());
-            try (Past past = new Past(query.scan().alsoReportingTo(report::countAsLoss), query.selection(), keys, moment)) {
+            OutputStream out = format == Format.CSV && CsvExport.isFolder(output.path)
+                    ? OutputStream.nullOutputStream()
+                    : output.stream(files, query.streams());
+            try (Past past =
+                    new Past(query.scan().alsoReportingTo(report::countAsLoss), query.selection(), keys, moment)) {
                 query.requireSense(true);
                 keyOptions.requireTablesIn(query.trail());
                 report.omissions().addUnjudged(past.unjudged());
                 report.omissions().addUnreadable(past.unreadable());
-                boolean found = moment == null ? printVersions(past, keys, query, out) : printRows(past, keys, when, query, files, out);
+                boolean found = moment == null
+                        ? printVersions(past, keys, query, out)
+                        : printRows(past, keys, when, query, files, out);
                 files.commit();
                 return report.finish(query.trail(), found);
             }
@@ -96,13 +113,16 @@ final class HistoryCommand extends TrailCommand {
         Report report = query.report();
         DoubleConsumer progress = Progress.of("following rows", query.streams());
         Set<String> tables = new HashSet<>();
-        try (VersionReport versions = new VersionReport(format == Format.JSON, keys, new Times(zone()), report.omissions())) {
+        try (VersionReport versions =
+                new VersionReport(format == Format.JSON, keys, new Times(zone()), report.omissions())) {
             past.forEachVersion(versions.andThen(version -> {
                 tables.add(version.change().table().name());
                 progress.accept(past.progress());
             }));
             boolean found = versions.write(out);
-            past.tables().stream().filter(table -> tables.contains(table.name())).forEach(table -> remark(table, past, keys, report));
+            past.tables().stream()
+                    .filter(table -> tables.contains(table.name()))
+                    .forEach(table -> remark(table, past, keys, report));
             noteUnmatched(query);
             return found;
         }
@@ -114,32 +134,43 @@ final class HistoryCommand extends TrailCommand {
         }
         List<Change> ddl = past.ddlOnRowsOf(table);
         if (!ddl.isEmpty()) {
-            report.note(Evidence.of(ddl.get(0)) + (ddl.size() > 1 ? " and " + (ddl.size() - 1) + " more" : "") + " may have removed, brought or altered rows of " + table);
+            report.note(Evidence.of(ddl.get(0)) + (ddl.size() > 1 ? " and " + (ddl.size() - 1) + " more" : "")
+                    + " may have removed, brought or altered rows of " + table);
         }
     }
 
-    private boolean printRows(Past past, RowKeys keys, String when, Query query, OutputFiles files, OutputStream out) throws IOException {
+    private boolean printRows(Past past, RowKeys keys, String when, Query query, OutputFiles files, OutputStream out)
+            throws IOException {
         Report report = query.report();
-        if (format == Format.CSV && !CsvExport.isFolder(output.path) && !query.selection().hasKeys() && past.tables().size() > 1) {
-            throw new TrailException("one CSV holds one table; narrow it with --table, or write a file for each with --output DIR");
+        if (format == Format.CSV
+                && !CsvExport.isFolder(output.path)
+                && !query.selection().hasKeys()
+                && past.tables().size() > 1) {
+            throw new TrailException(
+                    "one CSV holds one table; narrow it with --table, or write a file for each with --output DIR");
         } else if (format == Format.TEXT) {
             out.write(("As of " + Printable.of(when) + "\n").getBytes(UTF_8));
         }
-        StateReport rows = new StateReport(switch (format) {
-            case TEXT -> StateReport.text(out);
-            case JSON -> StateReport.json(out);
-            case CSV -> StateReport.csv(CsvExport.to(output.path, files, () -> out), output.csvStyle(query.streams()));
-        });
+        StateReport rows = new StateReport(
+                switch (format) {
+                    case TEXT -> StateReport.text(out);
+                    case JSON -> StateReport.json(out);
+                    case CSV ->
+                        StateReport.csv(CsvExport.to(output.path, files, () -> out), output.csvStyle(query.streams()));
+                });
         DoubleConsumer progress = Progress.of("rebuilding rows", query.streams());
         past.forEachRow(states -> {
             rows.accept(states);
             progress.accept(past.progress());
         });
-        past.keylessTables().forEach(table -> report.incomplete(table + " is left out: it may have no key; --key-columns names one"));
+        past.keylessTables()
+                .forEach(table ->
+                        report.incomplete(table + " is left out: it may have no key; --key-columns names one"));
         if (past.startsAfterMoment()) {
             report.note("the trail starts after " + when + ", so it can't tell what happened from then to its start");
         } else if (past.endsBeforeMoment()) {
-            report.note("the trail has nothing after " + when + "; what the source did since its last change is not known");
+            report.note(
+                    "the trail has nothing after " + when + "; what the source did since its last change is not known");
         }
         boolean found = rows.finish(report);
         rows.acceptUnseen(past.tables(), query.selection().unmatchedKeys(), keys);
@@ -150,7 +181,9 @@ final class HistoryCommand extends TrailCommand {
     private static void noteUnmatched(Query query) {
         List<Key> unmatched = query.selection().unmatchedKeys();
         if (!unmatched.isEmpty()) {
-            query.report().note("no change in files " + query.trail().seqnoRanges() + " has the key " + unmatched.get(0) + (unmatched.size() > 1 ? ", or " + (unmatched.size() - 1) + " more of the keys" : ""));
+            query.report()
+                    .note("no change in files " + query.trail().seqnoRanges() + " has the key " + unmatched.get(0)
+                            + (unmatched.size() > 1 ? ", or " + (unmatched.size() - 1) + " more of the keys" : ""));
         }
     }
 }

@@ -49,8 +49,8 @@ final class LocateCommand extends TrailCommand {
     private @Nullable String time;
     private @Nullable String after;
     private @Nullable String checkpoint;
-private @Nullable Path checkpointTrail;
-private String replicat = "<name>";
+    private @Nullable Path checkpointTrail;
+    private String replicat = "<name>";
 
     private Format format = Format.TEXT;
 
@@ -62,7 +62,7 @@ private String replicat = "<name>";
                 "  ggtrail locate dirdat/ea --csn 3820378 --replicat REP1",
                 "  ggtrail locate dirdat/ea --time '2026-10-28 22:00' --zone Europe/Oslo",
                 "  ggtrail locate dirdat/ea --after 7:5310",
-"  ggtrail locate dirdat/new --checkpoint 9:1956 --checkpoint-trail dirdat/old");
+                "  ggtrail locate dirdat/new --checkpoint 9:1956 --checkpoint-trail dirdat/old");
         super.declare(options);
         options.text("--csn", "CSN", typed -> csn = typed, "The first transaction with this CSN or a later one.");
         options.text(
@@ -75,9 +75,17 @@ private String replicat = "<name>";
                 "SEQNO:RBA",
                 typed -> after = typed,
                 "The one after the transaction that holds this position.");
-        options.text("--checkpoint", "SEQNO:RBA", typed -> checkpoint = typed, "The first that a Replicat with this checkpoint has not applied.");
-options.text("--checkpoint-trail", "OLD", typed -> checkpointTrail = Path.of(typed), "The trail that the checkpoint is in, if that is another.");
-options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put in the ALTER and START lines.");
+        options.text(
+                "--checkpoint",
+                "SEQNO:RBA",
+                typed -> checkpoint = typed,
+                "The first that a Replicat with this checkpoint has not applied.");
+        options.text(
+                "--checkpoint-trail",
+                "OLD",
+                typed -> checkpointTrail = Path.of(typed),
+                "The trail that the checkpoint is in, if that is another.");
+        options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put in the ALTER and START lines.");
         options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text or json.");
     }
 
@@ -85,15 +93,19 @@ options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put i
     int run(Streams streams) throws IOException {
         boolean json = format == Format.JSON;
         if (Stream.of(csn, time, after, checkpoint).filter(Objects::nonNull).count() != 1) {
-    throw new TrailException("locate needs exactly one of --csn, --time, --after and --checkpoint");
-} else if (checkpointTrail != null && checkpoint == null) {
-    throw new TrailException("--checkpoint-trail goes with --checkpoint");
-}
+            throw new TrailException("locate needs exactly one of --csn, --time, --after and --checkpoint");
+        } else if (checkpointTrail != null && checkpoint == null) {
+            throw new TrailException("--checkpoint-trail goes with --checkpoint");
+        }
         Report report = new Report(streams);
         try (Trail trail = openTrail()) {
             TrailScan scan = Progress.scan(trail, Range.ALL, report, streams);
             Locator.Skip skip = after == null ? null : Locator.after(scan, Position.parse(after), report);
-            List<Locator.Place> places = skip != null ? Stream.ofNullable(skip.next()).toList() : checkpoint != null ? resume(scan, Position.parse(checkpoint), report, streams) : search(scan, report);
+            List<Locator.Place> places = skip != null
+                    ? Stream.ofNullable(skip.next()).toList()
+                    : checkpoint != null
+                            ? resume(scan, Position.parse(checkpoint), report, streams)
+                            : search(scan, report);
             if (skip != null) {
                 remark(skip, report);
             }
@@ -106,9 +118,11 @@ options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put i
                 print(place, skip, json, times, streams);
             }
             if (places.isEmpty()) {
-                streams.message(
-                        "no committed transaction " + (skip != null ? "follows that one yet" : checkpoint != null ? "is left to apply" : "is at or past that")
-                                + " in files " + trail.seqnoRanges());
+                streams.message("no committed transaction "
+                        + (skip != null
+                                ? "follows that one yet"
+                                : checkpoint != null ? "is left to apply" : "is at or past that")
+                        + " in files " + trail.seqnoRanges());
             } else if (!json) {
                 streams.print(CONDITIONS);
             }
@@ -121,15 +135,15 @@ options.text("--replicat", "NAME", typed -> replicat = typed, "The name to put i
     }
 
     private List<Locator.Place> resume(TrailScan scan, Position position, Report report, Streams streams) {
-    if (checkpointTrail == null) {
-        return new Resumption(scan, report).inOwnTrail(position);
+        if (checkpointTrail == null) {
+            return new Resumption(scan, report).inOwnTrail(position);
+        }
+        try (Trail old = open(List.of(checkpointTrail))) {
+            return new Resumption(scan, report).from(Progress.scan(old, Range.ALL, report, streams), position);
+        }
     }
-    try (Trail old = open(List.of(checkpointTrail))) {
-        return new Resumption(scan, report).from(Progress.scan(old, Range.ALL, report, streams), position);
-    }
-}
 
-private List<Locator.Place> search(TrailScan scan, Report report) {
+    private List<Locator.Place> search(TrailScan scan, Report report) {
         Locator.Search search = Locator.find(scan, target());
         List<Locator.Place> places = search.places();
         report.omissions().addUnjudged(search.unjudged());
@@ -170,8 +184,8 @@ private List<Locator.Place> search(TrailScan scan, Report report) {
             report.incomplete("the end of the transaction at " + place.position()
                     + " is not in the trail, so a Replicat cannot apply it whole");
         } else if (place.effect() == Effect.LATE) {
-    report.note("the transaction at " + place.position() + " comes after work that the source committed later");
-} else if (place.effect() == Effect.OPEN) {
+            report.note("the transaction at " + place.position() + " comes after work that the source committed later");
+        } else if (place.effect() == Effect.OPEN) {
             report.note("the trail ends inside the transaction at " + place.position());
         }
     }

@@ -20,14 +20,15 @@ import picocli.CommandLine.ParameterException;
 
 /** Starts the one subcommand that is asked for, and turns every failure into a message and an exit status. */
 public final class Main {
-    private static final List<String> COMMANDS =
-            List.of("show", "scan", "history", "explain", "compare", "diff", "stats", "locate", "info", "verify", "logdump", "capture");
+    private static final List<String> COMMANDS = List.of(
+            "show", "scan", "history", "explain", "compare", "diff", "stats", "locate", "info", "verify", "logdump",
+            "capture");
 
     private Main() {}
 
     public static void main(String[] args) {
         configureLibraries();
-System.exit(run(
+        System.exit(run(
                 new Streams(
                         System.in,
                         new FileOutputStream(FileDescriptor.out),
@@ -37,9 +38,9 @@ System.exit(run(
     }
 
     static void configureLibraries() {
-    // Java 17 would write and load a class for the call that releases mappings, once it has made fifteen.
-    System.setProperty("sun.reflect.inflationThreshold", Integer.toString(Integer.MAX_VALUE));
-    // Left alone, picocli loads java.sql and much of java.time to offer converters that no option needs.
+        // Java 17 would write and load a class for the call that releases mappings, once it has made fifteen.
+        System.setProperty("sun.reflect.inflationThreshold", Integer.toString(Integer.MAX_VALUE));
+        // Left alone, picocli loads java.sql and much of java.time to offer converters that no option needs.
         System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
         System.setProperty("picocli.disable.closures", "true");
     }
@@ -142,9 +143,9 @@ System.exit(run(
             case "scan" -> new ScanCommand();
             case "explain" -> new ExplainCommand();
             case "history" -> new HistoryCommand();
-case "compare" -> new CompareCommand();
-case "diff" -> new DiffCommand();
-case "stats" -> new StatsCommand();
+            case "compare" -> new CompareCommand();
+            case "diff" -> new DiffCommand();
+            case "stats" -> new StatsCommand();
             case "locate" -> new LocateCommand();
             case "info" -> new InfoCommand();
             case "verify" -> new VerifyCommand();

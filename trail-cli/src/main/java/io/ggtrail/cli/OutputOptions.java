@@ -17,15 +17,15 @@ final class OutputOptions {
     private boolean rawCells;
 
     /** For a command that writes no CSV. */
-void declareFile(Options options) {
+    void declareFile(Options options) {
         options.text(
                 "-o --output", "PATH", typed -> path = Path.of(typed), "Write here instead of to standard output.");
         options.flag("--force", () -> force = true, "Replace an output file that exists.");
-        }
+    }
 
-void declare(Options options) {
-declareFile(options);
-options.flag(
+    void declare(Options options) {
+        declareFile(options);
+        options.flag(
                 "--raw-cells",
                 () -> rawCells = true,
                 "In CSV, leave text that a spreadsheet would run as a formula as it is.");

@@ -34,7 +34,7 @@ public final class Rehearsal {
             "show TRAIL --at 0:RBA --format json --history --hex",
             "show TRAIL --at 0:RBA --format row-values",
             "scan TRAIL --key ID=7",
-"scan TRAIL --keys KEYS",
+            "scan TRAIL --keys KEYS",
             "scan TRAIL --keys KEYS --format json",
             "scan TRAIL --table T --where ID>1 --key ID=7 --count",
             "scan TRAIL --format csv --limit 9",
@@ -43,10 +43,10 @@ public final class Rehearsal {
             "scan TRAIL --format sql --limit 9",
             "scan TRAIL.gz --count",
             "history TRAIL --table T --key ID=7",
-"history TRAIL --table T --key ID=7 --as-of-csn 9 --format json",
-"diff TRAIL TRAIL",
-"compare TRAIL --applied-through END --target-csv KEYS",
-"stats TRAIL",
+            "history TRAIL --table T --key ID=7 --as-of-csn 9 --format json",
+            "diff TRAIL TRAIL",
+            "compare TRAIL --applied-through END --target-csv KEYS",
+            "stats TRAIL",
             "verify TRAIL",
             "info TRAIL",
             "locate TRAIL --csn 9",
@@ -79,7 +79,8 @@ public final class Rehearsal {
                 exceptions.toString(),
                 "RBA",
                 Long.toString(rba),
-"END", "0:" + Files.size(folder.resolve("rh000000000")),
+                "END",
+                "0:" + Files.size(folder.resolve("rh000000000")),
                 "0:RBA",
                 "0:" + rba);
         Main.configureLibraries();
@@ -94,7 +95,7 @@ public final class Rehearsal {
         }
         loadJarOf(Main.class);
         loadJarOf(TrailWriter.class);
-loadJarOf(org.postgresql.Driver.class);
+        loadJarOf(org.postgresql.Driver.class);
     }
 
     /** The first class that the archive lacks makes the JVM open every jar, which adds a tenth to a show. */
@@ -112,14 +113,14 @@ loadJarOf(org.postgresql.Driver.class);
     }
 
     private static void load(String name, ClassLoader loader) {
-    try {
-        Class.forName(name, false, loader);
-    } catch (ClassNotFoundException | LinkageError forAnotherPlatform) {
-        // No command can load it either.
+        try {
+            Class.forName(name, false, loader);
+        } catch (ClassNotFoundException | LinkageError forAnotherPlatform) {
+            // No command can load it either.
+        }
     }
-}
 
-/** Large enough to be mapped and scanned in parallel. Returns the RBA of an update. */
+    /** Large enough to be mapped and scanned in parallel. Returns the RBA of an update. */
     private static long writeTrail(Path prefix) {
         try (TrailWriter writer = new TrailWriter(prefix, 0, ByteOrders.BIG)) {
             Table table = writer.table(

@@ -38,7 +38,9 @@ final class Resumption {
         Locator.Search search = Locator.find(scan, Locator.Target.from(Checkpoints.settle(scan.trail(), checkpoint)));
         List<Locator.Place> first = search.places().stream().limit(1).toList();
         for (Overlap run : search.overlaps().runs()) {
-            if (!first.isEmpty() && run.mayRepeatUnseen() && run.first().start().equals(first.get(0).position())) {
+            if (!first.isEmpty()
+                    && run.mayRepeatUnseen()
+                    && run.first().start().equals(first.get(0).position())) {
                 report.incomplete("it may have been applied already: " + Evidence.of(run));
             }
         }
@@ -54,7 +56,9 @@ final class Resumption {
         report.omissions().addUnjudged(search.unjudged());
         Locator.Place place = search.places().isEmpty() ? null : search.places().get(0);
         if (search.places().size() > 1) {
-            report.incomplete("transactions that were applied come again between " + requireNonNull(place).position() + " and " + search.places().get(1).position() + ", since this trail has them in another order");
+            report.incomplete("transactions that were applied come again between "
+                    + requireNonNull(place).position() + " and "
+                    + search.places().get(1).position() + ", since this trail has them in another order");
         }
         checkNothingIsSkipped(work.next(), place, search.anyBelow());
         if (search.anyBelow()) {
@@ -67,15 +71,23 @@ final class Resumption {
     private void checkNothingIsSkipped(Locator.@Nullable Place next, Locator.@Nullable Place place, boolean overlaps) {
         Transaction due = next == null || next.effect() == Effect.OPEN ? null : next.transaction();
         String found = place == null ? null : place.transaction().csn();
-        if (due != null && due.csn() != null && found != null && isAnother(due, requireNonNull(place).transaction()) && Csn.compare(due.csn(), found) <= 0) {
-            report.incomplete("the old trail goes on at " + due.start() + " with CSN " + due.csn() + ", which this trail does not go on with; let the Replicat finish the old trail first, or check with ggtrail diff");
+        if (due != null
+                && due.csn() != null
+                && found != null
+                && isAnother(due, requireNonNull(place).transaction())
+                && Csn.compare(due.csn(), found) <= 0) {
+            report.incomplete(
+                    "the old trail goes on at " + due.start() + " with CSN " + due.csn()
+                            + ", which this trail does not go on with; let the Replicat finish the old trail first, or check with ggtrail diff");
         } else if (due == null && found != null && !overlaps) {
-            report.note("this trail starts after the old one ends, so nothing shows whether a transaction is missing between them");
+            report.note(
+                    "this trail starts after the old one ends, so nothing shows whether a transaction is missing between them");
         }
     }
 
     private static boolean isAnother(Transaction one, Transaction other) {
-        return Csn.compare(requireNonNull(one.csn()), requireNonNull(other.csn())) != 0 || !Objects.equals(one.xid(), other.xid());
+        return Csn.compare(requireNonNull(one.csn()), requireNonNull(other.csn())) != 0
+                || !Objects.equals(one.xid(), other.xid());
     }
 
     /** A trail is often rebuilt because the old one lost something, and the Replicat never saw that. */
@@ -84,7 +96,9 @@ final class Resumption {
         AtomicLong count = new AtomicLong();
         try (Diff diff = new Diff(scan.silently(), old.silently())) {
             diff.forEach(difference -> {
-                if (difference.kind() == Difference.Kind.MISSING && (place == null || difference.start().isBefore(place.position())) && count.getAndIncrement() == 0) {
+                if (difference.kind() == Difference.Kind.MISSING
+                        && (place == null || difference.start().isBefore(place.position()))
+                        && count.getAndIncrement() == 0) {
                     first.add(difference);
                 }
             });
@@ -93,10 +107,15 @@ final class Resumption {
                 throw apart;
             }
         }
-        first.forEach(lost -> report.incomplete("the old trail lacks " + Printable.count(count.get(), "earlier transaction") + " of this one, the first at " + lost.start() + ", so the Replicat never applied them; ggtrail diff lists them, and compare repairs their rows"));
+        first.forEach(lost -> report.incomplete("the old trail lacks "
+                + Printable.count(count.get(), "earlier transaction") + " of this one, the first at " + lost.start()
+                + ", so the Replicat never applied them; ggtrail diff lists them, and compare repairs their rows"));
     }
 
     private void noteCopies(Locator.Search search, Position from) {
-        search.overlaps().runs().stream().filter(run -> !run.last().start().isBefore(from)).findFirst().ifPresent(run -> report.note("from there on, " + Evidence.of(run)));
+        search.overlaps().runs().stream()
+                .filter(run -> !run.last().start().isBefore(from))
+                .findFirst()
+                .ifPresent(run -> report.note("from there on, " + Evidence.of(run)));
     }
 }

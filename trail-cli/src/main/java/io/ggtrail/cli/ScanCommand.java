@@ -55,7 +55,7 @@ final class ScanCommand extends TrailCommand {
     private boolean count;
     private boolean unmatched;
     private boolean follow;
-private boolean wholeTransactions;
+    private boolean wholeTransactions;
 
     private final OutputOptions output = new OutputOptions();
 
@@ -86,8 +86,11 @@ private boolean wholeTransactions;
                 "--unmatched",
                 () -> unmatched = true,
                 "Print the keys that matched no change, instead of the changes.");
-        options.flag("--whole-transactions", () -> wholeTransactions = true, "Print every change of each transaction in which one matches.");
-options.flag("--follow", () -> follow = true, "At the end of the trail, wait for more.");
+        options.flag(
+                "--whole-transactions",
+                () -> wholeTransactions = true,
+                "Print every change of each transaction in which one matches.");
+        options.flag("--follow", () -> follow = true, "At the end of the trail, wait for more.");
         output.declare(options);
         keyOptions.declare(options);
     }
@@ -100,21 +103,29 @@ options.flag("--follow", () -> follow = true, "At the end of the trail, wait for
                     "--follow never ends, so it cannot go with --count, --unmatched, --output, undo-sql or trail");
         }
         if (wholeTransactions && (follow || unmatched)) {
-    throw new TrailException("--whole-transactions cannot go with --follow or --unmatched");
-}
-try (Trail trail = openTrail()) {
-    return choice.answer(trail, streams, statedZone(), !follow, query -> wholeTransactions ? answerWhole(query) : answer(query, choice.limit()));
-}
-}
+            throw new TrailException("--whole-transactions cannot go with --follow or --unmatched");
+        }
+        try (Trail trail = openTrail()) {
+            return choice.answer(
+                    trail,
+                    streams,
+                    statedZone(),
+                    !follow,
+                    query -> wholeTransactions ? answerWhole(query) : answer(query, choice.limit()));
+        }
+    }
 
-/** The limit counts the matches, so that it cuts no transaction. */
-private int answerWhole(Query query) throws IOException {
-    WholeTransactions whole = new WholeTransactions(query.selection(), choice.limit(), query.report().omissions()::addUnjudged);
-    query.requireSense(whole.find(query.scan()));
-    Position nowhere = new Position(query.trail().firstFile().seqno(), 0);
-    Range range = requireNonNullElse(whole.range(query.trail()), new Range(nowhere, nowhere));
-    return answer(new Query(query.trail(), whole.selection(), range, query.keyFiles(), query.streams(), query.report()), Long.MAX_VALUE);
-}
+    /** The limit counts the matches, so that it cuts no transaction. */
+    private int answerWhole(Query query) throws IOException {
+        WholeTransactions whole = new WholeTransactions(
+                query.selection(), choice.limit(), query.report().omissions()::addUnjudged);
+        query.requireSense(whole.find(query.scan()));
+        Position nowhere = new Position(query.trail().firstFile().seqno(), 0);
+        Range range = requireNonNullElse(whole.range(query.trail()), new Range(nowhere, nowhere));
+        return answer(
+                new Query(query.trail(), whole.selection(), range, query.keyFiles(), query.streams(), query.report()),
+                Long.MAX_VALUE);
+    }
 
     private int answer(Query query, long limit) throws IOException {
         Trail trail = query.trail();
@@ -203,17 +214,19 @@ private int answerWhole(Query query) throws IOException {
     }
 
     private Export export(Query query, long limit, OutputFiles files) {
-Streams streams = query.streams();
-if (format == Format.CSV || format == Format.CHANGE_TABLE) {
-    return new CsvExport(
-            format == Format.CSV ? CsvLayouts.ROWS : CsvLayouts.CHANGE_TABLE,
-            output.csvStyle(streams),
-            zone(),
-            CsvExport.to(output.path, files, () -> output.stream(files, streams)),
-            follow || CsvExport.isFolder(output.path) ? Map.of() : SelectedColumns.of(query.scan(), query.selection(), limit));
-}
-OutputStream out = output.stream(files, streams);
-return switch (format) {
+        Streams streams = query.streams();
+        if (format == Format.CSV || format == Format.CHANGE_TABLE) {
+            return new CsvExport(
+                    format == Format.CSV ? CsvLayouts.ROWS : CsvLayouts.CHANGE_TABLE,
+                    output.csvStyle(streams),
+                    zone(),
+                    CsvExport.to(output.path, files, () -> output.stream(files, streams)),
+                    follow || CsvExport.isFolder(output.path)
+                            ? Map.of()
+                            : SelectedColumns.of(query.scan(), query.selection(), limit));
+        }
+        OutputStream out = output.stream(files, streams);
+        return switch (format) {
             case JSON -> LineExport.json(out, zone());
             case ROW_VALUES -> LineExport.rowValues(out);
             case OGG_JSON -> LineExport.oggJson(out);

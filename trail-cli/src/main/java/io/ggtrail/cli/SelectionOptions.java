@@ -38,26 +38,33 @@ final class SelectionOptions {
     private @Nullable String afterCsn;
     private @Nullable String toCsn;
     private final List<String> csns = new ArrayList<>();
-private final List<String> xids = new ArrayList<>();
+    private final List<String> xids = new ArrayList<>();
     private final List<String> rowids = new ArrayList<>();
     private @Nullable String limit;
 
     /** Only those that choose rows. */
-void declareRows(Options options) {
-    options.texts("--table", "PATTERN", tables::add, "ORDERS, SALES.ORDERS or SALES.*; any letter case unless quoted.");
-    options.texts("--key", "KEY", typedKeys::add, "ID=9005, or A=1|B=x for a composite key.");
-    options.texts("--keys", "FILE", typed -> keyFiles.add(Path.of(typed)), "Keys: a table (text or .xlsx) under its columns' names, A=1|B=x on each line, or bare values.");
-    options.text("--encoding", "NAME", typed -> encoding = typed, "Of the --keys files, " + InputFiles.ENCODING_HELP);
-}
+    void declareRows(Options options) {
+        options.texts(
+                "--table", "PATTERN", tables::add, "ORDERS, SALES.ORDERS or SALES.*; any letter case unless quoted.");
+        options.texts("--key", "KEY", typedKeys::add, "ID=9005, or A=1|B=x for a composite key.");
+        options.texts(
+                "--keys",
+                "FILE",
+                typed -> keyFiles.add(Path.of(typed)),
+                "Keys: a table (text or .xlsx) under its columns' names, A=1|B=x on each line, or bare values.");
+        options.text(
+                "--encoding", "NAME", typed -> encoding = typed, "Of the --keys files, " + InputFiles.ENCODING_HELP);
+    }
 
-boolean choosesRows() {
-    return !tables.isEmpty() || !typedKeys.isEmpty() || !keyFiles.isEmpty();
-}
+    boolean choosesRows() {
+        return !tables.isEmpty() || !typedKeys.isEmpty() || !keyFiles.isEmpty();
+    }
 
-void declare(Options options) {
-    declareRows(options);
-    options.texts("--op", "OP", operations::add, "insert, update, delete, upsert, truncate or ddl.");
-    options.texts("--where",
+    void declare(Options options) {
+        declareRows(options);
+        options.texts("--op", "OP", operations::add, "insert, update, delete, upsert, truncate or ddl.");
+        options.texts(
+                "--where",
                 "TEST",
                 conditions::add,
                 "COL=VALUE on the rebuilt row; also !=, <, <=, >, >=, IS NULL, IS NOT NULL.");
@@ -78,7 +85,7 @@ void declare(Options options) {
         options.text("--after-csn", "CSN", typed -> afterCsn = typed, "With a CSN above this one.");
         options.text("--to-csn", "CSN", typed -> toCsn = typed, "With a CSN up to and including this one.");
         options.texts("--csn", "CSN", csns::add, "With this CSN.");
-options.texts("--xid", "XID", xids::add, "In this transaction.");
+        options.texts("--xid", "XID", xids::add, "In this transaction.");
         options.texts("--rowid", "ROWID", rowids::add, "With this source ROWID.");
         options.text("--limit", "N", typed -> limit = typed, "Stop after this many changes.");
     }
@@ -119,7 +126,7 @@ options.texts("--xid", "XID", xids::add, "In this transaction.");
         changed.forEach(selection::changed);
         texts.forEach(selection::contains);
         csns.forEach(selection::csn);
-xids.forEach(selection::xid);
+        xids.forEach(selection::xid);
         rowids.forEach(selection::rowid);
         if (since != null) {
             selection.since(TypedTime.parse(since, zone));

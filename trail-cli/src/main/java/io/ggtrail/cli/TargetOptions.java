@@ -19,9 +19,18 @@ final class TargetOptions {
     private final List<String> maps = new ArrayList<>();
 
     void declare(Options options, String purpose) {
-        options.text("--target", "URL", typed -> url = typed, "The JDBC URL of the target, in Oracle or PostgreSQL. " + purpose);
-        options.text("--target-user", "NAME", typed -> user = typed, "Its user. The password comes from " + PASSWORD_VARIABLE + ", or a prompt.");
-        options.texts("--map", "SRC=TGT", maps::add, "Where the target has other names, as in 'SALES.*=COPY.*'; repeatable.");
+        options.text(
+                "--target",
+                "URL",
+                typed -> url = typed,
+                "The JDBC URL of the target, in Oracle or PostgreSQL. " + purpose);
+        options.text(
+                "--target-user",
+                "NAME",
+                typed -> user = typed,
+                "Its user. The password comes from " + PASSWORD_VARIABLE + ", or a prompt.");
+        options.texts(
+                "--map", "SRC=TGT", maps::add, "Where the target has other names, as in 'SALES.*=COPY.*'; repeatable.");
     }
 
     boolean namesDatabase() {
@@ -33,10 +42,13 @@ final class TargetOptions {
     }
 
     /** Null if none is named. */
-    @Nullable Target open(@Nullable ZoneId zone) {
+    @Nullable
+    Target open(@Nullable ZoneId zone) {
         if (url == null && user != null) {
             throw new TrailException("--target-user goes with --target");
         }
-        return url == null ? null : new DatabaseTarget(map(), zone, new Database(url, user, Database.password(PASSWORD_VARIABLE, user)));
+        return url == null
+                ? null
+                : new DatabaseTarget(map(), zone, new Database(url, user, Database.password(PASSWORD_VARIABLE, user)));
     }
 }

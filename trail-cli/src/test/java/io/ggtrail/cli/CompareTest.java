@@ -33,10 +33,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(booleans = {false, true})
 class CompareTest {
-    @Parameter boolean postgres;
-    @TempDir Path folder;
+    @Parameter
+    boolean postgres;
 
-    private final String schema = "S" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits()).toUpperCase(Locale.ROOT);
+    @TempDir
+    Path folder;
+
+    private final String schema =
+            "S" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits()).toUpperCase(Locale.ROOT);
     private Staging trail;
     private Target h2;
     private Connection connection;
@@ -48,8 +52,10 @@ class CompareTest {
         h2 = new Target();
         url = postgres ? System.getenv("GGTRAIL_TEST_POSTGRES") : h2.url();
         Assumptions.assumeTrue(url != null, "skipped: .ci/run starts a PostgreSQL for this test");
-        connection = DriverManager.getConnection(url, postgres ? "ggtrail" : null, System.getenv("GGTRAIL_TARGET_PASSWORD"));
-        execute("CREATE SCHEMA " + schema + "; SET SCHEMA '" + (postgres ? schema.toLowerCase(Locale.ROOT) : schema) + "'");
+        connection =
+                DriverManager.getConnection(url, postgres ? "ggtrail" : null, System.getenv("GGTRAIL_TARGET_PASSWORD"));
+        execute("CREATE SCHEMA " + schema + "; SET SCHEMA '" + (postgres ? schema.toLowerCase(Locale.ROOT) : schema)
+                + "'");
     }
 
     @AfterEach
@@ -80,7 +86,16 @@ class CompareTest {
     }
 
     private Cli compare(Position checkpoint, Object... options) {
-        return trail.run("compare", Stream.concat(Stream.of(target(), "--format json --force --applied-through " + checkpoint, "--repair-sql", folder.resolve("fix.sql")), Stream.of(options)).toArray());
+        return trail.run(
+                "compare",
+                Stream.concat(
+                                Stream.of(
+                                        target(),
+                                        "--format json --force --applied-through " + checkpoint,
+                                        "--repair-sql",
+                                        folder.resolve("fix.sql")),
+                                Stream.of(options))
+                        .toArray());
     }
 
     private Cli compare() {
@@ -101,37 +116,66 @@ class CompareTest {
     }
 
     private static List<String> kinds(Cli compared) {
-        return compared.json().stream().map(line -> line.get("kind").asText() + " " + line.get("key").valueStream().map(JsonNode::asText).collect(joining(","))).toList();
+        return compared.json().stream()
+                .map(line -> line.get("kind").asText() + " "
+                        + line.get("key").valueStream().map(JsonNode::asText).collect(joining(",")))
+                .toList();
     }
 
     @Test
     void comparesValuesByTypeAndRepairsEachType() throws IOException, SQLException {
-        execute("CREATE TABLE T (CODE CHAR(6), DAY_OF TIMESTAMP(0), N NUMERIC(12, 3), I BIGINT, V VARCHAR(40), P VARCHAR(9), AT_LOCAL TIMESTAMP(3), AT_ZONE TIMESTAMP(6) WITH TIME ZONE, B "
-                + (postgres ? "BYTEA" : "VARBINARY(9)") + ", PRIMARY KEY (CODE, DAY_OF));"
-                + "INSERT INTO T VALUES ('same', '2026-01-02 00:00:00', 1.5, 7, '', 'ab', '2026-01-02 03:04:05.124', '2026-01-02 02:04:05+00:00', NULL),"
-                + " ('wrong', '2026-01-02 00:00:00', 2, 8, 'it''s \\', 'x', '2026-01-02 03:04:06', '2026-01-02 03:04:05+00:00', NULL)");
-        Table table = table("T", ColumnDefinition.of("CODE", 0, 0, 6, 0).asKey(), ColumnDefinition.of("DAY_OF", 192, 0, 19, 0).asKey(), number("N"), ColumnDefinition.of("I", 134, 3, 8, 2), Cli.text("V"),
-                ColumnDefinition.of("P", 0, 0, 4, 0), ColumnDefinition.of("AT_LOCAL", 192, 0, 29, 0), ColumnDefinition.of("AT_ZONE", 192, 0, 26, 0), ColumnDefinition.of("B", 64, 4, 9, 0));
-        String rest = "|DAY_OF=2026-01-02 00:00:00|N=1.50|I=7.00|P=ab  |AT_LOCAL=2026-01-02 03:04:05.123600000|AT_ZONE=2026-01-02 03:04:05 +01:00";
-        trail.commit(Edit.insert(table, "CODE=same  |V=<null>|B=<null>" + rest), Edit.insert(table, "CODE=wrong |V=größe'; --\\\n😀|B=00FF" + rest), Edit.insert(table, "CODE=absent|V=R&D|B=27" + rest));
+        execute(
+                "CREATE TABLE T (CODE CHAR(6), DAY_OF TIMESTAMP(0), N NUMERIC(12, 3), I BIGINT, V VARCHAR(40), P VARCHAR(9), AT_LOCAL TIMESTAMP(3), AT_ZONE TIMESTAMP(6) WITH TIME ZONE, B "
+                        + (postgres ? "BYTEA" : "VARBINARY(9)") + ", PRIMARY KEY (CODE, DAY_OF));"
+                        + "INSERT INTO T VALUES ('same', '2026-01-02 00:00:00', 1.5, 7, '', 'ab', '2026-01-02 03:04:05.124', '2026-01-02 02:04:05+00:00', NULL),"
+                        + " ('wrong', '2026-01-02 00:00:00', 2, 8, 'it''s \\', 'x', '2026-01-02 03:04:06', '2026-01-02 03:04:05+00:00', NULL)");
+        Table table = table(
+                "T",
+                ColumnDefinition.of("CODE", 0, 0, 6, 0).asKey(),
+                ColumnDefinition.of("DAY_OF", 192, 0, 19, 0).asKey(),
+                number("N"),
+                ColumnDefinition.of("I", 134, 3, 8, 2),
+                Cli.text("V"),
+                ColumnDefinition.of("P", 0, 0, 4, 0),
+                ColumnDefinition.of("AT_LOCAL", 192, 0, 29, 0),
+                ColumnDefinition.of("AT_ZONE", 192, 0, 26, 0),
+                ColumnDefinition.of("B", 64, 4, 9, 0));
+        String rest =
+                "|DAY_OF=2026-01-02 00:00:00|N=1.50|I=7.00|P=ab  |AT_LOCAL=2026-01-02 03:04:05.123600000|AT_ZONE=2026-01-02 03:04:05 +01:00";
+        trail.commit(
+                Edit.insert(table, "CODE=same  |V=<null>|B=<null>" + rest),
+                Edit.insert(table, "CODE=wrong |V=größe'; --\\\n😀|B=00FF" + rest),
+                Edit.insert(table, "CODE=absent|V=R&D|B=27" + rest));
 
         Cli compared = compare();
 
-        assertThat(kinds(compared)).containsExactly("different wrong ,2026-01-02 00:00:00", "missing absent,2026-01-02 00:00:00");
-        assertThat(compared.json().get(0).get("columns").fieldNames()).toIterable().containsExactly("N", "I", "V", "P", "AT_LOCAL", "AT_ZONE", "B");
+        assertThat(kinds(compared))
+                .containsExactly("different wrong ,2026-01-02 00:00:00", "missing absent,2026-01-02 00:00:00");
+        assertThat(compared.json().get(0).get("columns").fieldNames())
+                .toIterable()
+                .containsExactly("N", "I", "V", "P", "AT_LOCAL", "AT_ZONE", "B");
         assertThat(compared.status()).isEqualTo(1);
-        assertThat(script()).startsWith("-- Run this only while the Replicat is stopped").matches("\\p{ASCII}*");
+        assertThat(script())
+                .startsWith("-- Run this only while the Replicat is stopped")
+                .matches("\\p{ASCII}*");
         assertRepairs();
     }
 
     @Test
     void repairsInAnOrderThatForeignKeysAndUniqueColumnsAllow() throws IOException, SQLException {
-        execute("CREATE TABLE DEPT (ID INT PRIMARY KEY, NAME VARCHAR(9)); CREATE TABLE EMP (ID INT PRIMARY KEY, DEPT INT REFERENCES DEPT, BOSS INT REFERENCES EMP, MAIL VARCHAR(9) UNIQUE);"
-                + "INSERT INTO DEPT VALUES (1, 'old'); INSERT INTO EMP VALUES (1, 1, NULL, 'a'), (2, 1, 1, 'b'), (5, NULL, NULL, 'd')");
+        execute(
+                "CREATE TABLE DEPT (ID INT PRIMARY KEY, NAME VARCHAR(9)); CREATE TABLE EMP (ID INT PRIMARY KEY, DEPT INT REFERENCES DEPT, BOSS INT REFERENCES EMP, MAIL VARCHAR(9) UNIQUE);"
+                        + "INSERT INTO DEPT VALUES (1, 'old'); INSERT INTO EMP VALUES (1, 1, NULL, 'a'), (2, 1, 1, 'b'), (5, NULL, NULL, 'd')");
         Table dept = table("DEPT", Cli.ID, Cli.text("NAME"));
         Table emp = table("EMP", Cli.ID, number("DEPT"), number("BOSS"), Cli.text("MAIL"));
-        trail.commit(Edit.delete(dept, "ID=1"), Edit.delete(emp, "ID=1"), Edit.update(emp, "ID=2|DEPT=1|BOSS=1|MAIL=b", "ID=2|DEPT=2|BOSS=3"),
-                Edit.insert(emp, "ID=3|DEPT=2|BOSS=4|MAIL=c"), Edit.insert(emp, "ID=4|DEPT=2|BOSS=4|MAIL=d"), Edit.insert(dept, "ID=2|NAME=new"), Edit.delete(emp, "ID=5"));
+        trail.commit(
+                Edit.delete(dept, "ID=1"),
+                Edit.delete(emp, "ID=1"),
+                Edit.update(emp, "ID=2|DEPT=1|BOSS=1|MAIL=b", "ID=2|DEPT=2|BOSS=3"),
+                Edit.insert(emp, "ID=3|DEPT=2|BOSS=4|MAIL=c"),
+                Edit.insert(emp, "ID=4|DEPT=2|BOSS=4|MAIL=d"),
+                Edit.insert(dept, "ID=2|NAME=new"),
+                Edit.delete(emp, "ID=5"));
 
         assertThat(compare().json()).hasSize(7);
         assertRepairs();
@@ -139,9 +183,14 @@ class CompareTest {
 
     @Test
     void aStatementLeavesARowAloneThatChangedSinceItWasSeen() throws IOException, SQLException {
-        execute("CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9), B VARCHAR(9)); INSERT INTO T VALUES (1, 'stale', 'b'), (2, 'extra', 'b')");
+        execute(
+                "CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9), B VARCHAR(9)); INSERT INTO T VALUES (1, 'stale', 'b'), (2, 'extra', 'b')");
         Table table = table("T", Cli.ID, Cli.text("A"), Cli.text("B"));
-        trail.commit(Edit.insert(table, "ID=1|A=a|B=b"), Edit.delete(table, "ID=2"), Edit.insert(table, "ID=3|A=a|B=b"), Edit.updateWithoutBefore(table, "ID=3|B=c"));
+        trail.commit(
+                Edit.insert(table, "ID=1|A=a|B=b"),
+                Edit.delete(table, "ID=2"),
+                Edit.insert(table, "ID=3|A=a|B=b"),
+                Edit.updateWithoutBefore(table, "ID=3|B=c"));
         compare();
         assertThat(script()).contains("Only last seen");
 
@@ -153,10 +202,20 @@ class CompareTest {
 
     @Test
     void aRowAsALaterChangeLeavesItIsInFlight() throws SQLException {
-        execute("CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9)); INSERT INTO T VALUES (1, 'later'), (3, 'again'), (4, 'neither')");
+        execute(
+                "CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9)); INSERT INTO T VALUES (1, 'later'), (3, 'again'), (4, 'neither')");
         Table table = table("T", Cli.ID, Cli.text("A"));
-        trail.commit(Edit.insert(table, "ID=1|A=a"), Edit.insert(table, "ID=2|A=a"), Edit.delete(table, "ID=3"), Edit.insert(table, "ID=4|A=a"));
-        Position checkpoint = trail.commit(Edit.updateWithoutBefore(table, "ID=1|A=later"), Edit.delete(table, "ID=2"), Edit.insert(table, "ID=3|A=again"), Edit.updateWithoutBefore(table, "ID=4|A=later"), Edit.insert(table, "ID=5|A=a"));
+        trail.commit(
+                Edit.insert(table, "ID=1|A=a"),
+                Edit.insert(table, "ID=2|A=a"),
+                Edit.delete(table, "ID=3"),
+                Edit.insert(table, "ID=4|A=a"));
+        Position checkpoint = trail.commit(
+                Edit.updateWithoutBefore(table, "ID=1|A=later"),
+                Edit.delete(table, "ID=2"),
+                Edit.insert(table, "ID=3|A=again"),
+                Edit.updateWithoutBefore(table, "ID=4|A=later"),
+                Edit.insert(table, "ID=5|A=a"));
 
         Cli compared = compare(checkpoint);
 
@@ -166,7 +225,8 @@ class CompareTest {
 
     @Test
     void aMappedColumnAndAFilteredTableAreReportedOnceAndNotRepaired() throws IOException, SQLException {
-        execute("CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9), B VARCHAR(9)); CREATE TABLE F (ID INT PRIMARY KEY, A VARCHAR(9))");
+        execute(
+                "CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9), B VARCHAR(9)); CREATE TABLE F (ID INT PRIMARY KEY, A VARCHAR(9))");
         Table table = table("T", Cli.ID, Cli.text("A"), Cli.text("B"));
         Table filtered = table("F", Cli.ID, Cli.text("A"));
         for (int id = 0; id < 30; id++) {
@@ -178,34 +238,54 @@ class CompareTest {
         Cli compared = compare();
 
         assertThat(kinds(compared)).containsExactly("different 7", "missing 8");
-        assertThat(compared.err()).containsOnlyOnce("A differs in 29 of 29 rows").containsOnlyOnce("30 of 30 rows are missing").contains("leaves 1 row unrepaired");
+        assertThat(compared.err())
+                .containsOnlyOnce("A differs in 29 of 29 rows")
+                .containsOnlyOnce("30 of 30 rows are missing")
+                .contains("leaves 1 row unrepaired");
         assertThat(script()).doesNotContain("secret", "INSERT");
-        assertThat(compare(trail.writer.position(), "--ignore-column T.A --table T").err()).isEmpty();
+        assertThat(compare(trail.writer.position(), "--ignore-column T.A --table T")
+                        .err())
+                .isEmpty();
         assertThat(compare(trail.writer.position(), "--one-to-one").json()).hasSize(60);
-        assertThat(compare(trail.writer.position(), "--ignore-column T.Z").err()).contains("no such column");
+        assertThat(compare(trail.writer.position(), "--ignore-column T.Z").err())
+                .contains("no such column");
     }
 
     @Test
     void namesWhatItLeavesOut() throws SQLException {
-        execute("CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9), B VARCHAR(9)); INSERT INTO T VALUES (1, 'a', 'anything'); CREATE TABLE P (ID INT, A VARCHAR(9))");
+        execute(
+                "CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9), B VARCHAR(9)); INSERT INTO T VALUES (1, 'a', 'anything'); CREATE TABLE P (ID INT, A VARCHAR(9))");
         Table table = table("T", Cli.ID, Cli.text("A"), Cli.text("B"));
         Table partitioned = table("P", Cli.ID, Cli.text("A"));
-        trail.commit(Edit.updateWithoutBefore(table, "ID=1|A=a"), Edit.insert(table("HEAP", Cli.text("A"), Cli.text("B")), "A=a|B=b"),
-                Edit.insert(table("ELSEWHERE", Cli.ID, Cli.text("A")), "ID=1|A=a"), Edit.insert(partitioned, "ID=1|A=a"));
+        trail.commit(
+                Edit.updateWithoutBefore(table, "ID=1|A=a"),
+                Edit.insert(table("HEAP", Cli.text("A"), Cli.text("B")), "A=a|B=b"),
+                Edit.insert(table("ELSEWHERE", Cli.ID, Cli.text("A")), "ID=1|A=a"),
+                Edit.insert(partitioned, "ID=1|A=a"));
         trail.commit(Edit.ddl(partitioned, "alter table src.p drop partition p1"));
 
         Cli compared = compare();
 
         assertThat(compared.out()).isEmpty();
         assertThat(compared.status()).isEqualTo(2);
-        assertThat(compared.err()).contains("B in 1 row", "HEAP is left out: it may have no key", "ELSEWHERE is left out: the target has no table", "1 row of PDB1.SRC.P left out");
+        assertThat(compared.err())
+                .contains(
+                        "B in 1 row",
+                        "HEAP is left out: it may have no key",
+                        "ELSEWHERE is left out: the target has no table",
+                        "1 row of PDB1.SRC.P left out");
     }
 
     @Test
     void aFailingDatabaseLeavesNoScript() throws SQLException {
-        execute("CREATE TABLE U (ID INT, A INT); INSERT INTO U VALUES (1, 0); CREATE TABLE A (ID INT PRIMARY KEY, A INT);"
-                + "CREATE VIEW T AS SELECT ID, " + (postgres ? "CAST(pg_terminate_backend(pg_backend_pid()) AS INT)" : "1 / A") + " AS A FROM U");
-        trail.commit(Edit.insert(table("A", Cli.ID, number("A")), "ID=1|A=1"), Edit.insert(table("T", Cli.ID, number("A")), "ID=1|A=1"));
+        execute(
+                "CREATE TABLE U (ID INT, A INT); INSERT INTO U VALUES (1, 0); CREATE TABLE A (ID INT PRIMARY KEY, A INT);"
+                        + "CREATE VIEW T AS SELECT ID, "
+                        + (postgres ? "CAST(pg_terminate_backend(pg_backend_pid()) AS INT)" : "1 / A")
+                        + " AS A FROM U");
+        trail.commit(
+                Edit.insert(table("A", Cli.ID, number("A")), "ID=1|A=1"),
+                Edit.insert(table("T", Cli.ID, number("A")), "ID=1|A=1"));
 
         Cli compared = compare();
 
@@ -213,7 +293,9 @@ class CompareTest {
         assertThat(compared.err()).contains("cannot read the database");
         assertThat(compared.out()).isEmpty();
         assertThat(folder.resolve("fix.sql")).doesNotExist();
-        assertThat(compare(trail.writer.position(), "--ignore-column T.A").err()).as("a column that is not used is not read").isEmpty();
+        assertThat(compare(trail.writer.position(), "--ignore-column T.A").err())
+                .as("a column that is not used is not read")
+                .isEmpty();
     }
 
     @Test
@@ -224,7 +306,8 @@ class CompareTest {
         trail.fail(1403, Edit.update(table, "ID=1|A=a", "ID=1|A=b"));
         trail.fail(1, Edit.insert(table, "ID=2|A=ours"));
 
-        List<JsonNode> explained = trail.run("explain", target(), "--format json").json();
+        List<JsonNode> explained =
+                trail.run("explain", target(), "--format json").json();
 
         assertThat(explained.get(0).get("target_row").isNull()).isTrue();
         assertThat(explained.get(1).get("target_row").toString()).isEqualTo("{\"ID\":\"2\",\"A\":\"theirs\"}");

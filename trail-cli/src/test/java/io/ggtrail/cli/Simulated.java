@@ -35,7 +35,11 @@ abstract class Simulated {
 
     @Provide
     Arbitrary<Integer> seeds() {
-        return Arbitraries.of(IntStream.concat(IntStream.rangeClosed(1, Integer.getInteger("ggtrail.seeds", 150)), IntStream.of(ONCE_WRONG)).distinct().boxed().toList());
+        return Arbitraries.of(IntStream.concat(
+                        IntStream.rangeClosed(1, Integer.getInteger("ggtrail.seeds", 150)), IntStream.of(ONCE_WRONG))
+                .distinct()
+                .boxed()
+                .toList());
     }
 
     @BeforeTry
@@ -59,12 +63,16 @@ abstract class Simulated {
     }
 
     void assertValuesAreOf(SourceRow truth, JsonNode row, Object place) {
-        row.properties().forEach(column -> assertThat(column.getValue().textValue()).as("%s at %s, %s", column.getKey(), place, simulation).isEqualTo(truth.values().get(column.getKey())));
+        row.properties()
+                .forEach(column -> assertThat(column.getValue().textValue())
+                        .as("%s at %s, %s", column.getKey(), place, simulation)
+                        .isEqualTo(truth.values().get(column.getKey())));
     }
 
     /** As {@link SourceRow#key} of a line with a table and a key. */
     static String keyOf(JsonNode line) {
-        return line.get("table").asText().replaceFirst(".*\\.", "") + " " + line.get("key").valueStream().map(JsonNode::textValue).toList();
+        return line.get("table").asText().replaceFirst(".*\\.", "") + " "
+                + line.get("key").valueStream().map(JsonNode::textValue).toList();
     }
 
     static Map<String, SourceRow> byKey(List<SourceRow> rows) {

@@ -61,8 +61,6 @@ class SimulationTest extends Simulated {
         return rows.stream().map(SourceRow::toString).sorted().toList();
     }
 
-    
-
     @Property
     void everyValueFilledFromHistoryIsTheSources(@ForAll("seeds") int seed) throws IOException {
         simulate(seed, Staged.allBut());

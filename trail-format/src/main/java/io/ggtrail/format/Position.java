@@ -36,11 +36,11 @@ public record Position(long seqno, long rba) implements Comparable<Position> {
     }
 
     /** A bound that every earlier position is at or before. */
-public Position justBefore() {
-    return new Position(seqno, rba - 1);
-}
+    public Position justBefore() {
+        return new Position(seqno, rba - 1);
+    }
 
-public boolean isAfter(Position other) {
+    public boolean isAfter(Position other) {
         return compareTo(other) > 0;
     }
 

@@ -88,13 +88,17 @@ public final class Simulation {
     }
 
     /** Writes just these transactions into another trail, as a pump with a byte order and a file size of its own would. */
-public List<Delivery> pump(List<Commit> transactions, Path prefix) {
-    Set<Staged> faithful = EnumSet.copyOf(staged);
-    faithful.remove(Staged.RESENDS);
-    return TrailProcess.write(transactions, prefix, random(seed + prefix.getFileName().toString().hashCode()), faithful);
-}
+    public List<Delivery> pump(List<Commit> transactions, Path prefix) {
+        Set<Staged> faithful = EnumSet.copyOf(staged);
+        faithful.remove(Staged.RESENDS);
+        return TrailProcess.write(
+                transactions,
+                prefix,
+                random(seed + prefix.getFileName().toString().hashCode()),
+                faithful);
+    }
 
-/** The source's rows before its first transaction. */
+    /** The source's rows before its first transaction. */
     public List<SourceRow> initialRows() {
         return source.initialRows;
     }

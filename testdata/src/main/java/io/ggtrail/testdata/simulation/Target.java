@@ -23,7 +23,7 @@ public final class Target implements AutoCloseable {
     private static final Pattern SESSION_COMMAND = Pattern.compile("(?m)^(WHENEVER|SET|ALTER SESSION) .*$");
 
     private final String url = "jdbc:h2:mem:" + UUID.randomUUID() + ";MODE=Oracle";
-private final Connection connection;
+    private final Connection connection;
 
     /** An empty one. */
     public Target() throws SQLException {
@@ -49,11 +49,11 @@ private final Connection connection;
     }
 
     /** By which others in this JVM can connect to it, with no user and the password that ggtrail would give. */
-public String url() {
-    return url;
-}
+    public String url() {
+        return url;
+    }
 
-/** Stops at the first error and rolls back. What the script leaves uncommitted is rolled back too. */
+    /** Stops at the first error and rolls back. What the script leaves uncommitted is rolled back too. */
     public void runScript(String script) throws SQLException {
         try {
             execute(SESSION_COMMAND.matcher(script).replaceAll(""));

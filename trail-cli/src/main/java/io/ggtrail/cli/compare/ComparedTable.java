@@ -35,7 +35,9 @@ final class ComparedTable {
         long differing;
         long unknown;
         long incomparable;
-        @Nullable String whyIncomparable;
+
+        @Nullable
+        String whyIncomparable;
     }
 
     final TargetTable target;
@@ -57,7 +59,11 @@ final class ComparedTable {
         this.target = target;
         this.ignored = ignored;
         this.oneToOne = oneToOne;
-        this.columns = target.pairs().stream().filter(pair -> !target.key().contains(pair) && !ignored.contains(pair.source()) && pair.whyIncomparable() == null).toList();
+        this.columns = target.pairs().stream()
+                .filter(pair -> !target.key().contains(pair)
+                        && !ignored.contains(pair.source())
+                        && pair.whyIncomparable() == null)
+                .toList();
         this.counts = new Counts[target.source().columns().size()];
         Arrays.setAll(counts, index -> new Counts());
     }
@@ -100,19 +106,32 @@ final class ComparedTable {
         }
         // A row that should be gone is deleted by what it holds, but for its long columns.
         List<ColumnPair> read = columns.stream()
-                .filter(pair -> states.stream().anyMatch(state -> state.cells().isEmpty() ? !pair.source().definition().isLong() : state.value(pair.source()).isKnown()))
+                .filter(pair -> states.stream()
+                        .anyMatch(state -> state.cells().isEmpty()
+                                ? !pair.source().definition().isLong()
+                                : state.value(pair.source()).isKnown()))
                 .toList();
         List<List<@Nullable String[]>> found = target.rows(keys, read);
         for (int index = 0; index < states.size(); index++) {
             if (found.get(index).size() > 1) {
                 doubled++;
             } else {
-                compare(states.get(index), keys.get(index), found.get(index).isEmpty() ? null : found.get(index).get(0), read, differences);
+                compare(
+                        states.get(index),
+                        keys.get(index),
+                        found.get(index).isEmpty() ? null : found.get(index).get(0),
+                        read,
+                        differences);
             }
         }
     }
 
-    private void compare(RowState state, List<@Nullable String> key, @Nullable String @Nullable [] held, List<ColumnPair> read, Consumer<RowDifference> differences) {
+    private void compare(
+            RowState state,
+            List<@Nullable String> key,
+            @Nullable String @Nullable [] held,
+            List<ColumnPair> read,
+            Consumer<RowDifference> differences) {
         boolean exists = requireNonNull(state.exists());
         BitSet differing = exists && held != null ? differingColumns(state, held) : new BitSet(0);
         rows++;
@@ -123,7 +142,9 @@ final class ComparedTable {
             tooBusy++;
             return;
         }
-        RowDifference.Kind kind = held == null ? RowDifference.Kind.MISSING : exists ? RowDifference.Kind.DIFFERENT : RowDifference.Kind.EXTRA;
+        RowDifference.Kind kind = held == null
+                ? RowDifference.Kind.MISSING
+                : exists ? RowDifference.Kind.DIFFERENT : RowDifference.Kind.EXTRA;
         Set<BitSet> misfits = laterMisfits(state.later(), held, read);
         // A row in flight says nothing of how the Replicat maps its table.
         if (!misfits.contains(new BitSet(0))) {
@@ -131,7 +152,8 @@ final class ComparedTable {
             differing.stream().forEach(column -> counts[column].differing++);
         }
         Change last = requireNonNullElse(state.last(), state.next());
-        differences.accept(new RowDifference(kind, this, last.position(), cells(state, key, held, read, differing), misfits));
+        differences.accept(
+                new RowDifference(kind, this, last.position(), cells(state, key, held, read, differing), misfits));
     }
 
     private BitSet differingColumns(RowState state, @Nullable String[] held) {
@@ -154,7 +176,8 @@ final class ComparedTable {
         return differing;
     }
 
-    private static Set<BitSet> laterMisfits(RowState.Later later, @Nullable String @Nullable [] held, List<ColumnPair> read) {
+    private static Set<BitSet> laterMisfits(
+            RowState.Later later, @Nullable String @Nullable [] held, List<ColumnPair> read) {
         if (held == null) {
             return later.vacant() ? Set.of(new BitSet(0)) : Set.of();
         }
@@ -164,16 +187,21 @@ final class ComparedTable {
             for (ColumnPair pair : read) {
                 Column own = row.change().table().column(pair.source().name());
                 Value value = own == null ? Value.MISSING : row.value(own);
-                columns.set(pair.source().index(), pair.certainlyDiffers(value, held[pair.source().index()]));
+                columns.set(
+                        pair.source().index(),
+                        pair.certainlyDiffers(value, held[pair.source().index()]));
             }
             misfits.add(columns);
         }
         return misfits;
     }
 
-    
-
-    private List<RowDifference.Cell> cells(RowState state, List<@Nullable String> key, @Nullable String @Nullable [] held, List<ColumnPair> read, BitSet differing) {
+    private List<RowDifference.Cell> cells(
+            RowState state,
+            List<@Nullable String> key,
+            @Nullable String @Nullable [] held,
+            List<ColumnPair> read,
+            BitSet differing) {
         List<RowDifference.Cell> cells = new ArrayList<>();
         BitSet wasRead = new BitSet();
         read.forEach(pair -> wasRead.set(pair.source().index(), held != null));
@@ -182,13 +210,19 @@ final class ComparedTable {
             RowState.Cell own = state.cells().isEmpty() ? null : state.cells().get(index);
             Value value = state.value(column);
             cells.add(new RowDifference.Cell(
-                    value.isKnown(), value.isKnown() ? value.text() : null,
+                    value.isKnown(),
+                    value.isKnown() ? value.text() : null,
                     own != null && own.origin() == RowState.Origin.LAST_SEEN ? own.source() : null,
-                    wasRead.get(index), held == null ? null : held[index], differing.get(index)));
+                    wasRead.get(index),
+                    held == null ? null : held[index],
+                    differing.get(index)));
         }
         for (int place = 0; place < key.size(); place++) {
             int index = target.key().get(place).source().index();
-            cells.set(index, new RowDifference.Cell(true, key.get(place), null, held != null, held == null ? null : held[index], false));
+            cells.set(
+                    index,
+                    new RowDifference.Cell(
+                            true, key.get(place), null, held != null, held == null ? null : held[index], false));
         }
         return cells;
     }

@@ -3,7 +3,6 @@ package io.ggtrail.cli.compare;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import io.ggtrail.cli.history.StateText;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Report;
@@ -35,17 +34,19 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Every row that a trail touches up to a checkpoint, held against a target. Many differences wait in a temporary file. */
 public final class Comparison implements AutoCloseable {
     private static final int BATCHES_AHEAD = 8;
 
-private final Target target;
+    private final Target target;
     private final RowKeys keys;
-    
+
     private final IgnoredColumns ignored;
     private final boolean oneToOne;
-    private final Sorter<RowDifference> differences = new Sorter<>(comparing(RowDifference::position), new RowDifference.Storage());
+    private final Sorter<RowDifference> differences =
+            new Sorter<>(comparing(RowDifference::position), new RowDifference.Storage());
     private final Map<String, ComparedTable> tables = new TreeMap<>();
 
     /** Why each table that is left out is. */
@@ -75,30 +76,34 @@ private final Target target;
     public void run(Past past, TableMap map, DoubleConsumer progress) {
         Map<String, List<String>> byTarget = new HashMap<>();
         for (Table table : past.tables()) {
-            byTarget.computeIfAbsent(map.targetOf(table.name()).toString().toUpperCase(Locale.ROOT), absent -> new ArrayList<>()).add(table.name());
-            
+            byTarget.computeIfAbsent(
+                            map.targetOf(table.name()).toString().toUpperCase(Locale.ROOT), absent -> new ArrayList<>())
+                    .add(table.name());
         }
         past.keylessTables().forEach(table -> leftOut.put(table, "it may have no key; --key-columns names one"));
-byTarget.values().stream().filter(sources -> sources.size() > 1).forEach(sources -> sources.forEach(name ->
-                leftOut.put(name, String.join(" and ", sources) + " would go to one table; choose with --table, or give --map")));
+        byTarget.values().stream()
+                .filter(sources -> sources.size() > 1)
+                .forEach(sources -> sources.forEach(name -> leftOut.put(
+                        name,
+                        String.join(" and ", sources) + " would go to one table; choose with --table, or give --map")));
         // The target answers one batch while the next is worked out.
-ExecutorService reader = Executors.newSingleThreadExecutor();
-Queue<CompletableFuture<Void>> pending = new ArrayDeque<>();
-try {
-    past.forEachRow(states -> {
-        pending.add(CompletableFuture.runAsync(() -> compare(states), reader));
-        if (pending.size() > BATCHES_AHEAD) {
-            pending.remove().join();
+        ExecutorService reader = Executors.newSingleThreadExecutor();
+        Queue<CompletableFuture<Void>> pending = new ArrayDeque<>();
+        try {
+            past.forEachRow(states -> {
+                pending.add(CompletableFuture.runAsync(() -> compare(states), reader));
+                if (pending.size() > BATCHES_AHEAD) {
+                    pending.remove().join();
+                }
+                progress.accept(past.progress());
+            });
+            pending.forEach(CompletableFuture::join);
+        } catch (CompletionException failure) {
+            throw ExceptionUtils.asRuntimeException(requireNonNull(failure.getCause()));
+        } finally {
+            reader.shutdownNow();
         }
-        progress.accept(past.progress());
-    });
-    pending.forEach(CompletableFuture::join);
-} catch (CompletionException failure) {
-    throw ExceptionUtils.asRuntimeException(requireNonNull(failure.getCause()));
-} finally {
-    reader.shutdownNow();
-}
-}
+    }
 
     private void compare(List<RowState> states) {
         Table source = states.get(0).table();
@@ -108,7 +113,10 @@ try {
             if (state.touched() && state.exists() != null && hasKey(state, key)) {
                 known.add(state);
             } else if (state.touched()) {
-                unknown.computeIfAbsent(source.name(), absent -> new Unknown(StateText.key(state) + ": " + StateText.whyUnknown(state))).count++;
+                unknown.computeIfAbsent(
+                                source.name(),
+                                absent -> new Unknown(StateText.key(state) + ": " + StateText.whyUnknown(state)))
+                        .count++;
             }
         }
         try {
@@ -124,12 +132,12 @@ try {
     /** A row from before a change of the table's key has another. */
     private static boolean hasKey(RowState state, List<Column> key) {
         Iterator<Column> own = state.key().keySet().iterator();
-for (Column column : key) {
-    if (!own.hasNext() || !own.next().name().equals(column.name())) {
-        return false;
-    }
-}
-return !own.hasNext();
+        for (Column column : key) {
+            if (!own.hasNext() || !own.next().name().equals(column.name())) {
+                return false;
+            }
+        }
+        return !own.hasNext();
     }
 
     private ComparedTable tableFor(Table source, List<Column> key) throws Incomparable {
@@ -149,7 +157,10 @@ return !own.hasNext();
     long forEachDifference(Consumer<RowDifference> action) {
         AtomicLong inFlight = new AtomicLong();
         differences.forEach(row -> {
-            boolean reportedOnce = row.kind() == RowDifference.Kind.MISSING ? row.table().seemsFiltered() : row.kind() == RowDifference.Kind.DIFFERENT && row.differing().isEmpty();
+            boolean reportedOnce = row.kind() == RowDifference.Kind.MISSING
+                    ? row.table().seemsFiltered()
+                    : row.kind() == RowDifference.Kind.DIFFERENT
+                            && row.differing().isEmpty();
             if (reportedOnce || leftOut.containsKey(row.table().name())) {
                 return;
             } else if (row.isInFlight()) {
@@ -166,10 +177,17 @@ return !own.hasNext();
         List<String> patterns = new ArrayList<>();
         for (ComparedTable table : tables.values()) {
             if (table.seemsFiltered()) {
-                patterns.add(table.name() + ": " + table.absent + " of " + table.expected + " rows are missing, as if a FILTER left them out. They are not listed or repaired; if there is no filter, give --one-to-one");
+                patterns.add(
+                        table.name() + ": " + table.absent + " of " + table.expected
+                                + " rows are missing, as if a FILTER left them out. They are not listed or repaired; if there is no filter, give --one-to-one");
             }
-            table.columns.stream().filter(table::seemsMapped).forEach(pair -> patterns.add(table.name() + ": " + pair.source() + " differs in " + table.counts(pair).differing + " of " + table.counts(pair).compared
-                    + " rows, as if a COLMAP changed it. It is not listed or repaired; leave it out with --ignore-column, or if nothing maps it, give --one-to-one"));
+            table.columns.stream()
+                    .filter(table::seemsMapped)
+                    .forEach(
+                            pair -> patterns.add(
+                                    table.name() + ": " + pair.source() + " differs in " + table.counts(pair).differing
+                                            + " of " + table.counts(pair).compared
+                                            + " rows, as if a COLMAP changed it. It is not listed or repaired; leave it out with --ignore-column, or if nothing maps it, give --one-to-one"));
         }
         return patterns;
     }
@@ -177,20 +195,26 @@ return !own.hasNext();
     /** Names all that was not compared. */
     public void reportGaps(Report report) {
         leftOut.forEach((table, reason) -> report.incomplete(table + " is left out: " + reason));
-        unknown.forEach((table, rows) -> report.incomplete(Printable.count(rows.count, "row") + " of " + table + " left out, which the trail can't tell" + (rows.count > 1 ? "; the first is " : ": ") + rows.first));
+        unknown.forEach((table, rows) -> report.incomplete(Printable.count(rows.count, "row") + " of " + table
+                + " left out, which the trail can't tell" + (rows.count > 1 ? "; the first is " : ": ") + rows.first));
         for (ComparedTable table : tables.values()) {
             if (table.doubled > 0) {
-                report.incomplete(Printable.count(table.doubled, "key") + " of " + table.name() + " left out, which several rows have on the target");
+                report.incomplete(Printable.count(table.doubled, "key") + " of " + table.name()
+                        + " left out, which several rows have on the target");
             }
             if (table.tooBusy > 0) {
-                report.incomplete(Printable.count(table.tooBusy, "row") + " of " + table.name() + " left out, with too many changes behind the checkpoint to tell whether they are in flight");
+                report.incomplete(Printable.count(table.tooBusy, "row") + " of " + table.name()
+                        + " left out, with too many changes behind the checkpoint to tell whether they are in flight");
             }
             reportColumns(table, report);
         }
     }
 
     private static void reportColumns(ComparedTable table, Report report) {
-        table.target.unpaired().stream().filter(column -> !table.ignores(column)).forEach(column -> report.incomplete(table.name() + "." + column + " is left out: the target has no such column"));
+        table.target.unpaired().stream()
+                .filter(column -> !table.ignores(column))
+                .forEach(column ->
+                        report.incomplete(table.name() + "." + column + " is left out: the target has no such column"));
         StringJoiner unknown = new StringJoiner(", ");
         for (ColumnPair pair : table.target.pairs()) {
             ComparedTable.Counts counts = table.counts(pair);
@@ -198,7 +222,8 @@ return !own.hasNext();
             if (pair.whyIncomparable() != null && !table.ignores(pair.source())) {
                 report.incomplete(name + " is left out: " + pair.whyIncomparable());
             } else if (counts.incomparable > 0) {
-                report.incomplete(name + " is left out in " + Printable.count(counts.incomparable, "row") + ": " + counts.whyIncomparable);
+                report.incomplete(name + " is left out in " + Printable.count(counts.incomparable, "row") + ": "
+                        + counts.whyIncomparable);
             }
             if (counts.unknown > 0) {
                 unknown.add(pair.source() + " in " + Printable.count(counts.unknown, "row"));

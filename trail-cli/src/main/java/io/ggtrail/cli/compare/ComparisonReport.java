@@ -43,19 +43,31 @@ public final class ComparisonReport {
 
     public void writeText(Position checkpoint, OutputStream out) throws IOException {
         forEach(row -> {
-            out.write(Printable.bytes(StringUtils.rightPad(row.kind().toString(), 11) + row.table().name() + " " + row.keyText() + ", last changed at " + row.position()));
+            out.write(Printable.bytes(StringUtils.rightPad(row.kind().toString(), 11)
+                    + row.table().name() + " " + row.keyText() + ", last changed at " + row.position()));
             for (ColumnPair pair : row.differing()) {
                 RowDifference.Cell cell = row.cell(pair);
                 out.write('\n');
-                out.write(Printable.bytes("             " + pair.source() + ": trail " + RowText.of(cell.trail()) + (cell.lastSeen() == null ? "" : " (last seen at " + cell.lastSeen() + ")") + ", target " + RowText.of(cell.target())));
+                out.write(Printable.bytes("             " + pair.source() + ": trail " + RowText.of(cell.trail())
+                        + (cell.lastSeen() == null ? "" : " (last seen at " + cell.lastSeen() + ")") + ", target "
+                        + RowText.of(cell.target())));
             }
             out.write('\n');
         });
         StringBuilder text = new StringBuilder();
-        comparison.patterns().forEach(pattern -> text.append(Printable.of(pattern)).append(".\n"));
+        comparison
+                .patterns()
+                .forEach(pattern -> text.append(Printable.of(pattern)).append(".\n"));
         long rows = comparison.tables().stream().mapToLong(table -> table.rows).sum();
-        text.append(foundAny() ? "\n" : "").append("Compared " + Printable.count(rows, "row") + " of " + Printable.count(comparison.tables().size(), "table") + " as of " + checkpoint + ": ")
-                .append(!counts.isEmpty() ? counts.entrySet().stream().map(count -> count.getValue() + " " + count.getKey()).collect(joining(", ")) : foundAny() ? "no other difference" : "no difference");
+        text.append(foundAny() ? "\n" : "")
+                .append("Compared " + Printable.count(rows, "row") + " of "
+                        + Printable.count(comparison.tables().size(), "table") + " as of " + checkpoint + ": ")
+                .append(
+                        !counts.isEmpty()
+                                ? counts.entrySet().stream()
+                                        .map(count -> count.getValue() + " " + count.getKey())
+                                        .collect(joining(", "))
+                                : foundAny() ? "no other difference" : "no difference");
         out.write((text + ".\n").getBytes(UTF_8));
     }
 
@@ -68,7 +80,19 @@ public final class ComparisonReport {
                 values.computeIfAbsent("last_seen", absent -> cell.lastSeen());
                 columns.put(pair.source().name(), values);
             }
-            Json.line(out, Json.object("kind", row.kind(), "table", row.table().name(), "key", row.key(), "columns", columns, "position", row.position()));
+            Json.line(
+                    out,
+                    Json.object(
+                            "kind",
+                            row.kind(),
+                            "table",
+                            row.table().name(),
+                            "key",
+                            row.key(),
+                            "columns",
+                            columns,
+                            "position",
+                            row.position()));
         });
         comparison.patterns().forEach(report::note);
     }
@@ -77,7 +101,11 @@ public final class ComparisonReport {
     public void writeCsv(Csv csv) throws IOException {
         csv.line(List.of("kind", "table", "key", "position", "column", "trail", "target"));
         forEach(row -> {
-            List<String> start = List.of(row.kind().toString(), row.table().name(), row.keyText(), row.position().toString());
+            List<String> start = List.of(
+                    row.kind().toString(),
+                    row.table().name(),
+                    row.keyText(),
+                    row.position().toString());
             if (row.differing().isEmpty()) {
                 start.forEach(csv::text);
                 csv.cell(null).cell(null).cell(null).endLine();
@@ -85,7 +113,8 @@ public final class ComparisonReport {
             for (ColumnPair pair : row.differing()) {
                 start.forEach(csv::text);
                 csv.text(pair.source().name());
-                Stream.of(row.cell(pair).trail(), row.cell(pair).target()).forEach(value -> csv.value(RowText.of(value), pair.source()));
+                Stream.of(row.cell(pair).trail(), row.cell(pair).target())
+                        .forEach(value -> csv.value(RowText.of(value), pair.source()));
                 csv.endLine();
             }
         });
@@ -103,7 +132,9 @@ public final class ComparisonReport {
             }
         });
         if (inFlight > 0) {
-            report.note(Printable.count(inFlight, "row") + " in flight: the target already has what a change behind the checkpoint makes of " + (inFlight == 1 ? "it" : "them") + ", so the Replicat may have gone on");
+            report.note(Printable.count(inFlight, "row")
+                    + " in flight: the target already has what a change behind the checkpoint makes of "
+                    + (inFlight == 1 ? "it" : "them") + ", so the Replicat may have gone on");
         }
     }
 }

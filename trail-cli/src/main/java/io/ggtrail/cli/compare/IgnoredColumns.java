@@ -20,10 +20,12 @@ public final class IgnoredColumns {
 
     Set<Column> of(Table table, List<Column> key) {
         Set<Column> ignored = table.columns().stream()
-                .filter(column -> patterns.stream().anyMatch(pattern -> pattern.matches(nameOf(table.name(), column.name()))))
+                .filter(column ->
+                        patterns.stream().anyMatch(pattern -> pattern.matches(nameOf(table.name(), column.name()))))
                 .collect(Collectors.toSet());
         key.stream().filter(ignored::contains).findFirst().ifPresent(column -> {
-            throw new TrailException("--ignore-column cannot leave out " + table + "." + column + ", by which rows are found; --key-columns names another key");
+            throw new TrailException("--ignore-column cannot leave out " + table + "." + column
+                    + ", by which rows are found; --key-columns names another key");
         });
         return ignored;
     }
@@ -35,9 +37,14 @@ public final class IgnoredColumns {
     /** Refuses one that is no column of these tables, which would silently do nothing. */
     public void requireUseIn(Map<String, Set<String>> tables) {
         for (TableName pattern : patterns) {
-            if (tables.entrySet().stream().noneMatch(table -> table.getValue().stream().anyMatch(column -> pattern.matches(nameOf(table.getKey(), column))))) {
-                List<String> names = tables.entrySet().stream().flatMap(table -> table.getValue().stream().map(column -> table.getKey() + "." + column)).toList();
-                throw new TrailException("--ignore-column " + pattern + ": no such column in the trail" + Suggestions.nearest(pattern.toString(), names));
+            if (tables.entrySet().stream()
+                    .noneMatch(table -> table.getValue().stream()
+                            .anyMatch(column -> pattern.matches(nameOf(table.getKey(), column))))) {
+                List<String> names = tables.entrySet().stream()
+                        .flatMap(table -> table.getValue().stream().map(column -> table.getKey() + "." + column))
+                        .toList();
+                throw new TrailException("--ignore-column " + pattern + ": no such column in the trail"
+                        + Suggestions.nearest(pattern.toString(), names));
             }
         }
     }

@@ -35,21 +35,34 @@ final class RepairOrder {
 
     private RepairOrder(List<RowDifference> rows) {
         rows.forEach(row -> references.computeIfAbsent(row.table(), table -> table.target.references()));
-        references.values().stream().flatMap(List::stream).forEach(reference -> referredTo.computeIfAbsent(reference.parent(), absent -> new HashSet<>()).add(reference.parentColumns()));
+        references.values().stream()
+                .flatMap(List::stream)
+                .forEach(reference -> referredTo
+                        .computeIfAbsent(reference.parent(), absent -> new HashSet<>())
+                        .add(reference.parentColumns()));
         for (RowDifference row : rows) {
             offered(row, true).forEach(referent -> brought.put(referent, row));
-            used(row, false).forEach(referent -> released.computeIfAbsent(referent, absent -> new ArrayList<>(1)).add(row));
+            used(row, false)
+                    .forEach(referent -> released.computeIfAbsent(referent, absent -> new ArrayList<>(1))
+                            .add(row));
         }
     }
 
     static Dependencies<RowDifference> of(List<RowDifference> rows) {
-        List<RowDifference.Kind> phases = List.of(RowDifference.Kind.EXTRA, RowDifference.Kind.DIFFERENT, RowDifference.Kind.MISSING);
-        return Dependencies.order(rows.stream().sorted(comparing(row -> phases.indexOf(row.kind()))).toList(), new RepairOrder(rows)::needs);
+        List<RowDifference.Kind> phases =
+                List.of(RowDifference.Kind.EXTRA, RowDifference.Kind.DIFFERENT, RowDifference.Kind.MISSING);
+        return Dependencies.order(
+                rows.stream()
+                        .sorted(comparing(row -> phases.indexOf(row.kind())))
+                        .toList(),
+                new RepairOrder(rows)::needs);
     }
 
     @SuppressWarnings("ReferenceEquality")
     private List<RowDifference> needs(RowDifference row) {
-        return Stream.concat(used(row, true).map(brought::get), offered(row, false).flatMap(referent -> released.getOrDefault(referent, List.of()).stream()))
+        return Stream.concat(
+                        used(row, true).map(brought::get),
+                        offered(row, false).flatMap(referent -> released.getOrDefault(referent, List.of()).stream()))
                 .filter(other -> other != null && other != row)
                 .toList();
     }
@@ -57,12 +70,15 @@ final class RepairOrder {
     /** What other rows can refer to in this one only after its repair, or only before it. */
     private Stream<Referent> offered(RowDifference row, boolean after) {
         TableMap.Name table = row.table().target.name();
-        return referredTo.getOrDefault(table, Set.of()).stream().flatMap(columns -> changed(row, columns, after).map(values -> new Referent(table, columns, values)));
+        return referredTo.getOrDefault(table, Set.of()).stream()
+                .flatMap(columns -> changed(row, columns, after).map(values -> new Referent(table, columns, values)));
     }
 
     /** What it refers to only after its repair, or only before it. */
     private Stream<Referent> used(RowDifference row, boolean after) {
-        return requireNonNull(references.get(row.table())).stream().flatMap(reference -> changed(row, reference.columns(), after).map(values -> new Referent(reference.parent(), reference.parentColumns(), values)));
+        return requireNonNull(references.get(row.table())).stream()
+                .flatMap(reference -> changed(row, reference.columns(), after)
+                        .map(values -> new Referent(reference.parent(), reference.parentColumns(), values)));
     }
 
     private static Stream<List<String>> changed(RowDifference row, List<String> columns, boolean after) {
@@ -77,7 +93,10 @@ final class RepairOrder {
         }
         List<String> values = new ArrayList<>();
         for (String name : columns) {
-            ColumnPair pair = row.table().target.pairs().stream().filter(each -> each.target().name().equals(name)).findFirst().orElse(null);
+            ColumnPair pair = row.table().target.pairs().stream()
+                    .filter(each -> each.target().name().equals(name))
+                    .findFirst()
+                    .orElse(null);
             String value = pair == null ? null : value(pair, row.cell(pair), after);
             if (value == null) {
                 return null;

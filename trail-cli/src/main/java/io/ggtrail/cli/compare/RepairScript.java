@@ -52,7 +52,9 @@ public final class RepairScript {
         List<RowDifference> rows = new ArrayList<>();
         long inFlight = comparison.forEachDifference(row -> {
             if (rows.size() == MAX_ROWS) {
-                throw new TrailException("more than " + MAX_ROWS + " rows differ, which is the limit for a repair; narrow it with --table, or load those tables again");
+                throw new TrailException(
+                        "more than " + MAX_ROWS
+                                + " rows differ, which is the limit for a repair; narrow it with --table, or load those tables again");
             }
             rows.add(row);
         });
@@ -62,23 +64,28 @@ public final class RepairScript {
             print(statement(row), out);
         }
         if (!order.stuck().isEmpty()) {
-            print("-- Rows below refer to each other in a circle, which only a deferred constraint allows.\nSET CONSTRAINTS ALL DEFERRED;\n", out);
+            print(
+                    "-- Rows below refer to each other in a circle, which only a deferred constraint allows.\nSET CONSTRAINTS ALL DEFERRED;\n",
+                    out);
         }
         for (RowDifference row : order.stuck()) {
             print(statement(row), out);
         }
         print("COMMIT;\n", out);
         if (unrepaired > 0) {
-            report.incomplete("the script leaves " + Printable.count(unrepaired, "row") + " unrepaired" + (unrepaired > 1 ? "; the first is " : ": ") + firstUnrepaired);
+            report.incomplete("the script leaves " + Printable.count(unrepaired, "row") + " unrepaired"
+                    + (unrepaired > 1 ? "; the first is " : ": ") + firstUnrepaired);
         }
     }
 
     private String head(Position checkpoint, long inFlight, Report report) {
-        StringBuilder head = new StringBuilder("-- Run this only while the Replicat is stopped at the checkpoint " + checkpoint + ",\n"
-                + "-- and only if it maps columns one to one, with no COLMAP, FILTER or WHERE on these tables.\n"
-                + "-- Each statement does nothing unless its row is still as it was seen. Review them, and compare again afterwards.\n");
+        StringBuilder head = new StringBuilder(
+                "-- Run this only while the Replicat is stopped at the checkpoint " + checkpoint + ",\n"
+                        + "-- and only if it maps columns one to one, with no COLMAP, FILTER or WHERE on these tables.\n"
+                        + "-- Each statement does nothing unless its row is still as it was seen. Review them, and compare again afterwards.\n");
         if (inFlight > 0) {
-            head.append(Sql.comment("WARNING: the target has " + Printable.count(inFlight, "row") + " as later changes leave them, so the Replicat may be past that checkpoint."));
+            head.append(Sql.comment("WARNING: the target has " + Printable.count(inFlight, "row")
+                    + " as later changes leave them, so the Replicat may be past that checkpoint."));
         }
         comparison.patterns().forEach(pattern -> head.append(Sql.comment(pattern + ".")));
         report.shortfalls().forEach(reason -> head.append(Sql.comment("Incomplete: " + reason + ".")));
@@ -94,11 +101,12 @@ public final class RepairScript {
         String heading = Sql.comment(row.kind() + ": " + what + ", last changed at " + row.position());
         String reason;
         try {
-            return heading + switch (row.kind()) {
-                case MISSING -> insert(row);
-                case DIFFERENT -> update(row);
-                case EXTRA -> sql(row).delete(seen(row));
-            };
+            return heading
+                    + switch (row.kind()) {
+                        case MISSING -> insert(row);
+                        case DIFFERENT -> update(row);
+                        case EXTRA -> sql(row).delete(seen(row));
+                    };
         } catch (Unwritable unwritable) {
             reason = unwritable.reason();
         } catch (Incomparable doubt) {
@@ -111,25 +119,35 @@ public final class RepairScript {
 
     private String insert(RowDifference row) throws Unwritable, Incomparable {
         ComparedTable table = row.table();
-        List<ColumnPair> written = table.target.pairs().stream().filter(pair -> !table.ignores(pair.source()) && !pair.target().computed()).toList();
+        List<ColumnPair> written = table.target.pairs().stream()
+                .filter(pair -> !table.ignores(pair.source()) && !pair.target().computed())
+                .toList();
         for (Column column : table.target.unpaired()) {
             if (!table.ignores(column)) {
                 throw new Unwritable("the target has no column " + column + ", so the Replicat may map it to another");
             }
         }
         for (ColumnPair pair : written) {
-            String doubt = !row.cell(pair).known() ? "the trail doesn't tell its value" : table.seemsMapped(pair) ? "the Replicat seems to map it" : pair.whyIncomparable();
+            String doubt = !row.cell(pair).known()
+                    ? "the trail doesn't tell its value"
+                    : table.seemsMapped(pair) ? "the Replicat seems to map it" : pair.whyIncomparable();
             if (doubt != null) {
                 throw new Unwritable("for " + pair.source() + ", " + doubt);
             }
         }
-        String ignored = table.target.source().columns().stream().filter(table::ignores).map(Column::name).collect(joining(", "));
-        return lastSeen(row, written) + (ignored.isEmpty() ? "" : Sql.comment("Ignored, and so left to the target's default: " + ignored))
+        String ignored = table.target.source().columns().stream()
+                .filter(table::ignores)
+                .map(Column::name)
+                .collect(joining(", "));
+        return lastSeen(row, written)
+                + (ignored.isEmpty() ? "" : Sql.comment("Ignored, and so left to the target's default: " + ignored))
                 + sql(row).insert(wanted(row, written), wanted(row, table.target.key()));
     }
 
     private String update(RowDifference row) throws Unwritable, Incomparable {
-        List<ColumnPair> set = row.differing().stream().filter(pair -> !pair.target().computed()).toList();
+        List<ColumnPair> set = row.differing().stream()
+                .filter(pair -> !pair.target().computed())
+                .toList();
         if (set.isEmpty()) {
             throw new Unwritable("the target computes " + row.differing().get(0).source() + " itself");
         }
@@ -137,14 +155,21 @@ public final class RepairScript {
     }
 
     private static String lastSeen(RowDifference row, List<ColumnPair> written) {
-        String columns = written.stream().filter(pair -> row.cell(pair).lastSeen() != null).map(pair -> pair.source() + " at " + row.cell(pair).lastSeen()).collect(joining(", "));
-        return columns.isEmpty() ? "" : Sql.comment("Only last seen, so the source may have changed it since without logging: " + columns);
+        String columns = written.stream()
+                .filter(pair -> row.cell(pair).lastSeen() != null)
+                .map(pair -> pair.source() + " at " + row.cell(pair).lastSeen())
+                .collect(joining(", "));
+        return columns.isEmpty()
+                ? ""
+                : Sql.comment("Only last seen, so the source may have changed it since without logging: " + columns);
     }
 
     private Map<Column, @Nullable String> wanted(RowDifference row, List<ColumnPair> pairs) throws Incomparable {
         Map<Column, @Nullable String> values = new LinkedHashMap<>();
         for (ColumnPair pair : pairs) {
-            values.put(columnsOf(row.table()).get(pair), pair.written(row.cell(pair).trail()));
+            values.put(
+                    columnsOf(row.table()).get(pair),
+                    pair.written(row.cell(pair).trail()));
         }
         return values;
     }
@@ -153,12 +178,15 @@ public final class RepairScript {
     private Map<Column, @Nullable String> seen(RowDifference row) throws Incomparable {
         Map<Column, @Nullable String> values = new LinkedHashMap<>();
         List<ColumnPair> key = row.table().target.key();
-        for (ColumnPair pair : Stream.concat(key.stream(), row.table().columns.stream()).toList()) {
+        for (ColumnPair pair :
+                Stream.concat(key.stream(), row.table().columns.stream()).toList()) {
             RowDifference.Cell cell = row.cell(pair);
             boolean needed = key.contains(pair) || cell.differs();
             if (needed || (cell.read() && pair.isSeenExactly() && row.table().counts(pair).incomparable == 0)) {
                 String seen = pair.seen(cell.target());
-                values.put(columnsOf(row.table()).get(pair), pair.isSeenExactly() || pair.source().kind().isText() ? seen : pair.normal(seen));
+                values.put(
+                        columnsOf(row.table()).get(pair),
+                        pair.isSeenExactly() || pair.source().kind().isText() ? seen : pair.normal(seen));
             }
         }
         return values;
@@ -166,7 +194,8 @@ public final class RepairScript {
 
     private GuardedSql sql(RowDifference row) throws Unwritable {
         TableMap.Name name = row.table().target.name();
-        String quoted = (name.schema() == null ? "" : Sql.identifier(name.schema()) + ".") + Sql.identifier(name.table());
+        String quoted =
+                (name.schema() == null ? "" : Sql.identifier(name.schema()) + ".") + Sql.identifier(name.table());
         return postgres ? new PostgresSql(quoted) : GuardedSql.oracle(quoted);
     }
 
@@ -174,8 +203,17 @@ public final class RepairScript {
     private Map<ColumnPair, Column> columnsOf(ComparedTable table) {
         return targetColumns.computeIfAbsent(table, absent -> {
             List<ColumnPair> pairs = table.target.pairs();
-            Table defined = new Tables().define("", "", () -> pairs.stream().map(pair -> pair.target().definition()).toList(), Encodings.NONE, false);
-            return defined.columns().stream().collect(Collectors.toMap(column -> pairs.get(column.index()), column -> column));
+            Table defined = new Tables()
+                    .define(
+                            "",
+                            "",
+                            () -> pairs.stream()
+                                    .map(pair -> pair.target().definition())
+                                    .toList(),
+                            Encodings.NONE,
+                            false);
+            return defined.columns().stream()
+                    .collect(Collectors.toMap(column -> pairs.get(column.index()), column -> column));
         });
     }
 }

@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
  */
 record RowDifference(Kind kind, ComparedTable table, Position position, List<Cell> cells, Set<BitSet> laterMisfits) {
     enum Kind {
-        MISSING, EXTRA, DIFFERENT;
+        MISSING,
+        EXTRA,
+        DIFFERENT;
 
         @Override
         public String toString() {
@@ -50,7 +52,13 @@ record RowDifference(Kind kind, ComparedTable table, Position position, List<Cel
      * @param target what it holds there
      * @param differs whether both are there and differ
      */
-    record Cell(boolean known, @Nullable String trail, @Nullable Position lastSeen, boolean read, @Nullable String target, boolean differs) {}
+    record Cell(
+            boolean known,
+            @Nullable String trail,
+            @Nullable Position lastSeen,
+            boolean read,
+            @Nullable String target,
+            boolean differs) {}
 
     Cell cell(ColumnPair pair) {
         return cells.get(pair.source().index());
@@ -58,7 +66,9 @@ record RowDifference(Kind kind, ComparedTable table, Position position, List<Cel
 
     /** The columns that differ, without those that seem to be mapped. */
     List<ColumnPair> differing() {
-        return table.target.pairs().stream().filter(pair -> cell(pair).differs && !table.seemsMapped(pair)).toList();
+        return table.target.pairs().stream()
+                .filter(pair -> cell(pair).differs && !table.seemsMapped(pair))
+                .toList();
     }
 
     /** Whether the target has the row as a change behind the checkpoint leaves it. */
@@ -82,7 +92,10 @@ record RowDifference(Kind kind, ComparedTable table, Position position, List<Cel
 
         @Override
         public long weight(RowDifference row) {
-            return 200 + row.cells.stream().mapToLong(cell -> 130 + StringUtils.length(cell.trail) + StringUtils.length(cell.target)).sum();
+            return 200
+                    + row.cells.stream()
+                            .mapToLong(cell -> 130 + StringUtils.length(cell.trail) + StringUtils.length(cell.target))
+                            .sum();
         }
 
         @Override
@@ -106,9 +119,20 @@ record RowDifference(Kind kind, ComparedTable table, Position position, List<Cel
 
         @Override
         public RowDifference read(DataInput in) throws IOException {
-            RowDifference row = new RowDifference(Kind.values()[in.readByte()], tables.get(in.readInt()), requireNonNull(Codec.readPosition(in)), new ArrayList<>(), new HashSet<>());
+            RowDifference row = new RowDifference(
+                    Kind.values()[in.readByte()],
+                    tables.get(in.readInt()),
+                    requireNonNull(Codec.readPosition(in)),
+                    new ArrayList<>(),
+                    new HashSet<>());
             while (row.cells.size() < row.table.target.source().columns().size()) {
-                row.cells.add(new Cell(in.readBoolean(), Codec.readText(in), Codec.readPosition(in), in.readBoolean(), Codec.readText(in), in.readBoolean()));
+                row.cells.add(new Cell(
+                        in.readBoolean(),
+                        Codec.readText(in),
+                        Codec.readPosition(in),
+                        in.readBoolean(),
+                        Codec.readText(in),
+                        in.readBoolean()));
             }
             for (byte[] columns = Codec.readBytes(in); columns != null; columns = Codec.readBytes(in)) {
                 row.laterMisfits.add(BitSet.valueOf(columns));

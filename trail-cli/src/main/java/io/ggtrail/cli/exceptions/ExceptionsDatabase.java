@@ -23,7 +23,8 @@ public final class ExceptionsDatabase {
     private static final String IDENTIFIER = "(?:[\\p{L}_][\\p{L}\\d_$#]*|\"[^\"]+\")";
 
     /** They say nothing of an exception, may be huge, and need not have a text. The last is Oracle's BFILE. */
-    private static final Set<Integer> UNUSED_TYPES = Set.of(Types.BLOB, Types.BINARY, Types.LONGVARBINARY, Types.STRUCT, Types.ARRAY, Types.SQLXML, -13);
+    private static final Set<Integer> UNUSED_TYPES =
+            Set.of(Types.BLOB, Types.BINARY, Types.LONGVARBINARY, Types.STRUCT, Types.ARRAY, Types.SQLXML, -13);
 
     private final Supplier<Database> opener;
 
@@ -46,48 +47,48 @@ public final class ExceptionsDatabase {
                     "--query takes one SELECT, with no semicolon inside it, since the database is only read");
         }
         try (Database database = opener.get()) {
-    return database.read(connection -> {
-        try (Statement statement = connection.createStatement()) {
-            statement.setFetchSize(1000);
-            statement.setMaxRows(ExceptionsInput.MAX_ROWS + 1);
-            return rows(statement.executeQuery(narrowed(query, statement)));
+            return database.read(connection -> {
+                try (Statement statement = connection.createStatement()) {
+                    statement.setFetchSize(1000);
+                    statement.setMaxRows(ExceptionsInput.MAX_ROWS + 1);
+                    return rows(statement.executeQuery(narrowed(query, statement)));
+                }
+            });
         }
-    });
-}
-}
-
-/** A query for a whole table, without the columns that are not used. */
-private static String narrowed(String query, Statement statement) throws SQLException {
-    String table = query.replaceFirst("^SELECT \\* FROM ", "");
-    if (!isTableName(table)) {
-        return query;
     }
-    try (ResultSet none = statement.executeQuery(query + " WHERE 1 = 0")) {
-        ResultSetMetaData columns = none.getMetaData();
-        StringJoiner used = new StringJoiner(", ", "SELECT ", " FROM " + table);
-        for (int column = 1; column <= columns.getColumnCount(); column++) {
-            if (!UNUSED_TYPES.contains(columns.getColumnType(column))) {
-                used.add(DatabaseTarget.quoted(columns.getColumnLabel(column)));
+
+    /** A query for a whole table, without the columns that are not used. */
+    private static String narrowed(String query, Statement statement) throws SQLException {
+        String table = query.replaceFirst("^SELECT \\* FROM ", "");
+        if (!isTableName(table)) {
+            return query;
+        }
+        try (ResultSet none = statement.executeQuery(query + " WHERE 1 = 0")) {
+            ResultSetMetaData columns = none.getMetaData();
+            StringJoiner used = new StringJoiner(", ", "SELECT ", " FROM " + table);
+            for (int column = 1; column <= columns.getColumnCount(); column++) {
+                if (!UNUSED_TYPES.contains(columns.getColumnType(column))) {
+                    used.add(DatabaseTarget.quoted(columns.getColumnLabel(column)));
+                }
             }
+            return used.toString();
         }
-        return used.toString();
     }
-}
 
-private static boolean isTableName(String name) {
-    return name.matches(IDENTIFIER + "(\\." + IDENTIFIER + "){0,2}");
-}
+    private static boolean isTableName(String name) {
+        return name.matches(IDENTIFIER + "(\\." + IDENTIFIER + "){0,2}");
+    }
 
-private static List<InputRow> rows(ResultSet result) throws SQLException {
+    private static List<InputRow> rows(ResultSet result) throws SQLException {
         ResultSetMetaData columns = result.getMetaData();
         List<InputRow> rows = new ArrayList<>();
         while (result.next()) {
             Map<String, @Nullable String> fields = new LinkedHashMap<>();
             for (int column = 1; column <= columns.getColumnCount(); column++) {
                 if (UNUSED_TYPES.contains(columns.getColumnType(column))) {
-    continue;
-}
-String text = result.getString(column);
+                    continue;
+                }
+                String text = result.getString(column);
                 // An exact number may be spelled 3.82E+6 here, with no digit lost.
                 boolean exponent =
                         text != null && text.contains("E+") && result.getObject(column) instanceof BigDecimal;
@@ -99,6 +100,4 @@ String text = result.getString(column);
         }
         return rows;
     }
-
-    
 }

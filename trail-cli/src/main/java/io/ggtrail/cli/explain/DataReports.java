@@ -73,51 +73,53 @@ public final class DataReports {
             List<Step> steps = abend != null && abend.number() == explanation.number() ? answer.steps() : List.of();
             Story story = explanation.story();
             Row latest = explanation.latestRow();
-            Map<String, @Nullable Object> json = Json.object("exception", explanation.row().fields(),
-                            "position",
-                            explanation.placement().status(),
-                            "position_note",
-                            explanation.placement().note(),
-                            "change",
-                            story == null ? null : ChangeJson.of(story.row(), Map.of(), times),
-                            "candidates",
-                            ChangeJson.list(explanation.placement().candidates(), times),
-                            "history",
-                            ChangeJson.list(story == null ? List.of() : story.earlier(), times),
-                            "history_total",
-                            story == null ? 0 : story.earlierCount(),
-                            "later",
-                            ChangeJson.list(story == null ? List.of() : story.later(), times),
-                            "later_total",
-                            story == null ? 0 : story.laterCount(),
-                            "history_truncated",
-                            story != null
-                                    && (story.earlierCount() > story.earlier().size()
-                                            || story.laterCount()
-                                                    > story.later().size()),
-                            "finding",
-                            explanation.finding().name(),
-                            "explanation",
-                            explanation.sentence(),
-                            "next",
-                            nextSteps(explanation, keys, answer),
-                            "notes",
-                            explanation.notes(),
-                            "conflict_resolution",
-                            ConflictView.of(explanation).json(),
-                            "latest_row",
-                            latest == null ? null : latest.values(),
-                            "latest_row_last_seen",
-                            latest == null ? null : lastSeen(latest),
-                            "incident",
-                            explanation.incident(),
-                            "steps",
-                            steps.stream()
-                                    .map(step -> Json.object("text", step.text(), "lines", step.lines())).toList());
-if (explanation.onTarget() != null) {
-    json.put("target_row", explanation.onTarget().row());
-}
-Json.line(out, json);
+            Map<String, @Nullable Object> json = Json.object(
+                    "exception",
+                    explanation.row().fields(),
+                    "position",
+                    explanation.placement().status(),
+                    "position_note",
+                    explanation.placement().note(),
+                    "change",
+                    story == null ? null : ChangeJson.of(story.row(), Map.of(), times),
+                    "candidates",
+                    ChangeJson.list(explanation.placement().candidates(), times),
+                    "history",
+                    ChangeJson.list(story == null ? List.of() : story.earlier(), times),
+                    "history_total",
+                    story == null ? 0 : story.earlierCount(),
+                    "later",
+                    ChangeJson.list(story == null ? List.of() : story.later(), times),
+                    "later_total",
+                    story == null ? 0 : story.laterCount(),
+                    "history_truncated",
+                    story != null
+                            && (story.earlierCount() > story.earlier().size()
+                                    || story.laterCount() > story.later().size()),
+                    "finding",
+                    explanation.finding().name(),
+                    "explanation",
+                    explanation.sentence(),
+                    "next",
+                    nextSteps(explanation, keys, answer),
+                    "notes",
+                    explanation.notes(),
+                    "conflict_resolution",
+                    ConflictView.of(explanation).json(),
+                    "latest_row",
+                    latest == null ? null : latest.values(),
+                    "latest_row_last_seen",
+                    latest == null ? null : lastSeen(latest),
+                    "incident",
+                    explanation.incident(),
+                    "steps",
+                    steps.stream()
+                            .map(step -> Json.object("text", step.text(), "lines", step.lines()))
+                            .toList());
+            if (explanation.onTarget() != null) {
+                json.put("target_row", explanation.onTarget().row());
+            }
+            Json.line(out, json);
         }
     }
 

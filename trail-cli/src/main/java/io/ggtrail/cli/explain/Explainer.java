@@ -66,7 +66,8 @@ public final class Explainer {
             @Nullable TrailScan peer,
             @Nullable ZoneId zone,
             @Nullable Integer historyLimit,
-            String trailName, @Nullable Target target) {
+            String trailName,
+            @Nullable Target target) {
 
         Times times() {
             return new Times(requireNonNullElse(zone, ZoneOffset.UTC));
@@ -119,9 +120,11 @@ public final class Explainer {
 
         String start = start();
         List<Explanation> explanations = inWords(rows, placements, stories, findings, incidents, start);
-if (given.target != null) {
-    TargetLook.at(given.target, failures, stories, given.keys, report).forEach((index, look) -> explanations.set(index, explanations.get(index).with(look)));
-}
+        if (given.target != null) {
+            TargetLook.at(given.target, failures, stories, given.keys, report)
+                    .forEach((index, look) ->
+                            explanations.set(index, explanations.get(index).with(look)));
+        }
         Explanation failure = abend < 0
                 ? null
                 : explanations.get(findings.get(abend) instanceof Finding.Repeat repeat ? repeat.first() : abend);
@@ -254,7 +257,8 @@ if (given.target != null) {
                     incidentOf[index],
                     text.sentence(),
                     text.nextStep(),
-                    Notes.of(row, story, given, incidents), null));
+                    Notes.of(row, story, given, incidents),
+                    null));
         }
         if (unsure > 0) {
             report.incomplete("the trail can't tell the cause of " + Printable.count(unsure, "exception"));

@@ -44,19 +44,32 @@ public record Explanation(
         int incident,
         String sentence,
         String nextStep,
-        List<String> notes, @Nullable TargetLook onTarget) {
+        List<String> notes,
+        @Nullable TargetLook onTarget) {
 
     public @Nullable Change change() {
         return placement.change();
     }
 
     Explanation withStory(Story other) {
-        return new Explanation(number, row, placement, other, finding, root, incident, sentence, nextStep, notes, onTarget);
-}
+        return new Explanation(
+                number, row, placement, other, finding, root, incident, sentence, nextStep, notes, onTarget);
+    }
 
-Explanation with(TargetLook look) {
-    return new Explanation(number, row, placement, story, finding, root, incident, sentence, nextStep, Stream.concat(Stream.of(look.sentence()), notes.stream()).toList(), look);
-}
+    Explanation with(TargetLook look) {
+        return new Explanation(
+                number,
+                row,
+                placement,
+                story,
+                finding,
+                root,
+                incident,
+                sentence,
+                nextStep,
+                Stream.concat(Stream.of(look.sentence()), notes.stream()).toList(),
+                look);
+    }
 
     boolean isRoot() {
         return root == number;

@@ -234,7 +234,7 @@ public record IncidentText(
         }
 
         private String during(Change earlier, Change later) {
-    return "from " + times.span(earlier.time(), later.time());
+            return "from " + times.span(earlier.time(), later.time());
         }
 
         private String scan(Incident.Stretch stretch) {

@@ -45,13 +45,18 @@ public record TargetLook(@Nullable Map<String, @Nullable String> row, String sen
     private record Place(Table source, @Nullable String target) {}
 
     /** For each exception by its index, where its row could be looked for. */
-    static Map<Integer, TargetLook> at(Target target, List<Failure> failures, Map<Position, Story> stories, RowKeys keys, Report report) {
+    static Map<Integer, TargetLook> at(
+            Target target, List<Failure> failures, Map<Position, Story> stories, RowKeys keys, Report report) {
         Map<Place, List<Asked>> byTable = new LinkedHashMap<>();
         for (int index = 0; index < failures.size(); index++) {
             Failure failure = failures.get(index);
-            Story story = failure.change() == null ? null : stories.get(failure.change().position());
+            Story story = failure.change() == null
+                    ? null
+                    : stories.get(failure.change().position());
             if (story != null && story.isTraced()) {
-                byTable.computeIfAbsent(new Place(story.change().table(), failure.target()), absent -> new ArrayList<>()).add(new Asked(index, story, failure.error() == Failure.DUPLICATE));
+                byTable.computeIfAbsent(
+                                new Place(story.change().table(), failure.target()), absent -> new ArrayList<>())
+                        .add(new Asked(index, story, failure.error() == Failure.DUPLICATE));
             }
         }
         Map<Integer, TargetLook> looks = new HashMap<>();
@@ -71,21 +76,37 @@ public record TargetLook(@Nullable Map<String, @Nullable String> row, String sen
     private static void look(TargetTable table, List<Asked> asked, Map<Integer, TargetLook> looks) throws Incomparable {
         List<Column> key = table.key().stream().map(ColumnPair::source).toList();
         List<ColumnPair> read = table.pairs().stream()
-                .filter(pair -> pair.whyIncomparable() == null && (!pair.source().definition().isLong() || asked.stream().anyMatch(each -> each.story.row().value(pair.source()).isKnown())))
+                .filter(pair -> pair.whyIncomparable() == null
+                        && (!pair.source().definition().isLong()
+                                || asked.stream()
+                                        .anyMatch(each -> each.story
+                                                .row()
+                                                .value(pair.source())
+                                                .isKnown())))
                 .toList();
         List<List<@Nullable String>> keys = new ArrayList<>();
-        asked.forEach(each -> keys.add(key.stream().<@Nullable String>map(column -> each.keyValue(column).text()).collect(Collectors.toList())));
+        asked.forEach(each -> keys.add(key.stream()
+                .<@Nullable String>map(column -> each.keyValue(column).text())
+                .collect(Collectors.toList())));
         List<List<@Nullable String[]>> found = table.rows(keys, read);
         for (int index = 0; index < asked.size(); index++) {
             Asked each = asked.get(index);
             String named = RowText.of(key, each::keyValue);
             List<@Nullable String[]> rows = found.get(index);
             if (rows.isEmpty()) {
-                looks.put(each.index, new TargetLook(null, "The target has no row with " + named + " now" + absence(each) + "."));
+                looks.put(
+                        each.index,
+                        new TargetLook(null, "The target has no row with " + named + " now" + absence(each) + "."));
             } else {
                 Map<String, @Nullable String> row = new LinkedHashMap<>();
-                read.forEach(pair -> row.put(pair.source().name(), rows.get(0)[pair.source().index()]));
-                looks.put(each.index, new TargetLook(row, "The target has " + (rows.size() == 1 ? "a row" : rows.size() + " rows") + " with " + named + " now. " + presence(each.story, read, rows.get(0))));
+                read.forEach(pair ->
+                        row.put(pair.source().name(), rows.get(0)[pair.source().index()]));
+                looks.put(
+                        each.index,
+                        new TargetLook(
+                                row,
+                                "The target has " + (rows.size() == 1 ? "a row" : rows.size() + " rows") + " with "
+                                        + named + " now. " + presence(each.story, read, rows.get(0))));
             }
         }
     }
@@ -95,17 +116,25 @@ public record TargetLook(@Nullable Map<String, @Nullable String> row, String sen
         if (asked.byNewKey) {
             return ", so the row in the way is gone, or the duplicate is in another unique index";
         }
-        return latest.isVacant() ? ", and the source has removed the row too, by " + Evidence.of(requireNonNull(latest.last())) : "";
+        return latest.isVacant()
+                ? ", and the source has removed the row too, by " + Evidence.of(requireNonNull(latest.last()))
+                : "";
     }
 
     private static String presence(Story story, List<ColumnPair> read, @Nullable String[] held) {
         String fromChange = differences(story.row(), read, held);
-        String sentence = fromChange.isEmpty() ? "It equals the failed change's row, as far as that is known." : "It differs from the failed change's row in " + fromChange + ".";
+        String sentence = fromChange.isEmpty()
+                ? "It equals the failed change's row, as far as that is known."
+                : "It differs from the failed change's row in " + fromChange + ".";
         Row latest = story.latest().row();
         if (latest == null || latest.change().position().equals(story.change().position())) {
             return sentence;
         }
-        return sentence + " It " + (differences(latest, read, held).isEmpty() ? "equals" : fromChange.isEmpty() ? "differs from" : "also differs from") + " the row that the source last had, at " + latest.change().position() + ".";
+        return sentence + " It "
+                + (differences(latest, read, held).isEmpty()
+                        ? "equals"
+                        : fromChange.isEmpty() ? "differs from" : "also differs from")
+                + " the row that the source last had, at " + latest.change().position() + ".";
     }
 
     private static String differences(Row row, List<ColumnPair> read, @Nullable String[] held) {
@@ -115,10 +144,13 @@ public record TargetLook(@Nullable Map<String, @Nullable String> row, String sen
             Value value = own == null ? Value.MISSING : row.value(own);
             String there = held[pair.source().index()];
             if (pair.certainlyDiffers(value, there)) {
-                columns.add(pair.source() + " (trail " + StringUtils.abbreviate(RowText.of(value), 60) + ", target " + StringUtils.abbreviate(RowText.of(there), 60) + ")");
+                columns.add(pair.source() + " (trail " + StringUtils.abbreviate(RowText.of(value), 60) + ", target "
+                        + StringUtils.abbreviate(RowText.of(there), 60) + ")");
             }
         }
         int more = columns.size() - MOST_COLUMNS_NAMED;
-        return more <= 0 ? String.join(", ", columns) : String.join(", ", columns.subList(0, MOST_COLUMNS_NAMED)) + " and " + more + " more";
+        return more <= 0
+                ? String.join(", ", columns)
+                : String.join(", ", columns.subList(0, MOST_COLUMNS_NAMED)) + " and " + more + " more";
     }
 }

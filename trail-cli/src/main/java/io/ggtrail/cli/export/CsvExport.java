@@ -56,15 +56,23 @@ public final class CsvExport implements Export {
     private final Csv.Style style;
     private final ZoneId zone;
     private final Destination destination;
-private final TableCache<List<String>> columnNames;
+    private final TableCache<List<String>> columnNames;
     private final TableCache<List<@Nullable Column>> columns;
-private final Map<String, List<List<String>>> headings = new HashMap<>();
+    private final Map<String, List<List<String>>> headings = new HashMap<>();
     private final Map<Table, OutputStream> streams = new WeakHashMap<>();
 
     /** {@code allColumns} has, for some tables, the columns of all their definitions together. */
-public CsvExport(Layout layout, Csv.Style style, ZoneId zone, Destination destination, Map<String, List<String>> allColumns) {
-this.columnNames = new TableCache<>(table -> allColumns.getOrDefault(table.name(), table.columns().stream().map(Column::name).toList()));
-this.columns = new TableCache<>(table -> columnNames.get(table).stream().<@Nullable Column>map(name -> table.column('"' + name + '"')).collect(Collectors.toList()));
+    public CsvExport(
+            Layout layout,
+            Csv.Style style,
+            ZoneId zone,
+            Destination destination,
+            Map<String, List<String>> allColumns) {
+        this.columnNames = new TableCache<>(table -> allColumns.getOrDefault(
+                table.name(), table.columns().stream().map(Column::name).toList()));
+        this.columns = new TableCache<>(table -> columnNames.get(table).stream()
+                .<@Nullable Column>map(name -> table.column('"' + name + '"'))
+                .collect(Collectors.toList()));
         this.layout = layout;
         this.style = style;
         this.zone = zone;
@@ -72,15 +80,17 @@ this.columns = new TableCache<>(table -> columnNames.get(table).stream().<@Nulla
     }
 
     /** A folder if the path names one, or doesn't end in {@code .csv}; else the one stream. */
-public static Destination to(@Nullable Path path, OutputFiles files, Supplier<OutputStream> stream) {
-    return isFolder(path) ? folder(requireNonNull(path), files) : oneTable(stream.get());
-}
+    public static Destination to(@Nullable Path path, OutputFiles files, Supplier<OutputStream> stream) {
+        return isFolder(path) ? folder(requireNonNull(path), files) : oneTable(stream.get());
+    }
 
-public static boolean isFolder(@Nullable Path path) {
-    return path != null && (Files.isDirectory(path) || !path.toString().toLowerCase(Locale.ROOT).endsWith(".csv"));
-}
+    public static boolean isFolder(@Nullable Path path) {
+        return path != null
+                && (Files.isDirectory(path)
+                        || !path.toString().toLowerCase(Locale.ROOT).endsWith(".csv"));
+    }
 
-private static Destination oneTable(OutputStream out) {
+    private static Destination oneTable(OutputStream out) {
         List<String> first = new ArrayList<>();
         return (table, version) -> {
             if (first.isEmpty()) {

@@ -91,8 +91,11 @@ public enum CsvLayouts implements CsvExport.Layout {
     private static String columnMap(ChangeView change, List<@Nullable Column> columns) {
         byte[] bits = new byte[columns.size() / 8 + 1];
         for (int bit = 1; bit <= columns.size(); bit++) {
-Column column = columns.get(bit - 1);
-if (column != null && (change.operation() == Operation.UPDATE ? change.changes(column) : change.sourceOf(column) != null)) {
+            Column column = columns.get(bit - 1);
+            if (column != null
+                    && (change.operation() == Operation.UPDATE
+                            ? change.changes(column)
+                            : change.sourceOf(column) != null)) {
                 bits[bit / 8] |= (byte) (1 << (bit % 8));
             }
         }

@@ -69,7 +69,7 @@ final class OggJson implements Export.Renderer {
         if (before != null || operation == Operation.UPDATE) {
             // Flink stops at an update that has no such field.
             boolean whole = before != null && isWhole(before, change);
-writeRow(BEFORE, change, column -> whole || tellsOldValue(before, change, column) ? before : null);
+            writeRow(BEFORE, change, column -> whole || tellsOldValue(before, change, column) ? before : null);
         }
         if (change.after() != null) {
             writeRow(AFTER, change, change::sourceOf);
@@ -113,10 +113,10 @@ writeRow(BEFORE, change, column -> whole || tellsOldValue(before, change, column
     }
 
     private static boolean isWhole(Image image, ChangeView change) {
-    return image.size() == change.table().columns().size() && change.lobs() == null;
-}
+        return image.size() == change.table().columns().size() && change.lobs() == null;
+    }
 
-/** A consumer retracts the row that the before image describes, with NULL for whatever that leaves out. */
+    /** A consumer retracts the row that the before image describes, with NULL for whatever that leaves out. */
     private void checkWhole(Image before, ChangeView change) {
         for (Column column : change.table().columns()) {
             if (!tellsOldValue(before, change, column)) {
@@ -155,7 +155,7 @@ writeRow(BEFORE, change, column -> whole || tellsOldValue(before, change, column
         @Override
         public void number(Column column, byte[] ascii, int offset, int length) throws IOException {
             String stored = Printable.ascii(ascii, offset, length);
-String canonical = column.kind().isBinaryInteger() ? stored : column.canonical(stored);
+            String canonical = column.kind().isBinaryInteger() ? stored : column.canonical(stored);
             if (canonical == null) {
                 field(column).writeString(stored);
             } else {

@@ -33,7 +33,8 @@ public final class SelectedColumns {
     public static Map<String, List<String>> of(TrailScan scan, Selection selection, long limit) {
         SelectedColumns found = new SelectedColumns(selection, limit);
         scan.silently().run(() -> found.new Stretch());
-        return found.columns.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, table -> List.copyOf(table.getValue())));
+        return found.columns.entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, table -> List.copyOf(table.getValue())));
     }
 
     private final class Stretch implements Batch {
@@ -55,7 +56,9 @@ public final class SelectedColumns {
 
         @Override
         public void add(ChangeCursor change) {
-            if (change.definition().isDefined() && selection.test(change) == Verdict.YES && change.state() == TransactionState.COMMITTED) {
+            if (change.definition().isDefined()
+                    && selection.test(change) == Verdict.YES
+                    && change.state() == TransactionState.COMMITTED) {
                 met.putIfAbsent(change.definition(), count++);
             }
         }
@@ -69,7 +72,9 @@ public final class SelectedColumns {
         public boolean deliver() {
             met.forEach((table, before) -> {
                 if (before < limit - selected) {
-                    table.columns().forEach(column -> columns.computeIfAbsent(table.name(), absent -> new LinkedHashSet<>()).add(column.name()));
+                    table.columns()
+                            .forEach(column -> columns.computeIfAbsent(table.name(), absent -> new LinkedHashSet<>())
+                                    .add(column.name()));
                 }
             });
             selected += count;

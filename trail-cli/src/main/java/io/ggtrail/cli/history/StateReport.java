@@ -60,7 +60,9 @@ public final class StateReport {
     private static int compare(Value left, Value right) {
         String one = requireNonNullElse(left.text(), "");
         String other = requireNonNullElse(right.text(), "");
-        int order = Integer.compare(left.type() == Value.Type.NUMBER ? one.length() : 0, right.type() == Value.Type.NUMBER ? other.length() : 0);
+        int order = Integer.compare(
+                left.type() == Value.Type.NUMBER ? one.length() : 0,
+                right.type() == Value.Type.NUMBER ? other.length() : 0);
         return order != 0 ? order : one.compareTo(other);
     }
 
@@ -86,9 +88,30 @@ public final class StateReport {
                     lastSeen.add(column);
                 }
             }
-            Json.line(out, Json.object("table", state.table().name(), "key", key, "exists", state.exists(), "row", state.cells().isEmpty() ? null : row,
-                    "missing", state.exists() == null ? state.table().columns().stream().filter(column -> key.keySet().stream().noneMatch(own -> own.name().equals(column.name()))).toList() : state.missing(),
-                    "origin", origin, "last_seen", lastSeen, "note", StateText.note(state)));
+            Json.line(
+                    out,
+                    Json.object(
+                            "table",
+                            state.table().name(),
+                            "key",
+                            key,
+                            "exists",
+                            state.exists(),
+                            "row",
+                            state.cells().isEmpty() ? null : row,
+                            "missing",
+                            state.exists() == null
+                                    ? state.table().columns().stream()
+                                            .filter(column -> key.keySet().stream()
+                                                    .noneMatch(own -> own.name().equals(column.name())))
+                                            .toList()
+                                    : state.missing(),
+                            "origin",
+                            origin,
+                            "last_seen",
+                            lastSeen,
+                            "note",
+                            StateText.note(state)));
         };
     }
 
@@ -97,7 +120,13 @@ public final class StateReport {
         Map<Table, Csv> writers = new HashMap<>();
         return state -> {
             Table table = state.table();
-            Csv csv = writers.computeIfAbsent(table, absent -> new Csv(destination.of(table.name(), 1), style).line(Stream.concat(Stream.of("table", "exists"), table.columns().stream().map(Column::name)).toList()));
+            Csv csv = writers.computeIfAbsent(
+                    table,
+                    absent -> new Csv(destination.of(table.name(), 1), style)
+                            .line(Stream.concat(
+                                            Stream.of("table", "exists"),
+                                            table.columns().stream().map(Column::name))
+                                    .toList()));
             csv.text(table.name()).cell(state.exists() == null ? "unknown" : state.exists());
             Map<String, Value> key = new HashMap<>();
             state.key().forEach((column, value) -> key.put(column.name(), value));
@@ -120,9 +149,11 @@ public final class StateReport {
                 printer.print(state);
                 rows++;
                 if (state.exists() == null && unknown++ == 0) {
-                    firstUnknown = state.table().name() + " " + StateText.key(state) + ": " + StateText.whyUnknown(state);
+                    firstUnknown =
+                            state.table().name() + " " + StateText.key(state) + ": " + StateText.whyUnknown(state);
                 }
-                undecoded += state.cells().stream().anyMatch(cell -> cell.value().reason() != null) ? 1 : 0;
+                undecoded +=
+                        state.cells().stream().anyMatch(cell -> cell.value().reason() != null) ? 1 : 0;
             }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
@@ -130,20 +161,26 @@ public final class StateReport {
     }
 
     /** Adds the keys that no change has, for the one table whose key each can be. */
-public void acceptUnseen(Collection<Table> tables, List<Key> unmatched, RowKeys keys) throws IOException {
-    Map<List<String>, List<Table>> byColumns = new HashMap<>();
-    for (Key key : unmatched) {
-        List<Table> fitting = byColumns.computeIfAbsent(key.columns(), names -> tables.stream().filter(table -> !keys.columnsNamed(names, table).isEmpty()).toList());
-        if (fitting.size() == 1) {
-            printer.print(RowState.unseen(fitting.get(0), keys.columnsNamed(key.columns(), fitting.get(0)), key.values()));
+    public void acceptUnseen(Collection<Table> tables, List<Key> unmatched, RowKeys keys) throws IOException {
+        Map<List<String>, List<Table>> byColumns = new HashMap<>();
+        for (Key key : unmatched) {
+            List<Table> fitting = byColumns.computeIfAbsent(
+                    key.columns(),
+                    names -> tables.stream()
+                            .filter(table -> !keys.columnsNamed(names, table).isEmpty())
+                            .toList());
+            if (fitting.size() == 1) {
+                printer.print(RowState.unseen(
+                        fitting.get(0), keys.columnsNamed(key.columns(), fitting.get(0)), key.values()));
+            }
         }
     }
-}
 
-/** Says what could not be told, and returns whether there was any row. */
+    /** Says what could not be told, and returns whether there was any row. */
     public boolean finish(Report report) {
         if (unknown > 0) {
-            report.incomplete("the trail can't tell whether " + Printable.count(unknown, "row") + " existed" + (unknown > 1 ? "; the first is " : ": ") + firstUnknown);
+            report.incomplete("the trail can't tell whether " + Printable.count(unknown, "row") + " existed"
+                    + (unknown > 1 ? "; the first is " : ": ") + firstUnknown);
         }
         if (undecoded > 0) {
             report.incomplete(Printable.count(undecoded, "row") + " with a value that would not decode");

@@ -65,7 +65,8 @@ public final class VersionReport implements Consumer<Version>, AutoCloseable {
         } else {
             omissions.check(change);
             omissions.checkValues(change);
-            blocks.add(new Block(change.position(), json ? json(version) : text(version).getBytes(UTF_8)));
+            blocks.add(new Block(
+                    change.position(), json ? json(version) : text(version).getBytes(UTF_8)));
         }
     }
 
@@ -100,15 +101,21 @@ public final class VersionReport implements Consumer<Version>, AutoCloseable {
 
     private String text(Version version) {
         Change change = version.change();
-        List<Column> key = change.operation().hasRow() && keys.isUnique(change.table()) ? keys.columns(change.table()) : List.of();
-        String heading = times.toSeconds(change.time()) + "  " + change.operation() + " " + change.table().name()
+        List<Column> key =
+                change.operation().hasRow() && keys.isUnique(change.table()) ? keys.columns(change.table()) : List.of();
+        String heading = times.toSeconds(change.time()) + "  " + change.operation() + " "
+                + change.table().name()
                 + (key.isEmpty() ? "" : " " + RowText.of(key, change::value))
-                + "  at " + change.position() + (change.csn() == null ? "" : "  CSN " + change.csn()) + (change.xid() == null ? "" : "  XID " + change.xid());
+                + "  at " + change.position() + (change.csn() == null ? "" : "  CSN " + change.csn())
+                + (change.xid() == null ? "" : "  XID " + change.xid());
         TextTable lines = new TextTable();
         change.userTokens().forEach((name, value) -> lines.row("token " + name, value));
-        for (Column column : change.operation() == Operation.DELETE ? change.table().columns() : version.changed()) {
+        for (Column column :
+                change.operation() == Operation.DELETE ? change.table().columns() : version.changed()) {
             Value old = version.prior().value(column);
-            Change seen = change.operation() == Operation.DELETE ? version.row().lastSeen().get(column) : version.prior().lastSeen(column);
+            Change seen = change.operation() == Operation.DELETE
+                    ? version.row().lastSeen().get(column)
+                    : version.prior().lastSeen(column);
             String was = RowText.of(old) + (seen == null ? "" : " (last seen at " + seen.position() + ")");
             if (change.operation() == Operation.UPDATE) {
                 lines.row(column, was + " → " + RowText.of(change.value(column)));
@@ -118,7 +125,10 @@ public final class VersionReport implements Consumer<Version>, AutoCloseable {
                 lines.row(column, "was " + was);
             }
         }
-        return Printable.of(heading) + "\n" + lines.indented("  ") + notes(version).stream().map(note -> "  (" + Printable.of(note) + ")\n").collect(joining());
+        return Printable.of(heading) + "\n" + lines.indented("  ")
+                + notes(version).stream()
+                        .map(note -> "  (" + Printable.of(note) + ")\n")
+                        .collect(joining());
     }
 
     private static List<String> notes(Version version) {
@@ -131,10 +141,14 @@ public final class VersionReport implements Consumer<Version>, AutoCloseable {
             notes.add(Evidence.ofMisfit(change, version.contradicted()));
         }
         if (version.effect() != Effect.APPLIED) {
-            notes.add(version.effect() == Effect.LATE ? "it was sent after work that the source committed later" : "the trail does not hold its transaction whole");
+            notes.add(
+                    version.effect() == Effect.LATE
+                            ? "it was sent after work that the source committed later"
+                            : "the trail does not hold its transaction whole");
         }
         if (change.lobs() != null) {
-            notes.add("it has " + Printable.count(change.lobs().count(), "LOB fragment") + ", so a column that is not listed may have changed too");
+            notes.add("it has " + Printable.count(change.lobs().count(), "LOB fragment")
+                    + ", so a column that is not listed may have changed too");
         }
         if (change.ddl() != null) {
             notes.add(Evidence.of(change) + " removed every row");

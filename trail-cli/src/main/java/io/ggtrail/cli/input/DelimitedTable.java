@@ -24,32 +24,40 @@ final class DelimitedTable {
     private DelimitedTable() {}
 
     static @Nullable Grid read(TextFile file, List<String> top, int linesAbove, Predicate<List<String>> isHeader) {
-    CSVFormat best = bestFor(top.get(linesAbove), isHeader);
-    return best == null ? null : grid(file, best, top, new Grid.Line(linesAbove + 1L, cells(top.get(linesAbove), best), null));
-}
-
-private static @Nullable CSVFormat bestFor(String line, Predicate<List<String>> isHeader) {
-    CSVFormat best = null;
-    int width = 0;
-    for (String separator : SEPARATORS) {
-        CSVFormat format = CSVFormat.DEFAULT.builder().setDelimiter(separator).setIgnoreEmptyLines(false).setIgnoreSurroundingSpaces(true).setTrailingData(true).get();
-        List<String> cells = cells(line, format);
-        if (cells.size() > width && isHeader.test(cells)) {
-            best = format;
-            width = cells.size();
-        }
+        CSVFormat best = bestFor(top.get(linesAbove), isHeader);
+        return best == null
+                ? null
+                : grid(file, best, top, new Grid.Line(linesAbove + 1L, cells(top.get(linesAbove), best), null));
     }
-    return best;
-}
 
-/** The format of a table under that header. It keeps the blanks around cells, unless the header has some. */
-static CSVFormat formatOf(String header, Predicate<List<String>> isHeader) {
-    CSVFormat trimming = requireNonNull(bestFor(header, isHeader));
-    CSVFormat exact = trimming.builder().setIgnoreSurroundingSpaces(false).get();
-    return cells(header, exact).equals(cells(header, trimming)) ? exact : trimming;
-}
+    private static @Nullable CSVFormat bestFor(String line, Predicate<List<String>> isHeader) {
+        CSVFormat best = null;
+        int width = 0;
+        for (String separator : SEPARATORS) {
+            CSVFormat format = CSVFormat.DEFAULT
+                    .builder()
+                    .setDelimiter(separator)
+                    .setIgnoreEmptyLines(false)
+                    .setIgnoreSurroundingSpaces(true)
+                    .setTrailingData(true)
+                    .get();
+            List<String> cells = cells(line, format);
+            if (cells.size() > width && isHeader.test(cells)) {
+                best = format;
+                width = cells.size();
+            }
+        }
+        return best;
+    }
 
-private static Grid grid(TextFile file, CSVFormat format, List<String> top, Grid.Line header) {
+    /** The format of a table under that header. It keeps the blanks around cells, unless the header has some. */
+    static CSVFormat formatOf(String header, Predicate<List<String>> isHeader) {
+        CSVFormat trimming = requireNonNull(bestFor(header, isHeader));
+        CSVFormat exact = trimming.builder().setIgnoreSurroundingSpaces(false).get();
+        return cells(header, exact).equals(cells(header, trimming)) ? exact : trimming;
+    }
+
+    private static Grid grid(TextFile file, CSVFormat format, List<String> top, Grid.Line header) {
         List<Grid.Line> rows = new ArrayList<>();
         List<Grid.Line> repeats = new ArrayList<>();
         for (Grid.Line row : rows(file, format, header.cells(), header.number())) {
@@ -73,32 +81,35 @@ private static Grid grid(TextFile file, CSVFormat format, List<String> top, Grid
     private static List<Grid.Line> rows(TextFile file, CSVFormat format, List<String> header, long linesToSkip) {
         List<Grid.Line> rows = new ArrayList<>();
         for (long skipped = linesToSkip; skipped >= 0; ) {
-    skipped = forEachRow(new BufferedReader(new StringReader(file.text())), format, header.size(), skipped, rows::add);
-}
-return rows;
-}
-
-/** Stops at a quote that is never closed, and returns its line; else -1. */
-static long forEachRow(BufferedReader text, CSVFormat format, int width, long linesToSkip, Consumer<Grid.Line> action) {
-    long number = linesToSkip + 1;
-    try {
-        for (long line = 0; line < linesToSkip; line++) {
-            text.readLine();
+            skipped = forEachRow(
+                    new BufferedReader(new StringReader(file.text())), format, header.size(), skipped, rows::add);
         }
-        CSVParser parser = format.parse(text);
-        for (CSVRecord record : parser) {
-            List<String> cells = Arrays.asList(record.values());
-            if (!isBlank(cells) && !isChatter(cells)) {
-                action.accept(line(number, cells, width));
-            }
-            number = linesToSkip + parser.getCurrentLineNumber() + 1;
-        }
-        return -1;
-    } catch (IOException | UncheckedIOException unclosedQuote) {
-        action.accept(new Grid.Line(number, Collections.nCopies(width, ""), "a quote opens on this line and is never closed"));
-        return number;
+        return rows;
     }
-}
+
+    /** Stops at a quote that is never closed, and returns its line; else -1. */
+    static long forEachRow(
+            BufferedReader text, CSVFormat format, int width, long linesToSkip, Consumer<Grid.Line> action) {
+        long number = linesToSkip + 1;
+        try {
+            for (long line = 0; line < linesToSkip; line++) {
+                text.readLine();
+            }
+            CSVParser parser = format.parse(text);
+            for (CSVRecord record : parser) {
+                List<String> cells = Arrays.asList(record.values());
+                if (!isBlank(cells) && !isChatter(cells)) {
+                    action.accept(line(number, cells, width));
+                }
+                number = linesToSkip + parser.getCurrentLineNumber() + 1;
+            }
+            return -1;
+        } catch (IOException | UncheckedIOException unclosedQuote) {
+            action.accept(new Grid.Line(
+                    number, Collections.nCopies(width, ""), "a quote opens on this line and is never closed"));
+            return number;
+        }
+    }
 
     private static Grid.Line line(long number, List<String> cells, int width) {
         if (cells.size() >= width) {

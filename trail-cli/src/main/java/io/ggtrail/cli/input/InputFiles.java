@@ -46,37 +46,37 @@ public final class InputFiles {
     /** A text file, or each sheet of a workbook that shows something. Never empty. */
     public List<TextFile> read(Path path) {
         if (path.toFile().length() > MAX_BYTES) {
-    throw tooLarge(nameOf(path));
-}
-try {
-    return read(nameOf(path), open(path));
-} catch (IOException failure) {
-    throw new TrailException("cannot read " + nameOf(path), failure);
-}
-}
+            throw tooLarge(nameOf(path));
+        }
+        try {
+            return read(nameOf(path), open(path));
+        } catch (IOException failure) {
+            throw new TrailException("cannot read " + nameOf(path), failure);
+        }
+    }
 
-static String nameOf(Path path) {
-    return path.toString().equals("-") ? "standard input" : path.toString();
-}
+    static String nameOf(Path path) {
+        return path.toString().equals("-") ? "standard input" : path.toString();
+    }
 
-BufferedInputStream open(Path path) throws IOException {
-    return new BufferedInputStream(path.toString().equals("-") ? standardInput : Files.newInputStream(path));
-}
+    BufferedInputStream open(Path path) throws IOException {
+        return new BufferedInputStream(path.toString().equals("-") ? standardInput : Files.newInputStream(path));
+    }
 
-static boolean isWorkbook(BufferedInputStream in) throws IOException {
-    in.mark(Integer.BYTES);
-    int signature = signature(in.readNBytes(Integer.BYTES));
-    in.reset();
-    return signature == ZIP_SIGNATURE || signature == OLE_SIGNATURE;
-}
+    static boolean isWorkbook(BufferedInputStream in) throws IOException {
+        in.mark(Integer.BYTES);
+        int signature = signature(in.readNBytes(Integer.BYTES));
+        in.reset();
+        return signature == ZIP_SIGNATURE || signature == OLE_SIGNATURE;
+    }
 
-private static int signature(byte[] bytes) {
-    return bytes.length < Integer.BYTES ? 0 : ByteBuffer.wrap(bytes).getInt();
-}
+    private static int signature(byte[] bytes) {
+        return bytes.length < Integer.BYTES ? 0 : ByteBuffer.wrap(bytes).getInt();
+    }
 
-List<TextFile> read(String name, InputStream in) throws IOException {
-try (in) {
-byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    List<TextFile> read(String name, InputStream in) throws IOException {
+        try (in) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
                 throw tooLarge(name);
             }
@@ -88,8 +88,10 @@ byte[] bytes = in.readNBytes(MAX_BYTES + 1);
                 throw new TrailException(
                         name + " is an .xls workbook, or one with a password; save it as a plain .xlsx or as CSV");
             }
-            return signature == ZIP_SIGNATURE ? Workbook.sheets(name, bytes, notes) : List.of(textFile(name, IOUtils.toString(decode(new ByteArrayInputStream(bytes)))));
-}
+            return signature == ZIP_SIGNATURE
+                    ? Workbook.sheets(name, bytes, notes)
+                    : List.of(textFile(name, IOUtils.toString(decode(new ByteArrayInputStream(bytes)))));
+        }
     }
 
     public void note(String note) {
@@ -97,12 +99,20 @@ byte[] bytes = in.readNBytes(MAX_BYTES + 1);
     }
 
     Reader decode(InputStream bytes) throws IOException {
-    BOMInputStream unmarked = BOMInputStream.builder().setInputStream(bytes).setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE).get();
-    return new InputStreamReader(unmarked, (unmarked.hasBOM() ? Charset.forName(unmarked.getBOMCharsetName()) : charset)
-            .newDecoder().onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE).replaceWith(String.valueOf(Undecodable.MARK)));
-}
+        BOMInputStream unmarked = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        return new InputStreamReader(
+                unmarked,
+                (unmarked.hasBOM() ? Charset.forName(unmarked.getBOMCharsetName()) : charset)
+                        .newDecoder()
+                        .onMalformedInput(CodingErrorAction.REPLACE)
+                        .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                        .replaceWith(String.valueOf(Undecodable.MARK)));
+    }
 
-static TextFile textFile(String name, String text) {
+    static TextFile textFile(String name, String text) {
         if (text.lastIndexOf('\0', 8) >= 0) {
             throw new TrailException(name + ", line 1: this is not text; if it is UTF-16, give --encoding UTF-16LE");
         }

@@ -38,11 +38,15 @@ public final class LongTable implements AutoCloseable {
         try {
             BufferedInputStream in = files.open(path);
             if (InputFiles.isWorkbook(in)) {
-                Map<TextFile, Grid> sheets = Grid.findInEach(files.read(InputFiles.nameOf(path), in), isHeader, files::note);
+                Map<TextFile, Grid> sheets =
+                        Grid.findInEach(files.read(InputFiles.nameOf(path), in), isHeader, files::note);
                 if (sheets.size() > 1) {
                     throw new TrailException(path + " has the table on " + sheets.size() + " sheets; export it as CSV");
                 }
-                return sheets.entrySet().stream().findFirst().map(sheet -> whole(sheet.getKey(), sheet.getValue())).orElse(null);
+                return sheets.entrySet().stream()
+                        .findFirst()
+                        .map(sheet -> whole(sheet.getKey(), sheet.getValue()))
+                        .orElse(null);
             }
             return ofText(InputFiles.nameOf(path), new BufferedReader(files.decode(in)), isHeader);
         } catch (IOException failure) {
@@ -50,17 +54,23 @@ public final class LongTable implements AutoCloseable {
         }
     }
 
-    private static @Nullable LongTable ofText(String name, BufferedReader text, Predicate<List<String>> isHeader) throws IOException {
+    private static @Nullable LongTable ofText(String name, BufferedReader text, Predicate<List<String>> isHeader)
+            throws IOException {
         text.mark(MOST_ABOVE_ROWS + 1);
         TextFile top = InputFiles.textFile(name, start(text, MOST_ABOVE_ROWS, Grid.MAX_LINES_ABOVE));
         text.reset();
         Grid grid = Grid.find(top, isHeader);
         if (grid != null && !grid.ruled()) {
             grid.requireNoRowAbove(top);
-            return new LongTable(top, grid, text, DelimitedTable.formatOf(top.lines().get((int) grid.header().number() - 1), isHeader));
+            return new LongTable(
+                    top,
+                    grid,
+                    text,
+                    DelimitedTable.formatOf(top.lines().get((int) grid.header().number() - 1), isHeader));
         }
         try (text) {
-            TextFile all = grid == null ? top : new TextFile(name, start(text, InputFiles.MAX_BYTES, Integer.MAX_VALUE), null);
+            TextFile all =
+                    grid == null ? top : new TextFile(name, start(text, InputFiles.MAX_BYTES, Integer.MAX_VALUE), null);
             if (grid != null && text.read() >= 0) {
                 throw InputFiles.tooLarge(name);
             }
@@ -70,7 +80,9 @@ public final class LongTable implements AutoCloseable {
 
     private static String start(Reader text, int mostCharacters, int mostLines) throws IOException {
         StringBuilder start = new StringBuilder();
-        for (int lines = 0, next; lines < mostLines && start.length() < mostCharacters && (next = text.read()) >= 0; lines += next == '\n' ? 1 : 0) {
+        for (int lines = 0, next;
+                lines < mostLines && start.length() < mostCharacters && (next = text.read()) >= 0;
+                lines += next == '\n' ? 1 : 0) {
             start.append((char) next);
         }
         return start.toString();
@@ -94,7 +106,10 @@ public final class LongTable implements AutoCloseable {
     public void forEachRow(Consumer<Grid.Line> action) {
         Consumer<Grid.Line> checked = row -> {
             if (row.flaw() != null || row.mayBeSeveral()) {
-                throw error(row, requireNonNullElse(row.flaw(), "the next line may be the rest of this row, or another; export CSV"));
+                throw error(
+                        row,
+                        requireNonNullElse(
+                                row.flaw(), "the next line may be the rest of this row, or another; export CSV"));
             } else if (!row.cells().equals(header())) {
                 action.accept(row);
             }
@@ -102,7 +117,8 @@ public final class LongTable implements AutoCloseable {
         if (rest == null || format == null) {
             grid.rows().forEach(checked);
         } else {
-            DelimitedTable.forEachRow(rest, format, header().size(), grid.header().number(), checked);
+            DelimitedTable.forEachRow(
+                    rest, format, header().size(), grid.header().number(), checked);
         }
     }
 

@@ -42,11 +42,11 @@ public final class OutputFiles implements AutoCloseable {
     }
 
     public OutputFiles alsoSparing(Trail other) {
-    trails.add(other);
-    return this;
-}
+        trails.add(other);
+        return this;
+    }
 
-/** The stream for {@code target}. It needs no closing. */
+    /** The stream for {@code target}. It needs no closing. */
     public OutputStream stream(Path target) {
         return files.computeIfAbsent(target, absent -> {
             try {
@@ -79,11 +79,11 @@ public final class OutputFiles implements AutoCloseable {
 
     private void requireWritable(Path target) throws IOException {
         for (Trail trail : trails) {
-if (trail.owns(target)) {
-            throw new TrailException(
-                    target + " is a file of the trail being read, or is named like one, and trails are only ever read");
+            if (trail.owns(target)) {
+                throw new TrailException(target
+                        + " is a file of the trail being read, or is named like one, and trails are only ever read");
+            }
         }
-}
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             throw new TrailException(target + " is not a regular file");
         }

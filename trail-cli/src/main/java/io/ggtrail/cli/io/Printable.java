@@ -36,11 +36,11 @@ public final class Printable {
     }
 
     /** The same in UTF-8. */
-public static byte[] bytes(String text) {
-    return of(text).getBytes(UTF_8);
-}
+    public static byte[] bytes(String text) {
+        return of(text).getBytes(UTF_8);
+    }
 
-public static boolean isControl(int character) {
+    public static boolean isControl(int character) {
         return (character < ' ' || character > '~')
                 && (Character.isISOControl(character)
                         || (character >= 0x2028 && character <= 0x202e)
@@ -72,12 +72,14 @@ public static boolean isControl(int character) {
     }
 
     /** A trail as a command that is printed should name it. */
-public static String inShell(List<Path> trail) {
-    String name = trail.get(0).toString();
-    return trail.size() > 1 ? "TRAIL" : name.matches("[\\w./:\\\\-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
-}
+    public static String inShell(List<Path> trail) {
+        String name = trail.get(0).toString();
+        return trail.size() > 1
+                ? "TRAIL"
+                : name.matches("[\\w./:\\\\-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
+    }
 
-/** Such as {@code 1 change} and {@code 2 changes}. */
+    /** Such as {@code 1 change} and {@code 2 changes}. */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }

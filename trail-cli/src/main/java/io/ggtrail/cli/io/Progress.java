@@ -28,11 +28,11 @@ public final class Progress implements LongConsumer {
     }
 
     private Progress(Streams streams) {
-    this.streams = streams;
-}
+        this.streams = streams;
+    }
 
-public Progress(Streams streams, Trail trail, Range range) {
-    this(streams);
+    public Progress(Streams streams, Trail trail, Range range) {
+        this(streams);
         for (TrailFile file : trail.files()) {
             if (file.seqno() >= range.from().seqno()
                     && file.seqno() <= range.to().seqno()) {
@@ -49,8 +49,8 @@ public Progress(Streams streams, Trail trail, Range range) {
         read += bytes;
         long now = System.nanoTime();
         if (done == 0 || !isDue(now)) {
-    return;
-}
+            return;
+        }
         double perSecond = read * 1e9 / (now - started);
         String rate = read / 1_000_000 + " MB read, " + Math.round(perSecond / 1e6) + " MB/s";
         if (total <= 0) {
@@ -58,27 +58,28 @@ public Progress(Streams streams, Trail trail, Range range) {
             return;
         }
         streams.status(bar((double) done / total, rate, Math.max(0, total - done) / perSecond));
-}
+    }
 
-/** For work that follows a scan. It is told the share that is done. */
-public static DoubleConsumer of(String work, Streams streams) {
-    Progress clock = new Progress(streams);
-    return share -> {
-        long now = System.nanoTime();
-        if (share > 0 && clock.isDue(now)) {
-            streams.status(bar(share, work, (now - clock.started) / 1e9 * (1 - share) / share));
-        }
-    };
-}
+    /** For work that follows a scan. It is told the share that is done. */
+    public static DoubleConsumer of(String work, Streams streams) {
+        Progress clock = new Progress(streams);
+        return share -> {
+            long now = System.nanoTime();
+            if (share > 0 && clock.isDue(now)) {
+                streams.status(bar(share, work, (now - clock.started) / 1e9 * (1 - share) / share));
+            }
+        };
+    }
 
-private boolean isDue(long now) {
-    boolean due = streams.errorIsTerminal() && now >= nextDraw;
-    nextDraw = due ? now + REDRAW_NANOS : nextDraw;
-    return due;
-}
+    private boolean isDue(long now) {
+        boolean due = streams.errorIsTerminal() && now >= nextDraw;
+        nextDraw = due ? now + REDRAW_NANOS : nextDraw;
+        return due;
+    }
 
-private static String bar(double share, String words, double secondsLeft) {
-    int filled = (int) Math.min(WIDTH, WIDTH * share);
-    return "[" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + words + ", " + Math.round(secondsLeft) + " s left";
-}
+    private static String bar(double share, String words, double secondsLeft) {
+        int filled = (int) Math.min(WIDTH, WIDTH * share);
+        return "[" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + words + ", " + Math.round(secondsLeft)
+                + " s left";
+    }
 }

@@ -52,7 +52,7 @@ public final class ChangeJson implements Closeable {
     private final Map<Column, String> undecoded = new LinkedHashMap<>();
     private final ImageJson before = new ImageJson(undecoded);
     private final ImageJson after = new ImageJson(undecoded);
-private final OutputBuffer fields = new OutputBuffer();
+    private final OutputBuffer fields = new OutputBuffer();
 
     public ChangeJson(JsonGenerator json, Times times, Omissions omissions) throws IOException {
         this.json = json;
@@ -185,32 +185,32 @@ private final OutputBuffer fields = new OutputBuffer();
     @SuppressWarnings("ReferenceEquality") // Which image, not what it holds.
     private void writeColumns(SerializableString name, ChangeView change, List<Column> columns) throws IOException {
         json.writeFieldName(name);
-Image afterImage = change.after();
-if (afterImage == null && change.before() == null) {
-    json.writeNull();
-    return;
-}
-fields.reset();
-fields.write('{');
-// Neighbours that come from one image are copied together.
-int first = 0;
-int last = -1;
-Image run = null;
-for (int index = 0, count = columns.size(); index <= count; index++) {
-    Column column = index < count ? columns.get(index) : null;
-    Image source = column == null ? null : change.sourceOf(column);
-    if (run != null && (source != run || requireNonNull(column).index() != last + 1)) {
-        (run == afterImage ? after : before).copyFields(first, last, fields);
-        run = null;
-    }
-    if (source != null) {
-        last = requireNonNull(column).index();
-        first = run == null ? last : first;
-        run = source;
-    }
-}
-fields.write('}');
-fields.copyBytes(0, fields.size(), rawValue());
+        Image afterImage = change.after();
+        if (afterImage == null && change.before() == null) {
+            json.writeNull();
+            return;
+        }
+        fields.reset();
+        fields.write('{');
+        // Neighbours that come from one image are copied together.
+        int first = 0;
+        int last = -1;
+        Image run = null;
+        for (int index = 0, count = columns.size(); index <= count; index++) {
+            Column column = index < count ? columns.get(index) : null;
+            Image source = column == null ? null : change.sourceOf(column);
+            if (run != null && (source != run || requireNonNull(column).index() != last + 1)) {
+                (run == afterImage ? after : before).copyFields(first, last, fields);
+                run = null;
+            }
+            if (source != null) {
+                last = requireNonNull(column).index();
+                first = run == null ? last : first;
+                run = source;
+            }
+        }
+        fields.write('}');
+        fields.copyBytes(0, fields.size(), rawValue());
     }
 
     /** The generator's stream, for a value that is encoded already. */

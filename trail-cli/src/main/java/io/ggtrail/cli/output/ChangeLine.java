@@ -23,23 +23,23 @@ import org.jspecify.annotations.Nullable;
 /** A whole change on one line, for people. For one thread. */
 public final class ChangeLine {
     /** Such as {@code UPDATE SALES.ORDERS}. */
-private static final TableCache<Map<Operation, byte[]>> HEADINGS = new TableCache<>(table -> {
-    Map<Operation, byte[]> headings = new EnumMap<>(Operation.class);
-    for (Operation operation : Operation.values()) {
-        headings.put(operation, Printable.bytes(operation + " " + table.name() + "  "));
-    }
-    return headings;
-});
+    private static final TableCache<Map<Operation, byte[]>> HEADINGS = new TableCache<>(table -> {
+        Map<Operation, byte[]> headings = new EnumMap<>(Operation.class);
+        for (Operation operation : Operation.values()) {
+            headings.put(operation, Printable.bytes(operation + " " + table.name() + "  "));
+        }
+        return headings;
+    });
 
-private final OutputStream out;
+    private final OutputStream out;
     private final Times times;
     private final Omissions omissions;
     private final RowText text;
 
-// The last line's transaction and time, and how they read.
-private @Nullable Transaction transaction;
-private long time;
-private byte[] when = {};
+    // The last line's transaction and time, and how they read.
+    private @Nullable Transaction transaction;
+    private long time;
+    private byte[] when = {};
 
     public ChangeLine(OutputStream out, Times times, Omissions omissions) {
         this.out = out;
@@ -65,15 +65,16 @@ private byte[] when = {};
     }
 
     @SuppressWarnings("ReferenceEquality") // A transaction's changes share one object.
-private void write(ChangeView change) throws IOException {
+    private void write(ChangeView change) throws IOException {
         text.writeAscii(change.seqno() + ":" + change.rba());
-if (change.transaction() != transaction || change.time() != time) {
-    transaction = change.transaction();
-    time = change.time();
-    when = Printable.bytes("  " + times.readable(time) + "  CSN " + requireNonNullElse(change.csn(), "none") + "  ");
-}
-out.write(when);
-out.write(HEADINGS.get(change.table()).get(change.operation()));
+        if (change.transaction() != transaction || change.time() != time) {
+            transaction = change.transaction();
+            time = change.time();
+            when = Printable.bytes(
+                    "  " + times.readable(time) + "  CSN " + requireNonNullElse(change.csn(), "none") + "  ");
+        }
+        out.write(when);
+        out.write(HEADINGS.get(change.table()).get(change.operation()));
         omissions.check(change);
         Fault fault = change.fault();
         if (fault != null) {
@@ -81,8 +82,8 @@ out.write(HEADINGS.get(change.table()).get(change.operation()));
         } else if (!change.operation().hasRow()) {
             text.write(requireNonNullElse(change.ddl(), ""));
         } else {
-    text.writeKeyFirst(change);
-}
+            text.writeKeyFirst(change);
+        }
         Lobs lobs = change.lobs();
         if (lobs != null) {
             text.write("  [" + Printable.count(lobs.count(), "LOB fragment") + "]");

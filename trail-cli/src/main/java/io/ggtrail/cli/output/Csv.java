@@ -46,11 +46,11 @@ public final class Csv {
     }
 
     /** A column's value, or a marker. A number keeps its sign. */
-public Csv value(String text, Column column) {
-    return column.kind().isNumeric() && column.canonical(text) != null ? cell(text) : text(text);
-}
+    public Csv value(String text, Column column) {
+        return column.kind().isNumeric() && column.canonical(text) != null ? cell(text) : text(text);
+    }
 
-/** A number or a word of our own; null is an empty cell, and empty text a pair of quotes. */
+    /** A number or a word of our own; null is an empty cell, and empty text a pair of quotes. */
     public Csv cell(@Nullable Object value) {
         line().writeField(value == null ? null : value.toString());
         return this;

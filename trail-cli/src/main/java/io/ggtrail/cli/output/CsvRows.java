@@ -20,46 +20,47 @@ public final class CsvRows implements ValueVisitor<RuntimeException> {
     private final @Nullable String nullCell;
     private final Omissions omissions;
     private final Function<Table, List<@Nullable Column>> headed;
-private @Nullable ChangeView change;
+    private @Nullable ChangeView change;
 
     /** {@code headed} gives a table's column under each heading, or null where its definition has none. */
-public CsvRows(Csv csv, @Nullable String nullCell, Omissions omissions, Function<Table, List<@Nullable Column>> headed) {
-this.headed = headed;
+    public CsvRows(
+            Csv csv, @Nullable String nullCell, Omissions omissions, Function<Table, List<@Nullable Column>> headed) {
+        this.headed = headed;
         this.csv = csv;
         this.nullCell = nullCell;
         this.omissions = omissions;
     }
 
     public List<@Nullable Column> columnsOf(Table table) {
-    return headed.apply(table);
-}
-
-public void endLineWithRow(ChangeView row) {
-    endLine(row, false);
-}
-
-public void endLineWithOldRow(ChangeView update) {
-    endLine(update, true);
-}
-
-private void endLine(ChangeView row, boolean old) {
-    change = row;
-    List<@Nullable Column> columns = columnsOf(row.table());
-    for (int index = 0; index < columns.size(); index++) {
-        Column column = columns.get(index);
-        if (column == null) {
-            csv.cell(Markers.MISSING);
-        } else if (old) {
-            RowColumns.visitOld(row, column, this);
-        } else {
-            RowColumns.visit(row, column, this);
-        }
+        return headed.apply(table);
     }
-    csv.endLine();
-}
 
-@Override
-public void text(Column column, byte[] utf8, int offset, int length) {
+    public void endLineWithRow(ChangeView row) {
+        endLine(row, false);
+    }
+
+    public void endLineWithOldRow(ChangeView update) {
+        endLine(update, true);
+    }
+
+    private void endLine(ChangeView row, boolean old) {
+        change = row;
+        List<@Nullable Column> columns = columnsOf(row.table());
+        for (int index = 0; index < columns.size(); index++) {
+            Column column = columns.get(index);
+            if (column == null) {
+                csv.cell(Markers.MISSING);
+            } else if (old) {
+                RowColumns.visitOld(row, column, this);
+            } else {
+                RowColumns.visit(row, column, this);
+            }
+        }
+        csv.endLine();
+    }
+
+    @Override
+    public void text(Column column, byte[] utf8, int offset, int length) {
         csv.text(Markers.escape(new String(utf8, offset, length, UTF_8)));
     }
 

@@ -50,10 +50,13 @@ public final class DiffText implements Consumer<Difference> {
             case EXTRA -> "at " + first.b() + " in B";
             case REPEATED -> "at " + first.b() + " in B" + (first.a() == null ? "" : ", from " + first.a() + " in A");
         };
-        lines.accept(Printable.count(last.number() - first.number() + 1, "transaction") + " " + name(first.kind()) + ", "
-                + (one ? times.toSeconds(first.time()) : times.span(first.time(), last.time())) + ", " + place
-                + " (CSN " + first.csn() + (!one ? " to " + last.csn() : first.xid() == null ? "" : ", XID " + first.xid()) + ")");
-        lines.accept("    ggtrail scan " + (first.kind().isOfA() ? nameOfA : nameOfB) + " --from " + first.start() + " --to " + last.last());
+        lines.accept(
+                Printable.count(last.number() - first.number() + 1, "transaction") + " " + name(first.kind()) + ", "
+                        + (one ? times.toSeconds(first.time()) : times.span(first.time(), last.time())) + ", " + place
+                        + " (CSN " + first.csn()
+                        + (!one ? " to " + last.csn() : first.xid() == null ? "" : ", XID " + first.xid()) + ")");
+        lines.accept("    ggtrail scan " + (first.kind().isOfA() ? nameOfA : nameOfB) + " --from " + first.start()
+                + " --to " + last.last());
         if (first.kind() == Difference.Kind.ALTERED) {
             lines.accept("    ggtrail scan " + nameOfB + " --from " + first.b() + " --to-csn " + last.csn());
         }
@@ -65,12 +68,21 @@ public final class DiffText implements Consumer<Difference> {
 
     public void finish(Diff diff) {
         endRun();
-        diff.original().tablesLeftOut().forEach(table -> lines.accept("The table " + table + " is missing: B never has it, so the pump may filter it out"));
+        diff.original()
+                .tablesLeftOut()
+                .forEach(table -> lines.accept(
+                        "The table " + table + " is missing: B never has it, so the pump may filter it out"));
         boolean any = !counts.isEmpty() || !diff.original().tablesLeftOut().isEmpty();
         if (any) {
             lines.accept("");
         }
-        lines.accept("Compared " + Printable.count(diff.original().within(), "transaction") + " of A, from CSN " + diff.fromCsn() + " to " + diff.toCsn() + ": "
-                + (!counts.isEmpty() ? counts.entrySet().stream().map(count -> count.getValue() + " " + name(count.getKey())).collect(joining(", ")) : any ? "no other difference" : "no difference") + ".");
+        lines.accept("Compared " + Printable.count(diff.original().within(), "transaction") + " of A, from CSN "
+                + diff.fromCsn() + " to " + diff.toCsn() + ": "
+                + (!counts.isEmpty()
+                        ? counts.entrySet().stream()
+                                .map(count -> count.getValue() + " " + name(count.getKey()))
+                                .collect(joining(", "))
+                        : any ? "no other difference" : "no difference")
+                + ".");
     }
 }

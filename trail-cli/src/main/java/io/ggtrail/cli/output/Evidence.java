@@ -64,12 +64,16 @@ public final class Evidence {
     /** Null unless the change's before image differs from what the row's last change left. */
     public static @Nullable String contradiction(Story story) {
         Change last = story.contradicted();
-        return last == null ? null : "the before image differs from the row that " + of(last) + " left, so the source changed it without capture";
-}
+        return last == null
+                ? null
+                : "the before image differs from the row that " + of(last)
+                        + " left, so the source changed it without capture";
+    }
 
-public static String ofMisfit(Change change, Change last) {
-    return of(change) + " doesn't fit what " + of(last) + " left, so the source changed the row in between without capture";
-}
+    public static String ofMisfit(Change change, Change last) {
+        return of(change) + " doesn't fit what " + of(last)
+                + " left, so the source changed the row in between without capture";
+    }
 
     /** Null unless a value comes from a change with another ROWID. */
     public static @Nullable String rowidWarning(Row row) {

@@ -60,12 +60,12 @@ final class ImageJson implements Closeable {
     }
 
     /** Adds the fields of two columns that were encoded, and of all between them, to an open object. */
-void copyFields(int first, int last, OutputBuffer object) throws IOException {
-    if (object.size() > "{".length()) {
-        object.write(',');
+    void copyFields(int first, int last, OutputBuffer object) throws IOException {
+        if (object.size() > "{".length()) {
+            object.write(',');
+        }
+        buffer.copyBytes(starts[first], ends[last], object);
     }
-    buffer.copyBytes(starts[first], ends[last], object);
-}
 
     @Override
     public void close() throws IOException {

@@ -30,9 +30,9 @@ public final class RowText implements ValueVisitor<IOException> {
     private static final int DATE_LENGTH = 10;
 
     private static final byte[] WAS = Printable.bytes("  was ");
-private static final byte[] REST = Printable.bytes("  rest ");
+    private static final byte[] REST = Printable.bytes("  rest ");
 
-/** Each column's {@code |NAME=}. */
+    /** Each column's {@code |NAME=}. */
     private static final TableCache<byte[][]> LABELS = new TableCache<>(table -> table.columns().stream()
             .map(column -> Printable.bytes("|" + column.name() + "="))
             .toArray(byte[][]::new));
@@ -40,9 +40,8 @@ private static final byte[] REST = Printable.bytes("  rest ");
     private final OutputStream out;
     private final Omissions omissions;
     private final char beforeTimeOfDay;
-    
 
-private @Nullable ChangeView change;
+    private @Nullable ChangeView change;
 
     private RowText(OutputStream out, Omissions omissions, char beforeTimeOfDay) {
         this.out = out;
@@ -71,11 +70,11 @@ private @Nullable ChangeView change;
     }
 
     /** The same for a value that is known, where null is NULL. */
-public static String of(@Nullable String text) {
-    return text == null ? NULL : Markers.escape(text);
-}
+    public static String of(@Nullable String text) {
+        return text == null ? NULL : Markers.escape(text);
+    }
 
-static String hexMarker(String hex) {
+    static String hexMarker(String hex) {
         return Markers.HEX_START + hex + ">";
     }
 
@@ -108,73 +107,73 @@ static String hexMarker(String hex) {
     }
 
     /** The key; then for an update what it sets, what that was, and the rest; and for any other change the row. */
-void writeKeyFirst(ChangeView row) throws IOException {
-    change = row;
-    Table table = row.table();
-    byte[][] labels = LABELS.get(table);
-    List<Column> columns = table.columns();
-    List<Column> key = table.hasRealKey() ? table.keyColumns() : List.of();
-    List<Column> set = row.changedColumns();
-int written = 0;
-    for (int index = 0; index < key.size(); index++) {
-        writeColumn(row, key.get(index), labels, written++ == 0);
-    }
-    for (int index = 0; index < set.size(); index++) {
-        if (key.isEmpty() || !set.get(index).isKey()) {
-            writeColumn(row, set.get(index), labels, written++ == 0);
+    void writeKeyFirst(ChangeView row) throws IOException {
+        change = row;
+        Table table = row.table();
+        byte[][] labels = LABELS.get(table);
+        List<Column> columns = table.columns();
+        List<Column> key = table.hasRealKey() ? table.keyColumns() : List.of();
+        List<Column> set = row.changedColumns();
+        int written = 0;
+        for (int index = 0; index < key.size(); index++) {
+            writeColumn(row, key.get(index), labels, written++ == 0);
         }
-    }
-    writeOldValues(row, set, labels);
-    boolean first = written == 0 || !set.isEmpty();
-    for (int index = 0, nextSet = 0; index < columns.size(); index++) {
-        Column column = columns.get(index);
-        if (nextSet < set.size() && set.get(nextSet).index() == index) {
-            nextSet++;
-        } else if (key.isEmpty() || !column.isKey()) {
-            if (first && written > 0) {
-                out.write(REST);
+        for (int index = 0; index < set.size(); index++) {
+            if (key.isEmpty() || !set.get(index).isKey()) {
+                writeColumn(row, set.get(index), labels, written++ == 0);
             }
-            writeColumn(row, column, labels, first);
-            first = false;
         }
-    }
-}
-
-private void writeOldValues(ChangeView update, List<Column> set, byte[][] labels) throws IOException {
-    Image before = update.before();
-    boolean first = true;
-    for (int index = 0; before != null && index < set.size(); index++) {
-        Column column = set.get(index);
-        if (before.has(column)) {
-            if (first) {
-                out.write(WAS);
+        writeOldValues(row, set, labels);
+        boolean first = written == 0 || !set.isEmpty();
+        for (int index = 0, nextSet = 0; index < columns.size(); index++) {
+            Column column = columns.get(index);
+            if (nextSet < set.size() && set.get(nextSet).index() == index) {
+                nextSet++;
+            } else if (key.isEmpty() || !column.isKey()) {
+                if (first && written > 0) {
+                    out.write(REST);
+                }
+                writeColumn(row, column, labels, first);
+                first = false;
             }
-            writeLabel(column, labels, first);
-            RowColumns.visitOld(update, column, this);
-            first = false;
         }
     }
-}
 
-private void writeColumn(ChangeView row, Column column, byte[][] labels, boolean first) throws IOException {
-    writeLabel(column, labels, first);
-    RowColumns.visit(row, column, this);
-}
+    private void writeOldValues(ChangeView update, List<Column> set, byte[][] labels) throws IOException {
+        Image before = update.before();
+        boolean first = true;
+        for (int index = 0; before != null && index < set.size(); index++) {
+            Column column = set.get(index);
+            if (before.has(column)) {
+                if (first) {
+                    out.write(WAS);
+                }
+                writeLabel(column, labels, first);
+                RowColumns.visitOld(update, column, this);
+                first = false;
+            }
+        }
+    }
 
-private void writeLabel(Column column, byte[][] labels, boolean first) throws IOException {
+    private void writeColumn(ChangeView row, Column column, byte[][] labels, boolean first) throws IOException {
+        writeLabel(column, labels, first);
+        RowColumns.visit(row, column, this);
+    }
+
+    private void writeLabel(Column column, byte[][] labels, boolean first) throws IOException {
         byte[] label = labels[column.index()];
-int bar = first ? 1 : 0;
-out.write(label, bar, label.length - bar);
+        int bar = first ? 1 : 0;
+        out.write(label, bar, label.length - bar);
     }
 
     /** Any text, with its control characters spelled out. */
     void write(String text) throws IOException {
         out.write(Printable.bytes(text));
-}
+    }
 
-void writeAscii(String text) throws IOException {
-    out.write(text.getBytes(ISO_8859_1));
-}
+    void writeAscii(String text) throws IOException {
+        out.write(text.getBytes(ISO_8859_1));
+    }
 
     @Override
     public void text(Column column, byte[] utf8, int offset, int length) throws IOException {

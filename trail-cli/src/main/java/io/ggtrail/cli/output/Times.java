@@ -52,13 +52,14 @@ public final class Times {
     }
 
     /** {@code 2015-11-05 18:45:39 to 19:00:00 UTC}: the date and the zone stand once where they can. */
-public String span(long earlier, long later) {
-    String[] from = toSeconds(earlier).split(" ", -1);
-    String[] to = toSeconds(later).split(" ", -1);
-    return from[0] + " " + from[1] + (from[2].equals(to[2]) ? "" : " " + from[2]) + " to " + (from[0].equals(to[0]) ? "" : to[0] + " ") + to[1] + " " + to[2];
-}
+    public String span(long earlier, long later) {
+        String[] from = toSeconds(earlier).split(" ", -1);
+        String[] to = toSeconds(later).split(" ", -1);
+        return from[0] + " " + from[1] + (from[2].equals(to[2]) ? "" : " " + from[2]) + " to "
+                + (from[0].equals(to[0]) ? "" : to[0] + " ") + to[1] + " " + to[2];
+    }
 
-/** {@code 2015-11-05 18:45:39.000000}, for formats that fix their zone. */
+    /** {@code 2015-11-05 18:45:39.000000}, for formats that fix their zone. */
     public String local(long time) {
         moveTo(time);
         return local;

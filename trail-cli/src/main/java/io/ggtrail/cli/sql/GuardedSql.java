@@ -20,12 +20,14 @@ public interface GuardedSql {
     static GuardedSql oracle(String table) {
         return new GuardedSql() {
             @Override
-            public String insert(Map<Column, @Nullable String> row, Map<Column, @Nullable String> key) throws Unwritable {
+            public String insert(Map<Column, @Nullable String> row, Map<Column, @Nullable String> key)
+                    throws Unwritable {
                 return new Sql(table, List.copyOf(row.keySet())).insertIfAbsent(List.copyOf(key.keySet()), values(row));
             }
 
             @Override
-            public String update(Map<Column, @Nullable String> set, Map<Column, @Nullable String> seen) throws Unwritable {
+            public String update(Map<Column, @Nullable String> set, Map<Column, @Nullable String> seen)
+                    throws Unwritable {
                 return new Sql(table, List.of()).update(List.copyOf(set.keySet()), values(set), condition(seen));
             }
 
@@ -41,6 +43,8 @@ public interface GuardedSql {
     }
 
     private static Function<Column, Value> values(Map<Column, @Nullable String> texts) {
-        return column -> texts.get(column) == null ? Value.NULL : new Value(Value.Status.PRESENT, Value.Type.TEXT, texts.get(column), null);
+        return column -> texts.get(column) == null
+                ? Value.NULL
+                : new Value(Value.Status.PRESENT, Value.Type.TEXT, texts.get(column), null);
     }
 }

@@ -48,20 +48,20 @@ final class Literals {
     }
 
     private static boolean isPlainNumber(String text) {
-    for (int at = text.startsWith("-") ? 1 : 0; at < text.length(); at++) {
-        if ((text.charAt(at) < '0' || text.charAt(at) > '9') && text.charAt(at) != '.') {
-            return false;
+        for (int at = text.startsWith("-") ? 1 : 0; at < text.length(); at++) {
+            if ((text.charAt(at) < '0' || text.charAt(at) > '9') && text.charAt(at) != '.') {
+                return false;
+            }
         }
+        return !text.isEmpty();
     }
-    return !text.isEmpty();
-}
 
-/** A literal without a suffix is a NUMBER, whose range is narrower than a double's. */
+    /** A literal without a suffix is a NUMBER, whose range is narrower than a double's. */
     private static String floatingPoint(String text, String type) throws Unwritable {
         if (!isPlainNumber(text) && !text.matches("[-+]?(NaN|Infinity|(\\d+\\.?\\d*|\\.\\d+)([Ee][-+]?\\d+)?)")) {
-    throw new Unwritable(text + " is not a number");
-}
-double size = Math.abs(Double.parseDouble(text));
+            throw new Unwritable(text + " is not a number");
+        }
+        double size = Math.abs(Double.parseDouble(text));
         if (!Double.isFinite(size)) {
             return (text.startsWith("-") ? "-" : "") + type + (Double.isNaN(size) ? "_NAN" : "_INFINITY");
         }
@@ -77,7 +77,10 @@ double size = Math.abs(Double.parseDouble(text));
             return "DATE '" + text + "'";
         }
         int zone = zoneStart(text);
-        return zone == text.length() ? "TIMESTAMP '" + text + "'" : "TIMESTAMP '" + text.substring(0, zone) + " " + text.substring(zone).strip() + "'";
+        return zone == text.length()
+                ? "TIMESTAMP '" + text + "'"
+                : "TIMESTAMP '" + text.substring(0, zone) + " "
+                        + text.substring(zone).strip() + "'";
     }
 
     /** Whether the text of a time names its zone. */
@@ -113,9 +116,9 @@ double size = Math.abs(Double.parseDouble(text));
 
     /** Runs of plain characters stay literals. SQL*Plus acts on an ampersand and on line ends, even inside quotes. */
     private static String pieces(String text, boolean national) {
-if (text.length() <= LINE && endOfPlain(text, 0, text.length()) == text.length()) {
-    return "'" + text.replace("'", "''") + "'";
-}
+        if (text.length() <= LINE && endOfPlain(text, 0, text.length()) == text.length()) {
+            return "'" + text.replace("'", "''") + "'";
+        }
         StringBuilder sql = new StringBuilder(text.length() + 2);
         int lineStart = 0;
         for (int from = 0, to; from < text.length(); from = to) {

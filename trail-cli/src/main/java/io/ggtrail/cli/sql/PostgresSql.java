@@ -16,14 +16,21 @@ public final class PostgresSql implements GuardedSql {
 
     @Override
     public String insert(Map<Column, @Nullable String> row, Map<Column, @Nullable String> key) throws Unwritable {
-        return "INSERT INTO " + Sql.table(table) + " (" + Sql.list(List.copyOf(row.keySet()), ", ", column -> Sql.identifier(column.name())) + ") OVERRIDING SYSTEM VALUE\n  SELECT "
+        return "INSERT INTO " + Sql.table(table) + " ("
+                + Sql.list(List.copyOf(row.keySet()), ", ", column -> Sql.identifier(column.name()))
+                + ") OVERRIDING SYSTEM VALUE\n  SELECT "
                 + Sql.list(List.copyOf(row.keySet()), ", ", column -> literal(column, row.get(column)))
                 + "\n  WHERE NOT EXISTS (SELECT 1 FROM " + Sql.table(table) + " WHERE " + condition(key) + ");\n";
     }
 
     @Override
     public String update(Map<Column, @Nullable String> set, Map<Column, @Nullable String> seen) throws Unwritable {
-        return "UPDATE " + Sql.table(table) + " SET " + Sql.list(List.copyOf(set.keySet()), ", ", column -> Sql.identifier(column.name()) + " = " + literal(column, set.get(column))) + " WHERE " + condition(seen) + ";\n";
+        return "UPDATE " + Sql.table(table) + " SET "
+                + Sql.list(
+                        List.copyOf(set.keySet()),
+                        ", ",
+                        column -> Sql.identifier(column.name()) + " = " + literal(column, set.get(column)))
+                + " WHERE " + condition(seen) + ";\n";
     }
 
     @Override
@@ -32,7 +39,11 @@ public final class PostgresSql implements GuardedSql {
     }
 
     private static String condition(Map<Column, @Nullable String> seen) throws Unwritable {
-        return Sql.list(List.copyOf(seen.keySet()), " AND ", column -> Sql.identifier(column.name()) + (seen.get(column) == null ? " IS NULL" : " = " + literal(column, seen.get(column))));
+        return Sql.list(
+                List.copyOf(seen.keySet()),
+                " AND ",
+                column -> Sql.identifier(column.name())
+                        + (seen.get(column) == null ? " IS NULL" : " = " + literal(column, seen.get(column))));
     }
 
     /** With a backslash it is an escape string, which reads the same under every setting. */
@@ -43,13 +54,21 @@ public final class PostgresSql implements GuardedSql {
             throw new Unwritable(column.name() + " holds the character 0, which PostgreSQL cannot store");
         }
         StringBuilder text = new StringBuilder();
-        (column.kind() == Column.Kind.BINARY ? "\\x" + value : value).codePoints().forEach(next -> {
-            if (next >= ' ' && next <= '~') {
-                text.append(next == '\'' || next == '\\' ? Character.toString(next).repeat(2) : Character.toString(next));
-            } else {
-                text.append(Character.isBmpCodePoint(next) ? "\\u" + HexFormat.of().toHexDigits((char) next) : "\\U" + HexFormat.of().toHexDigits(next));
-            }
-        });
+        (column.kind() == Column.Kind.BINARY ? "\\x" + value : value)
+                .codePoints()
+                .forEach(next -> {
+                    if (next >= ' ' && next <= '~') {
+                        text.append(
+                                next == '\'' || next == '\\'
+                                        ? Character.toString(next).repeat(2)
+                                        : Character.toString(next));
+                    } else {
+                        text.append(
+                                Character.isBmpCodePoint(next)
+                                        ? "\\u" + HexFormat.of().toHexDigits((char) next)
+                                        : "\\U" + HexFormat.of().toHexDigits(next));
+                    }
+                });
         return (text.indexOf("\\") >= 0 ? "E'" : "'") + text + "'";
     }
 }

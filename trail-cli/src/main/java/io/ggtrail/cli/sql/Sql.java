@@ -30,7 +30,7 @@ public final class Sql {
 
     private static final Map<String, String> QUOTED = new ConcurrentHashMap<>();
 
-private final String name;
+    private final String name;
     private final List<Column> columns;
 
     /** Made when first needed, as only an insert fails on a name that cannot be quoted. A race makes it twice. */
@@ -116,10 +116,13 @@ private final String name;
 
     /** One line of comment in plain ASCII, whatever the text holds. */
     public static String comment(String text) {
-        if (text.length() < Literals.LINE && Literals.endOfPlain(text, 0, text.length()) == text.length() && !text.endsWith("-") && !text.endsWith(";")) {
-    return "-- " + text + "\n";
-}
-String printable = Printable.of(text);
+        if (text.length() < Literals.LINE
+                && Literals.endOfPlain(text, 0, text.length()) == text.length()
+                && !text.endsWith("-")
+                && !text.endsWith(";")) {
+            return "-- " + text + "\n";
+        }
+        String printable = Printable.of(text);
         int longest = Math.min(printable.length(), 4 * Literals.LINE - "-- ".length());
         int plain = Literals.endOfPlain(printable, 0, longest);
         StringBuilder safe = new StringBuilder(plain + 8).append("-- ").append(printable.substring(0, plain));
@@ -161,10 +164,10 @@ String printable = Printable.of(text);
 
     public static String identifier(String name) throws Unwritable {
         String known = QUOTED.get(name);
-if (known != null) {
-    return known;
-}
-boolean safe = !name.isEmpty() && name.length() <= Literals.LINE;
+        if (known != null) {
+            return known;
+        }
+        boolean safe = !name.isEmpty() && name.length() <= Literals.LINE;
         for (int at = 0; safe && at < name.length(); at++) {
             safe = name.charAt(at) != '"' && name.charAt(at) != '&' && !Printable.isControl(name.charAt(at));
         }
@@ -172,10 +175,10 @@ boolean safe = !name.isEmpty() && name.length() <= Literals.LINE;
             throw new Unwritable("the name '" + name + "' cannot be quoted safely");
         }
         String quoted = '"' + name + '"';
-if (QUOTED.size() < Tables.MAX_TOTAL_COLUMNS) {
-    QUOTED.put(name, quoted);
-}
-return quoted;
+        if (QUOTED.size() < Tables.MAX_TOTAL_COLUMNS) {
+            QUOTED.put(name, quoted);
+        }
+        return quoted;
     }
 
     private String names() throws Unwritable {
@@ -205,9 +208,9 @@ return quoted;
             throw new Unwritable("the record has no columns for it");
         }
         if (listed.size() == 1) {
-    return part.of(listed.get(0));
-}
-StringBuilder sql = new StringBuilder(Literals.LINE);
+            return part.of(listed.get(0));
+        }
+        StringBuilder sql = new StringBuilder(Literals.LINE);
         int lineStart = 0;
         for (Column column : listed) {
             String next = part.of(column);

@@ -93,16 +93,16 @@ final class Statements {
     private String condition(Table table, Function<Column, Value> values, boolean wholeRow) throws Unwritable {
         List<Column> key = keys.columns(table);
         if (!wholeRow) {
-    return Sql.condition(key, values);
-}
-List<Column> tested = new ArrayList<>(key);
-Value[] row = new Value[table.columns().size()];
-for (Column column : table.columns()) {
-    row[column.index()] = values.apply(column);
-    if (row[column.index()].isKnown() && !key.contains(column)) {
-        tested.add(column);
-    }
-}
-return Sql.condition(tested, column -> row[column.index()]);
+            return Sql.condition(key, values);
+        }
+        List<Column> tested = new ArrayList<>(key);
+        Value[] row = new Value[table.columns().size()];
+        for (Column column : table.columns()) {
+            row[column.index()] = values.apply(column);
+            if (row[column.index()].isKnown() && !key.contains(column)) {
+                tested.add(column);
+            }
+        }
+        return Sql.condition(tested, column -> row[column.index()]);
     }
 }

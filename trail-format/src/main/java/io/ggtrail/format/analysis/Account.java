@@ -59,23 +59,23 @@ final class Account {
     }
 
     /** For one table, with no change asked about beforehand: see {@link #tell}. */
-Account(String table, RowKeys keys, Overlaps overlaps) {
-    this(List.of(), keys, overlaps, 1, null);
-    tables.put(table, new TableAccount(1));
-}
+    Account(String table, RowKeys keys, Overlaps overlaps) {
+        this(List.of(), keys, overlaps, 1, null);
+        tables.put(table, new TableAccount(1));
+    }
 
-TableAccount table(String name) {
-    return requireNonNull(tables.get(name));
-}
+    TableAccount table(String name) {
+        return requireNonNull(tables.get(name));
+    }
 
-/** Takes a change to a row, and returns its story as far as the changes up to it tell. */
-Story tell(Change change) {
-    Story story = new Story(change, overlaps);
-    accept(change, story);
-    return story;
-}
+    /** Takes a change to a row, and returns its story as far as the changes up to it tell. */
+    Story tell(Change change) {
+        Story story = new Story(change, overlaps);
+        accept(change, story);
+        return story;
+    }
 
-/** The tables that it wants to hear of. */
+    /** The tables that it wants to hear of. */
     Set<String> tables() {
         return tables.keySet();
     }
@@ -116,10 +116,10 @@ Story tell(Change change) {
 
     /** A change to a row. */
     void accept(Change change) {
-accept(change, stories.get(change.position()));
-}
+        accept(change, stories.get(change.position()));
+    }
 
-private void accept(Change change, @Nullable Story story) {
+    private void accept(Change change, @Nullable Story story) {
         Effect effect = reach(change);
         RowKey oldKey = keys.oldKey(change);
         RowKey newKey = keys.changesKey(change) ? keys.newKey(change) : oldKey;
@@ -132,9 +132,9 @@ private void accept(Change change, @Nullable Story story) {
         KeySlot from = slot(oldKey, change, change);
         KeySlot to = oldKey.equals(newKey) ? from : slot(newKey, change, change);
         if (story != null) {
-story.from = from;
-story.to = to;
-story.oldKey = from.state();
+            story.from = from;
+            story.to = to;
+            story.oldKey = from.state();
             story.newKey = to.state();
             story.reshapes = from.table.lastReshapes();
         }

@@ -43,7 +43,10 @@ public record AppliedWork(@Nullable String csn, Set<@Nullable String> xids, Loca
 
     private static final class Last {
         final Set<@Nullable String> xids = new HashSet<>();
-        @Nullable String csn;
+
+        @Nullable
+        String csn;
+
         boolean sawAnotherCsn;
         private final Overlaps overlaps;
         private final Position checkpoint;
@@ -67,7 +70,9 @@ public record AppliedWork(@Nullable String csn, Set<@Nullable String> xids, Loca
 
             @Override
             public void add(ChangeCursor change) {
-                if (change.startsTransaction() && change.csn() != null && change.firstPosition().isBefore(checkpoint)) {
+                if (change.startsTransaction()
+                        && change.csn() != null
+                        && change.firstPosition().isBefore(checkpoint)) {
                     Effect effect = overlaps.effectOf(change);
                     if (effect == Effect.APPLIED || effect == Effect.HALF) {
                         applied.add(change.transaction());

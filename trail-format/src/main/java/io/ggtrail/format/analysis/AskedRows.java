@@ -25,7 +25,7 @@ final class AskedRows implements Consumer<Change> {
 
     private final RowKeys keys;
     private final Selection selection;
-private final Set<Table> withTypedKeys = new HashSet<>();
+    private final Set<Table> withTypedKeys = new HashSet<>();
     private final Set<RowKey> asked = new HashSet<>();
 
     /** For each definition, whether every key that fits it names just its key's columns. */
@@ -34,8 +34,8 @@ private final Set<Table> withTypedKeys = new HashSet<>();
     private boolean complete = true;
 
     AskedRows(RowKeys keys, Selection selection) {
-this.keys = keys;
-this.selection = selection;
+        this.keys = keys;
+        this.selection = selection;
     }
 
     /** Takes a change that matched. */
@@ -45,31 +45,33 @@ this.selection = selection;
         prints.put(keys.print(change, true), 0);
         prints.put(keys.print(change, false), 0);
         boolean direct = byOwnKey.computeIfAbsent(change.table(), this::isAskedByOwnKey);
-boolean moves = keys.changesKey(change);
-if (direct && moves) {
-    // Only one of its two keys need be asked for.
-    addTypedKeys(change.table());
-} else {
-    asked.add(requireNonNull(keys.oldKey(change)));
-    asked.add(requireNonNull(keys.newKey(change)));
-}
-complete &= direct && !moves;
-}
+        boolean moves = keys.changesKey(change);
+        if (direct && moves) {
+            // Only one of its two keys need be asked for.
+            addTypedKeys(change.table());
+        } else {
+            asked.add(requireNonNull(keys.oldKey(change)));
+            asked.add(requireNonNull(keys.newKey(change)));
+        }
+        complete &= direct && !moves;
+    }
 
-private boolean isAskedByOwnKey(Table table) {
-    return selection.columnLists().stream().allMatch(names -> Key.columnsIn(names, table).size() == keys.columnsNamed(names, table).size());
-}
+    private boolean isAskedByOwnKey(Table table) {
+        return selection.columnLists().stream()
+                .allMatch(names -> Key.columnsIn(names, table).size()
+                        == keys.columnsNamed(names, table).size());
+    }
 
-private void addTypedKeys(Table table) {
-    for (Key key : withTypedKeys.add(table) ? selection.keys() : List.<Key>of()) {
-        List<Column> columns = keys.columnsNamed(key.columns(), table);
-if (!columns.isEmpty()) {
-            asked.add(keys.key(table, column -> key.values().get(columns.indexOf(column))));
+    private void addTypedKeys(Table table) {
+        for (Key key : withTypedKeys.add(table) ? selection.keys() : List.<Key>of()) {
+            List<Column> columns = keys.columnsNamed(key.columns(), table);
+            if (!columns.isEmpty()) {
+                asked.add(keys.key(table, column -> key.values().get(columns.indexOf(column))));
+            }
         }
     }
-}
 
-boolean isComplete() {
+    boolean isComplete() {
         return complete;
     }
 

@@ -67,10 +67,28 @@ final class ChangeCodec implements Codec<Change> {
     public Change read(DataInput in) throws IOException {
         Table table = tables.get(in.readInt());
         return new Change(
-                in.readLong(), in.readLong(), Codec.readPosition(in), position(in), table, OPERATIONS[in.readByte()],
-                in.readUnsignedByte(), in.readLong(), in.readLong(), in.readLong(), transaction(in), STATES[in.readByte()],
-                in.readBoolean(), in.readBoolean(), Codec.readText(in), userTokens(in), image(table, in), image(table, in), lobs(in),
-                null, null, tokenFault(in));
+                in.readLong(),
+                in.readLong(),
+                Codec.readPosition(in),
+                position(in),
+                table,
+                OPERATIONS[in.readByte()],
+                in.readUnsignedByte(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                transaction(in),
+                STATES[in.readByte()],
+                in.readBoolean(),
+                in.readBoolean(),
+                Codec.readText(in),
+                userTokens(in),
+                image(table, in),
+                image(table, in),
+                lobs(in),
+                null,
+                null,
+                tokenFault(in));
     }
 
     private static void write(Transaction transaction, DataOutput out) throws IOException {
@@ -82,7 +100,8 @@ final class ChangeCodec implements Codec<Change> {
     }
 
     private static Transaction transaction(DataInput in) throws IOException {
-        return new Transaction(position(in), in.readBoolean(), Codec.readText(in), Codec.readText(in), Codec.readText(in));
+        return new Transaction(
+                position(in), in.readBoolean(), Codec.readText(in), Codec.readText(in), Codec.readText(in));
     }
 
     private static void write(Map<String, String> tokens, DataOutput out) throws IOException {

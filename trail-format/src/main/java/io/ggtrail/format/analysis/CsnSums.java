@@ -31,7 +31,11 @@ final class CsnSums {
     private static final PerTable<Long> MEANING = new PerTable<>(table -> {
         long hash = Hashes.add(0, table.name());
         for (Column column : table.columns()) {
-            hash = Hashes.add(Hashes.add(hash, column.name() + column.kind() + column.encoding().charset()), column.definition().scale());
+            hash = Hashes.add(
+                    Hashes.add(
+                            hash,
+                            column.name() + column.kind() + column.encoding().charset()),
+                    column.definition().scale());
         }
         return hash;
     });
@@ -90,11 +94,15 @@ final class CsnSums {
             }
             long meaning = MEANING.get(table);
             boolean compared = side.compares(table.name());
-            return change -> (change.transactionId() == transaction || begin(change)) && (compared ? take(change, meaning) : !inSpan || seen.leavesOut(table));
+            return change -> (change.transactionId() == transaction || begin(change))
+                    && (compared ? take(change, meaning) : !inSpan || seen.leavesOut(table));
         }
 
         private boolean begin(PlainChange change) {
-            if (!change.startsTransaction() || change.startsRemarkableTransaction() || change.xidHash() == 0 || !span.isNumeric()) {
+            if (!change.startsTransaction()
+                    || change.startsRemarkableTransaction()
+                    || change.xidHash() == 0
+                    || !span.isNumeric()) {
                 return false;
             }
             long csn = change.csnNumber();
@@ -115,7 +123,8 @@ final class CsnSums {
         @SuppressWarnings("EnumOrdinal") // The sum never outlives the process.
         private boolean take(Outline change, long meaning) {
             if (inSpan) {
-                pairs[end - 1] += Hashes.add(Hashes.add(name + meaning, change.operation().ordinal()), change.imageSum());
+                pairs[end - 1] +=
+                        Hashes.add(Hashes.add(name + meaning, change.operation().ordinal()), change.imageSum());
             }
             return true;
         }
@@ -125,7 +134,11 @@ final class CsnSums {
             String csn = change.csn();
             seen.meet(change);
             if (change.transactionId() != transaction) {
-                begin(change.transactionId(), csn == null ? 0 : Csn.hash(csn), Objects.hashCode(change.xid()), csn != null && span.compare(csn) == 0);
+                begin(
+                        change.transactionId(),
+                        csn == null ? 0 : Csn.hash(csn),
+                        Objects.hashCode(change.xid()),
+                        csn != null && span.compare(csn) == 0);
                 if (csn != null && change.startsTransaction() && change.state() == TransactionState.COMMITTED) {
                     seen.count(span.compare(csn));
                 }
@@ -136,7 +149,9 @@ final class CsnSums {
             if (side.compares(change)) {
                 Lobs lobs = change.lobs();
                 Fault fault = change.fault();
-                long beside = lobs != null ? lobs.bytes() : fault != null ? fault.hex().hashCode() : Objects.hashCode(change.ddl());
+                long beside = lobs != null
+                        ? lobs.bytes()
+                        : fault != null ? fault.hex().hashCode() : Objects.hashCode(change.ddl());
                 take(change, MEANING.get(change.definition()) + beside);
             } else if (inSpan) {
                 seen.leavesOut(change.definition());

@@ -139,7 +139,7 @@ final class CsnWatch {
         public @Nullable Predicate<PlainChange> sieve(Table table) {
             Predicate<PlainChange> own = inner.sieve(table);
             return transaction < 0 ? null : PlainChange.alsoAtStarts(own, this::skim);
-}
+        }
 
         private boolean skim(PlainChange change, Predicate<PlainChange> own) {
             boolean starts = change.startsTransaction();

@@ -110,11 +110,13 @@ final class DdlStatement {
     }
 
     /** Whether a statement that reshapes a table leaves the columns that it had, and their values, as they are. */
-boolean onlyAddsColumns() {
-    return words.contains("ADD") && words.stream().noneMatch(Set.of("DROP", "MODIFY", "RENAME", "UNUSED", "CHANGE", "FIRST", "AFTER")::contains);
-}
+    boolean onlyAddsColumns() {
+        return words.contains("ADD")
+                && words.stream()
+                        .noneMatch(Set.of("DROP", "MODIFY", "RENAME", "UNUSED", "CHANGE", "FIRST", "AFTER")::contains);
+    }
 
-boolean truncates() {
+    boolean truncates() {
         return word(0).equals("TRUNCATE") && impact() == Impact.EMPTIES && !reachesUnnamedTables();
     }
 

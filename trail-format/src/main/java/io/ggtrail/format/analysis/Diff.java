@@ -33,7 +33,10 @@ public final class Diff implements AutoCloseable {
     private final DiffSide a;
     private final DiffSide b;
     private final CsnSpan span;
-    private final Sorter<Difference> differences = new Sorter<>(Comparator.<Difference, Boolean>comparing(each -> !each.kind().isOfA()).thenComparingLong(Difference::number), new DifferenceCodec());
+    private final Sorter<Difference> differences = new Sorter<>(
+            Comparator.<Difference, Boolean>comparing(each -> !each.kind().isOfA())
+                    .thenComparingLong(Difference::number),
+            new DifferenceCodec());
     private long unjudged;
     private @Nullable Difference firstUnjudged;
 
@@ -49,7 +52,8 @@ public final class Diff implements AutoCloseable {
         span = commonSpan(low);
         BitSet slots = sums.unbalanced();
         if (!slots.isEmpty()) {
-            try (Sorter<SentTransaction> byCsn = new Sorter<>(comparing(SentTransaction::csn, Csn::compare), SentTransaction.CODEC)) {
+            try (Sorter<SentTransaction> byCsn =
+                    new Sorter<>(comparing(SentTransaction::csn, Csn::compare), SentTransaction.CODEC)) {
                 CsnSpan inB = new CsnSpan(low, null);
                 SentTransaction.forEach(a, false, span, slots, byCsn::add);
                 SentTransaction.forEach(b, true, inB, slots, byCsn::add);
@@ -75,7 +79,11 @@ public final class Diff implements AutoCloseable {
         String endOfB = requireNonNullElse(b.highestCsn, b.firstCsn);
         String high = Csn.compare(endOfA, endOfB) < 0 ? endOfA : endOfB;
         if (Csn.compare(low, high) > 0) {
-            throw new TrailException(TrailException.Kind.NOT_THERE, null, "the trails have no span in common: one goes from CSN " + a.firstCsn + " to " + endOfA + ", and the other from " + b.firstCsn + " to " + endOfB);
+            throw new TrailException(
+                    TrailException.Kind.NOT_THERE,
+                    null,
+                    "the trails have no span in common: one goes from CSN " + a.firstCsn + " to " + endOfA
+                            + ", and the other from " + b.firstCsn + " to " + endOfB);
         }
         return new CsnSpan(low, high);
     }
@@ -83,10 +91,16 @@ public final class Diff implements AutoCloseable {
     /** Takes all the transactions with one CSN, each trail's in its order. */
     private void match(List<SentTransaction> sameCsn) {
         Map<Optional<String>, List<SentTransaction>> byXid = new LinkedHashMap<>();
-        sameCsn.forEach(sent -> byXid.computeIfAbsent(Optional.ofNullable(sent.xid()), absent -> new ArrayList<>(2)).add(sent));
-        List<SentTransaction> shared = byXid.values().stream().filter(copies -> !copies.get(0).inB() && copies.get(copies.size() - 1).inB()).flatMap(List::stream).toList();
+        sameCsn.forEach(sent -> byXid.computeIfAbsent(Optional.ofNullable(sent.xid()), absent -> new ArrayList<>(2))
+                .add(sent));
+        List<SentTransaction> shared = byXid.values().stream()
+                .filter(copies ->
+                        !copies.get(0).inB() && copies.get(copies.size() - 1).inB())
+                .flatMap(List::stream)
+                .toList();
         for (List<SentTransaction> copies : byXid.values()) {
-            List<SentTransaction> inA = copies.stream().filter(sent -> !sent.inB()).toList();
+            List<SentTransaction> inA =
+                    copies.stream().filter(sent -> !sent.inB()).toList();
             List<SentTransaction> inB = copies.subList(inA.size(), copies.size());
             if (inA.isEmpty() || inB.isEmpty()) {
                 matchAlone(copies, shared);
@@ -122,14 +136,17 @@ public final class Diff implements AutoCloseable {
 
     /** At the other trail's first or last CSN, the transactions that both have show where that one starts or ends. */
     private int placeInSpan(SentTransaction sent, DiffSide other, List<SentTransaction> shared) {
-        
+
         if (span.compare(sent.csn()) != 0) {
             return span.compare(sent.csn());
-        } else if (Csn.compare(sent.csn(), other.firstCsn) == 0 && shared.stream().noneMatch(each -> each.inB() == sent.inB() && each.number() < sent.number())) {
+        } else if (Csn.compare(sent.csn(), other.firstCsn) == 0
+                && shared.stream().noneMatch(each -> each.inB() == sent.inB() && each.number() < sent.number())) {
             return -1;
         }
         boolean atEnd = Csn.compare(sent.csn(), requireNonNullElse(other.highestCsn, other.firstCsn)) == 0;
-        return atEnd && shared.stream().noneMatch(each -> each.inB() == sent.inB() && each.number() > sent.number()) ? 1 : 0;
+        return atEnd && shared.stream().noneMatch(each -> each.inB() == sent.inB() && each.number() > sent.number())
+                ? 1
+                : 0;
     }
 
     private void matchCopies(List<SentTransaction> inA, List<SentTransaction> inB) {
@@ -137,7 +154,10 @@ public final class Diff implements AutoCloseable {
         List<SentTransaction> unlike = new ArrayList<>();
         Map<Long, SentTransaction> matched = new HashMap<>();
         for (SentTransaction sent : inB) {
-            SentTransaction same = unmatched.stream().filter(each -> each.digest() == sent.digest() && (sent.whole() || !each.whole())).findFirst().orElse(null);
+            SentTransaction same = unmatched.stream()
+                    .filter(each -> each.digest() == sent.digest() && (sent.whole() || !each.whole()))
+                    .findFirst()
+                    .orElse(null);
             if (same != null) {
                 unmatched.remove(same);
                 matched.putIfAbsent(sent.digest(), same);
@@ -166,7 +186,12 @@ public final class Diff implements AutoCloseable {
             } else if (named && index > 0 && copy.digest() == inB.get(index - 1).digest()) {
                 add(Difference.Kind.REPEATED, copy, original, copy, true);
             } else {
-                add(Difference.Kind.ALTERED, original, original, copy, original.whole() && original.readable() && copy.readable());
+                add(
+                        Difference.Kind.ALTERED,
+                        original,
+                        original,
+                        copy,
+                        original.whole() && original.readable() && copy.readable());
             }
         }
     }
@@ -175,8 +200,22 @@ public final class Diff implements AutoCloseable {
         return a.holes.stream().anyMatch(hole -> hole.compare(sent.csn()) == 0);
     }
 
-    private void add(Difference.Kind kind, SentTransaction sent, @Nullable SentTransaction inA, @Nullable SentTransaction inB, boolean certain) {
-        Difference difference = new Difference(kind, sent.csn(), sent.xid(), sent.time(), sent.changes(), inA == null ? null : inA.start(), inB == null ? null : inB.start(), sent.last(), sent.number());
+    private void add(
+            Difference.Kind kind,
+            SentTransaction sent,
+            @Nullable SentTransaction inA,
+            @Nullable SentTransaction inB,
+            boolean certain) {
+        Difference difference = new Difference(
+                kind,
+                sent.csn(),
+                sent.xid(),
+                sent.time(),
+                sent.changes(),
+                inA == null ? null : inA.start(),
+                inB == null ? null : inB.start(),
+                sent.last(),
+                sent.number());
         if (certain) {
             differences.add(difference);
         } else if (unjudged++ == 0) {
@@ -243,8 +282,16 @@ public final class Diff implements AutoCloseable {
 
         @Override
         public Difference read(DataInput in) throws IOException {
-            return new Difference(Difference.Kind.values()[in.readByte()], requireNonNull(Codec.readText(in)), Codec.readText(in), in.readLong(), in.readLong(),
-                    Codec.readPosition(in), Codec.readPosition(in), requireNonNull(Codec.readPosition(in)), in.readLong());
+            return new Difference(
+                    Difference.Kind.values()[in.readByte()],
+                    requireNonNull(Codec.readText(in)),
+                    Codec.readText(in),
+                    in.readLong(),
+                    in.readLong(),
+                    Codec.readPosition(in),
+                    Codec.readPosition(in),
+                    requireNonNull(Codec.readPosition(in)),
+                    in.readLong());
         }
     }
 }

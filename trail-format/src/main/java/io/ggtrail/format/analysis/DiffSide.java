@@ -32,14 +32,16 @@ public final class DiffSide {
     final List<CsnSpan> holes = new ArrayList<>();
 
     /** Null for all. */
-@Nullable Set<String> comparedTables;
+    @Nullable
+    Set<String> comparedTables;
 
-@Nullable String highestCsn;
-long before;
+    @Nullable
+    String highestCsn;
+
+    long before;
     long within;
     long beyond;
 
-    
     private final Set<String> leftOut = new TreeSet<>();
     private final Tally withoutCsn = new Tally();
     private final Tally withLobs = new Tally();
@@ -47,14 +49,15 @@ long before;
     private boolean inHole;
 
     DiffSide(TrailScan scan) {
-this.scan = scan;
+        this.scan = scan;
         try (ChangeCursor changes = new ChangeCursor(scan.trail(), TrailListener.SILENT)) {
             String csn = null;
             while (csn == null && changes.next()) {
                 csn = changes.csn();
             }
             if (csn == null) {
-                throw new TrailException("no transaction in " + scan.trail().firstFile() + " or behind it has a CSN, and transactions are matched by that");
+                throw new TrailException("no transaction in " + scan.trail().firstFile()
+                        + " or behind it has a CSN, and transactions are matched by that");
             }
             this.firstCsn = csn;
         }
@@ -96,7 +99,9 @@ this.scan = scan;
 
     /** DDL and the changes of a table without a name always are. */
     boolean compares(ChangeCursor change) {
-        return change.operation() == Operation.DDL || !change.definition().hasName() || compares(change.definition().name());
+        return change.operation() == Operation.DDL
+                || !change.definition().hasName()
+                || compares(change.definition().name());
     }
 
     void note(Problem problem) {
@@ -170,7 +175,9 @@ this.scan = scan;
             } else if (csn != null) {
                 firstCsn = requireNonNullElse(firstCsn, csn);
                 lastCsn = csn;
-                highestCsn = change.state() == TransactionState.OPEN || change.state() == TransactionState.ABANDONED ? highestCsn : higher(highestCsn, csn);
+                highestCsn = change.state() == TransactionState.OPEN || change.state() == TransactionState.ABANDONED
+                        ? highestCsn
+                        : higher(highestCsn, csn);
             }
         }
     }

@@ -18,7 +18,16 @@ import org.jspecify.annotations.Nullable;
  * @param last its last change: in A if it is missing or altered, else in B
  * @param number its place among the transactions of that trail, good only for telling neighbours
  */
-public record Difference(Kind kind, String csn, @Nullable String xid, long time, long changes, @Nullable Position a, @Nullable Position b, Position last, long number) {
+public record Difference(
+        Kind kind,
+        String csn,
+        @Nullable String xid,
+        long time,
+        long changes,
+        @Nullable Position a,
+        @Nullable Position b,
+        Position last,
+        long number) {
     /** The ways to differ. */
     public enum Kind {
         /** B lacks it. */

@@ -39,57 +39,58 @@ public final class History {
         for (Change change : changes) {
             if (keys.newKey(change) != null) {
                 wanted.put(keys.print(change, true), 0);
-wanted.put(keys.print(change, false), 0);
-}
-}
-Pass first = new Pass(changes, Overlaps.NONE, Set.of());
-if (wanted.size() == 0) {
-    return first.account.finish();
-}
-KeyLinks links = new KeyLinks();
-Overlaps overlaps = Overlaps.during(scan.alsoReportingTo(first.account::accept), first.feed(wanted, links)::batch);
-if (!links.extend(wanted) && overlaps.isEmpty() && !first.metDdl) {
-    return first.account.finish();
-}
-Pass second = new Pass(changes, overlaps, TableEvents.tablesOf(scan.trail()));
-scan.silently().alsoReportingTo(second.account::accept).run(second.feed(wanted, null)::batch);
-return second.account.finish();
-}
-
-private final class Pass implements RowFeed.Listener {
-    final Account account;
-
-    /** Which container's table a statement means is known only when the whole trail has been seen. */
-    boolean metDdl;
-
-    private final TableEvents events;
-
-    Pass(Collection<Change> changes, Overlaps overlaps, Set<String> allTables) {
-        this.account = new Account(changes, keys, overlaps, limit, checkpoint);
-        this.events = new TableEvents(account.tables(), allTables);
+                wanted.put(keys.print(change, false), 0);
+            }
+        }
+        Pass first = new Pass(changes, Overlaps.NONE, Set.of());
+        if (wanted.size() == 0) {
+            return first.account.finish();
+        }
+        KeyLinks links = new KeyLinks();
+        Overlaps overlaps =
+                Overlaps.during(scan.alsoReportingTo(first.account::accept), first.feed(wanted, links)::batch);
+        if (!links.extend(wanted) && overlaps.isEmpty() && !first.metDdl) {
+            return first.account.finish();
+        }
+        Pass second = new Pass(changes, overlaps, TableEvents.tablesOf(scan.trail()));
+        scan.silently().alsoReportingTo(second.account::accept).run(second.feed(wanted, null)::batch);
+        return second.account.finish();
     }
 
-    RowFeed feed(LongMap wanted, @Nullable KeyLinks links) {
-        return RowFeed.ofKeys(keys, account.tables(), wanted, links, this);
-    }
+    private final class Pass implements RowFeed.Listener {
+        final Account account;
 
-    @Override
-    public void define(Change change) {
-        account.define(change);
-    }
+        /** Which container's table a statement means is known only when the whole trail has been seen. */
+        boolean metDdl;
 
-    @Override
-    public void tableEvent(Change change) {
-        Map<String, DdlStatement.Impact> impacts = events.of(change);
-        if (!impacts.isEmpty()) {
-            metDdl |= impacts.containsValue(DdlStatement.Impact.MAY_CHANGE_ROWS);
-            account.accept(change, impacts);
+        private final TableEvents events;
+
+        Pass(Collection<Change> changes, Overlaps overlaps, Set<String> allTables) {
+            this.account = new Account(changes, keys, overlaps, limit, checkpoint);
+            this.events = new TableEvents(account.tables(), allTables);
+        }
+
+        RowFeed feed(LongMap wanted, @Nullable KeyLinks links) {
+            return RowFeed.ofKeys(keys, account.tables(), wanted, links, this);
+        }
+
+        @Override
+        public void define(Change change) {
+            account.define(change);
+        }
+
+        @Override
+        public void tableEvent(Change change) {
+            Map<String, DdlStatement.Impact> impacts = events.of(change);
+            if (!impacts.isEmpty()) {
+                metDdl |= impacts.containsValue(DdlStatement.Impact.MAY_CHANGE_ROWS);
+                account.accept(change, impacts);
+            }
+        }
+
+        @Override
+        public void row(Change change) {
+            account.accept(change);
         }
     }
-
-    @Override
-    public void row(Change change) {
-        account.accept(change);
-    }
-}
 }

@@ -32,51 +32,51 @@ final class KeyLinks {
     }
 
     /** Adds to {@code keys} every key that a chain joins to one of them, and returns whether there was any. */
-boolean extend(LongMap keys) {
-    Chains chains = chains();
-    BitSet reached = new BitSet();
-    for (int node = 0; node < size; node++) {
-        if (keys.contains(chains.nodes[node])) {
-            reached.set(root(chains.parents, node));
+    boolean extend(LongMap keys) {
+        Chains chains = chains();
+        BitSet reached = new BitSet();
+        for (int node = 0; node < size; node++) {
+            if (keys.contains(chains.nodes[node])) {
+                reached.set(root(chains.parents, node));
+            }
+        }
+        int known = keys.size();
+        for (int node = 0; node < size; node++) {
+            if (reached.get(root(chains.parents, node))) {
+                keys.put(chains.nodes[node], 0);
+            }
+        }
+        return keys.size() > known;
+    }
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    Chains chains() {
+        return new Chains(Arrays.copyOf(ends, size));
+    }
+
+    /** The keys, in sets that key changes join. */
+    static final class Chains {
+        private final long[] nodes;
+        private final int[] parents;
+
+        private Chains(long[] pairs) {
+            nodes = pairs.clone();
+            Arrays.sort(nodes);
+            parents = IntStream.range(0, nodes.length).toArray();
+            for (int at = 0; at < pairs.length; at += 2) {
+                parents[of(pairs[at])] = of(pairs[at + 1]);
+            }
+        }
+
+        /** The number of the key's set; -1 if no key change has it. */
+        int of(long key) {
+            int node = Arrays.binarySearch(nodes, key);
+            return node < 0 ? -1 : root(parents, node);
         }
     }
-    int known = keys.size();
-    for (int node = 0; node < size; node++) {
-        if (reached.get(root(chains.parents, node))) {
-            keys.put(chains.nodes[node], 0);
-        }
-    }
-    return keys.size() > known;
-}
-
-boolean isEmpty() {
-    return size == 0;
-}
-
-Chains chains() {
-    return new Chains(Arrays.copyOf(ends, size));
-}
-
-/** The keys, in sets that key changes join. */
-static final class Chains {
-    private final long[] nodes;
-    private final int[] parents;
-
-    private Chains(long[] pairs) {
-        nodes = pairs.clone();
-        Arrays.sort(nodes);
-        parents = IntStream.range(0, nodes.length).toArray();
-        for (int at = 0; at < pairs.length; at += 2) {
-            parents[of(pairs[at])] = of(pairs[at + 1]);
-        }
-    }
-
-    /** The number of the key's set; -1 if no key change has it. */
-    int of(long key) {
-        int node = Arrays.binarySearch(nodes, key);
-        return node < 0 ? -1 : root(parents, node);
-    }
-}
 
     private static int root(int[] parents, int start) {
         int node = start;

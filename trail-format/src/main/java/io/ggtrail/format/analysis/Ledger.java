@@ -26,7 +26,11 @@ final class Ledger {
     private final Reader reader;
     private int told;
 
-    Ledger(TableTimeline timeline, RowKeys keys, Overlaps overlaps, BiFunction<TableTimeline, TableAccount, Reader> readers) {
+    Ledger(
+            TableTimeline timeline,
+            RowKeys keys,
+            Overlaps overlaps,
+            BiFunction<TableTimeline, TableAccount, Reader> readers) {
         this.timeline = timeline;
         this.account = new Account(timeline.table, keys, overlaps);
         this.reader = readers.apply(timeline, account.table(timeline.table));
@@ -44,10 +48,14 @@ final class Ledger {
     }
 
     private void moveTo(Position position) {
-        while (told < timeline.entries.size() && !timeline.entries.get(told).position().isAfter(position)) {
+        while (told < timeline.entries.size()
+                && !timeline.entries.get(told).position().isAfter(position)) {
             TableTimeline.Entry entry = timeline.entries.get(told++);
             // What is lost just before a transaction is reported at its start.
-            reader.reach(entry.problem() == null ? entry.position() : entry.position().justBefore());
+            reader.reach(
+                    entry.problem() == null
+                            ? entry.position()
+                            : entry.position().justBefore());
             if (entry.impact() == DdlStatement.Impact.EMPTIES) {
                 reader.empty(requireNonNull(entry.change()));
             }

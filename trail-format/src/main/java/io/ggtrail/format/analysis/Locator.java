@@ -85,89 +85,94 @@ public final class Locator {
     }
 
     /** What a search is for. */
-public abstract static class Target {
-    private Target() {}
+    public abstract static class Target {
+        private Target() {}
 
-    public static Target ofCsn(String typed) {
-        return new OfCsn(Csn.parse(typed), null);
-    }
-
-    /** Many transactions share a second, and none of them is the target more than the others. */
-    public static Target ofTime(Instant time) {
-        long number = TrailTime.of(time);
-        return new Threshold(change -> change.time() >= number);
-    }
-
-    /** The first transaction that starts at the position or behind it. */
-    public static Target from(Position position) {
-        return new Threshold(change -> change.seqno() > position.seqno() || (change.seqno() == position.seqno() && change.rba() >= position.rba()));
-    }
-
-    /** The first transaction that is not among that work, which must tell some CSN. */
-    public static Target beyond(AppliedWork work) {
-        Place next = work.next();
-        String csn = work.csn() != null || next == null ? work.csn() : next.transaction().csn();
-        if (csn == null) {
-            throw new TrailException("no transaction at the checkpoint has a CSN, and a checkpoint is carried over by that");
+        public static Target ofCsn(String typed) {
+            return new OfCsn(Csn.parse(typed), null);
         }
-        return new OfCsn(csn, work.xids());
-    }
 
-    /** -1 if the transaction is below the target, 0 if it is the target and 1 beyond; null if it doesn't tell. */
-    abstract @Nullable Integer compare(ChangeCursor change);
-
-    abstract boolean comparesAs(PlainChange change, int order);
-}
-
-private static final class Threshold extends Target {
-    private final Predicate<Outline> reached;
-
-    Threshold(Predicate<Outline> reached) {
-        this.reached = reached;
-    }
-
-    @Override
-    Integer compare(ChangeCursor change) {
-        return reached.test(change) ? 1 : -1;
-    }
-
-    @Override
-    boolean comparesAs(PlainChange change, int order) {
-        return (reached.test(change) ? 1 : -1) == order;
-    }
-}
-
-private static final class OfCsn extends Target {
-    private final String csn;
-    private final long number;
-
-    /** The transactions with that CSN that are below the target; null if none is, and the CSN is the target. */
-    private final @Nullable Set<@Nullable String> passed;
-
-    OfCsn(String csn, @Nullable Set<@Nullable String> passed) {
-        this.csn = csn;
-        this.number = Csn.number(csn);
-        this.passed = passed;
-    }
-
-    @Override
-    @Nullable Integer compare(ChangeCursor change) {
-        String actual = change.csn();
-        if (actual == null) {
-            return null;
+        /** Many transactions share a second, and none of them is the target more than the others. */
+        public static Target ofTime(Instant time) {
+            long number = TrailTime.of(time);
+            return new Threshold(change -> change.time() >= number);
         }
-        int order = Integer.signum(Csn.compareTyped(actual, csn));
-        return order != 0 || passed == null ? order : passed.contains(change.xid()) ? -1 : 1;
+
+        /** The first transaction that starts at the position or behind it. */
+        public static Target from(Position position) {
+            return new Threshold(change -> change.seqno() > position.seqno()
+                    || (change.seqno() == position.seqno() && change.rba() >= position.rba()));
+        }
+
+        /** The first transaction that is not among that work, which must tell some CSN. */
+        public static Target beyond(AppliedWork work) {
+            Place next = work.next();
+            String csn = work.csn() != null || next == null
+                    ? work.csn()
+                    : next.transaction().csn();
+            if (csn == null) {
+                throw new TrailException(
+                        "no transaction at the checkpoint has a CSN, and a checkpoint is carried over by that");
+            }
+            return new OfCsn(csn, work.xids());
+        }
+
+        /** -1 if the transaction is below the target, 0 if it is the target and 1 beyond; null if it doesn't tell. */
+        abstract @Nullable Integer compare(ChangeCursor change);
+
+        abstract boolean comparesAs(PlainChange change, int order);
     }
 
-    @Override
-    boolean comparesAs(PlainChange change, int order) {
-        long actual = change.csnNumber();
-        return (number | actual) >= 0 && Long.signum(actual - number) == order;
-    }
-}
+    private static final class Threshold extends Target {
+        private final Predicate<Outline> reached;
 
-private Locator() {}
+        Threshold(Predicate<Outline> reached) {
+            this.reached = reached;
+        }
+
+        @Override
+        Integer compare(ChangeCursor change) {
+            return reached.test(change) ? 1 : -1;
+        }
+
+        @Override
+        boolean comparesAs(PlainChange change, int order) {
+            return (reached.test(change) ? 1 : -1) == order;
+        }
+    }
+
+    private static final class OfCsn extends Target {
+        private final String csn;
+        private final long number;
+
+        /** The transactions with that CSN that are below the target; null if none is, and the CSN is the target. */
+        private final @Nullable Set<@Nullable String> passed;
+
+        OfCsn(String csn, @Nullable Set<@Nullable String> passed) {
+            this.csn = csn;
+            this.number = Csn.number(csn);
+            this.passed = passed;
+        }
+
+        @Override
+        @Nullable
+        Integer compare(ChangeCursor change) {
+            String actual = change.csn();
+            if (actual == null) {
+                return null;
+            }
+            int order = Integer.signum(Csn.compareTyped(actual, csn));
+            return order != 0 || passed == null ? order : passed.contains(change.xid()) ? -1 : 1;
+        }
+
+        @Override
+        boolean comparesAs(PlainChange change, int order) {
+            long actual = change.csnNumber();
+            return (number | actual) >= 0 && Long.signum(actual - number) == order;
+        }
+    }
+
+    private Locator() {}
 
     /** Reads the whole trail, since CSNs and times can go back anywhere. */
     public static Search find(TrailScan scan, Target target) {

@@ -41,12 +41,14 @@ public final class Moment {
         return new Moment(null, -1, position);
     }
 
-    @Nullable Position checkpoint() {
+    @Nullable
+    Position checkpoint() {
         return checkpoint;
     }
 
     /** Null for a change that doesn't tell. */
-    @Nullable Boolean includes(ChangeView change) {
+    @Nullable
+    Boolean includes(ChangeView change) {
         if (checkpoint != null) {
             return change.position().isBefore(checkpoint);
         } else if (csn == null) {
@@ -64,7 +66,10 @@ public final class Moment {
     /** Whether nothing can have been committed between it and the start of a trail whose every change is later. */
     boolean isJustBefore(Trail trail, @Nullable Change first) {
         if (csn != null) {
-            return trail.firstFile().seqno() == 0 && first != null && number >= 0 && Csn.number(first.csn()) == number + 1;
+            return trail.firstFile().seqno() == 0
+                    && first != null
+                    && number >= 0
+                    && Csn.number(first.csn()) == number + 1;
         }
         try (RecordCursor records = new RecordCursor(trail, problem -> {})) {
             FileHeader header = records.fileHeader();

@@ -48,7 +48,8 @@ public final class Past implements AutoCloseable {
         RowChanges matches = new RowChanges(keys, asked != null ? asked : change -> {});
         RowFeed feed = RowFeed.of(keys, selection, matches);
         MomentWatch watch = moment == null ? null : new MomentWatch(moment);
-        this.overlaps = Overlaps.during(scan.alsoReportingTo(matches::note), () -> watch == null ? feed.batch() : watch.watching(feed.batch()));
+        this.overlaps = Overlaps.during(
+                scan.alsoReportingTo(matches::note), () -> watch == null ? feed.batch() : watch.watching(feed.batch()));
         this.unjudged = feed.unjudged;
         this.cut = watch == null ? null : watch.cut(scan.trail());
         if (asked == null || asked.isComplete()) {
@@ -72,7 +73,9 @@ public final class Past implements AutoCloseable {
 
     private static RowChanges read(TrailScan scan, RowKeys keys, AskedRows asked, @Nullable KeyLinks links) {
         RowChanges changes = new RowChanges(keys, change -> {});
-        scan.silently().alsoReportingTo(changes::note).run(RowFeed.ofKeys(keys, asked.tables, asked.prints, links, changes)::batch);
+        scan.silently()
+                .alsoReportingTo(changes::note)
+                .run(RowFeed.ofKeys(keys, asked.tables, asked.prints, links, changes)::batch);
         return changes;
     }
 
@@ -82,7 +85,10 @@ public final class Past implements AutoCloseable {
         Set<Position> rows = new HashSet<>();
         if (some != null) {
             readVersions((row, version) -> {
-                if (row != null && version.effect() != Effect.COPY && version.effect() != Effect.ABANDONED && some.touches(version.change())) {
+                if (row != null
+                        && version.effect() != Effect.COPY
+                        && version.effect() != Effect.ABANDONED
+                        && some.touches(version.change())) {
                     rows.add(row);
                 }
             });
@@ -132,21 +138,27 @@ public final class Past implements AutoCloseable {
     }
 
     /** The names of those among them that {@link #forEachRow} leaves out. */
-public List<String> keylessTables() {
-    return tables().stream().filter(table -> !keys.isUnique(table) && (asked == null || asked.tables.contains(table.name()))).map(Table::name).toList();
-}
+    public List<String> keylessTables() {
+        return tables().stream()
+                .filter(table -> !keys.isUnique(table) && (asked == null || asked.tables.contains(table.name())))
+                .map(Table::name)
+                .toList();
+    }
 
-/** The DDL on one of the tables that may have removed, brought or altered rows. */
+    /** The DDL on one of the tables that may have removed, brought or altered rows. */
     public List<Change> ddlOnRowsOf(Table table) {
-        return timelines.apply(table.name()).entries.stream().filter(entry -> entry.impact() == DdlStatement.Impact.MAY_CHANGE_ROWS).map(entry -> requireNonNull(entry.change())).toList();
+        return timelines.apply(table.name()).entries.stream()
+                .filter(entry -> entry.impact() == DdlStatement.Impact.MAY_CHANGE_ROWS)
+                .map(entry -> requireNonNull(entry.change()))
+                .toList();
     }
 
     /** How far the versions or the rows have been given, from 0 to 1. */
-public double progress() {
-    return changes.progress();
-}
+    public double progress() {
+        return changes.progress();
+    }
 
-public boolean startsAfterMoment() {
+    public boolean startsAfterMoment() {
         return requireNonNull(cut).earliest() == null;
     }
 

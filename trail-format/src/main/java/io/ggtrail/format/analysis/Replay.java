@@ -229,7 +229,13 @@ public final class Replay {
             Table earlier = definitions.put(table.name(), table);
             return earlier != null
                     && !earlier.hasSameShape(table)
-                    && earlier.columns().stream().anyMatch(column -> column.index() >= table.columns().size() || !table.columns().get(column.index()).name().equals(column.name()));
+                    && earlier.columns().stream()
+                            .anyMatch(
+                                    column -> column.index() >= table.columns().size()
+                                            || !table.columns()
+                                                    .get(column.index())
+                                                    .name()
+                                                    .equals(column.name()));
         }
     }
 }

@@ -35,10 +35,10 @@ final class RowChanges implements RowFeed.Listener, AutoCloseable {
 
     /** A change, and the number that it shares with those that its row's account needs. */
     private record Filed(String table, long group, Change change) {
-    Filed(long group, Change change) {
-        this(change.table().name(), group, change);
+        Filed(long group, Change change) {
+            this(change.table().name(), group, change);
+        }
     }
-}
 
     private static final Comparator<Filed> ORDER = (left, right) -> {
         int order = left.table.equals(right.table) ? 0 : left.table.compareTo(right.table);
@@ -59,8 +59,8 @@ final class RowChanges implements RowFeed.Listener, AutoCloseable {
     private final List<TableTimeline.Entry> ofAnyTable = new ArrayList<>();
     private final List<Change> tableEvents = new ArrayList<>();
     private long count;
-private long dealt;
-private int events;
+    private long dealt;
+    private int events;
     private int unreadableInARow;
 
     /** {@code observer} sees each change that carries its key. */
@@ -85,7 +85,8 @@ private int events;
 
     @Override
     public void tableEvent(Change change) {
-        if (change.operation() == Operation.TRUNCATE || new DdlStatement(change.ddl()).impact() != DdlStatement.Impact.NONE) {
+        if (change.operation() == Operation.TRUNCATE
+                || new DdlStatement(change.ddl()).impact() != DdlStatement.Impact.NONE) {
             add(tableEvents, change);
         }
     }
@@ -93,17 +94,18 @@ private int events;
     @Override
     public void row(Change change) {
         List<Column> key = keys.columns(change.table());
-boolean moves = keys.changesKey(change);
-if (!keys.isCarriedBy(change)) {
-addUnreadable(change);
-    return;
-}
-unreadableInARow = 0;
+        boolean moves = keys.changesKey(change);
+        if (!keys.isCarriedBy(change)) {
+            addUnreadable(change);
+            return;
+        }
+        unreadableInARow = 0;
         count++;
-observer.accept(change);
+        observer.accept(change);
         // A whole number is its own fingerprint, so such keys come out in their order.
-        byKey.add(new Filed(key.size() == 1 ? change.fingerprint(key.get(0), false) : keys.print(change, false), change));
-if (moves) {
+        byKey.add(
+                new Filed(key.size() == 1 ? change.fingerprint(key.get(0), false) : keys.print(change, false), change));
+        if (moves) {
             links.add(keys.print(change, true), keys.print(change, false));
         }
     }
@@ -112,7 +114,10 @@ if (moves) {
     private void addUnreadable(Change change) {
         unreadable.add(change);
         List<TableTimeline.Entry> entries = entriesOf(change.table());
-        if (unreadableInARow++ > LEDGER_CHANGES && entries.size() > 1 && isUnreadable(entries.get(entries.size() - 1)) && isUnreadable(entries.get(entries.size() - 2))) {
+        if (unreadableInARow++ > LEDGER_CHANGES
+                && entries.size() > 1
+                && isUnreadable(entries.get(entries.size() - 1))
+                && isUnreadable(entries.get(entries.size() - 2))) {
             entries.remove(entries.size() - 1);
             events--;
         }
@@ -129,7 +134,11 @@ if (moves) {
 
     private <T> void add(List<T> list, T event) {
         if (events++ == MAX_EVENTS) {
-            throw new TrailException(TrailException.Kind.LIMIT, null, "the trail has more than " + MAX_EVENTS + " damaged places, unreadable changes, truncates and DDL statements, which is the limit for a history; name fewer files");
+            throw new TrailException(
+                    TrailException.Kind.LIMIT,
+                    null,
+                    "the trail has more than " + MAX_EVENTS
+                            + " damaged places, unreadable changes, truncates and DDL statements, which is the limit for a history; name fewer files");
         }
         list.add(event);
     }
@@ -144,20 +153,26 @@ if (moves) {
         TableEvents impacts = new TableEvents(definitions.keySet(), TableEvents.tablesOf(trail));
         Map<String, List<TableTimeline.Entry>> struck = new HashMap<>();
         for (Change change : tableEvents) {
-            impacts.of(change).forEach((table, impact) -> struck.computeIfAbsent(table, absent -> new ArrayList<>()).add(TableTimeline.Entry.of(change, impact, false)));
+            impacts.of(change)
+                    .forEach((table, impact) -> struck.computeIfAbsent(table, absent -> new ArrayList<>())
+                            .add(TableTimeline.Entry.of(change, impact, false)));
         }
-        return table -> new TableTimeline(table, Stream.of(ofAnyTable, requireNonNull(ofTable.get(table)), struck.getOrDefault(table, List.of())).flatMap(List::stream).toList());
+        return table -> new TableTimeline(
+                table,
+                Stream.of(ofAnyTable, requireNonNull(ofTable.get(table)), struck.getOrDefault(table, List.of()))
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     /** How far {@link #forEach} has come, from 0 to 1. */
-double progress() {
-    return (double) dealt / Math.max(1, count);
-}
+    double progress() {
+        return (double) dealt / Math.max(1, count);
+    }
 
-/** Gives each change to a ledger of its table that gets all the changes of its row. */
+    /** Gives each change to a ledger of its table that gets all the changes of its row. */
     void forEach(Function<String, Ledger> ledgers) {
         dealt = 0;
-Dealer dealer = new Dealer(ledgers);
+        Dealer dealer = new Dealer(ledgers);
         if (links.isEmpty()) {
             byKey.forEach(dealer);
             dealer.finish();
@@ -200,13 +215,13 @@ Dealer dealer = new Dealer(ledgers);
         @Override
         public void accept(Filed filed) {
             if (!filed.table.equals(table)) {
-finish();
-table = filed.table;
+                finish();
+                table = filed.table;
             } else if (filed.group != number) {
                 endGroup();
             }
             dealt++;
-number = filed.group;
+            number = filed.group;
             group.add(filed.change);
             if (group.size() == LEDGER_CHANGES) {
                 streaming = streaming != null ? streaming : ledgers.apply(table);
@@ -237,7 +252,9 @@ number = filed.group;
         private void deal() {
             if (!waiting.isEmpty()) {
                 Ledger ledger = ledgers.apply(table);
-                waiting.sort((left, right) -> left.seqno() != right.seqno() ? Long.compare(left.seqno(), right.seqno()) : Long.compare(left.rba(), right.rba()));
+                waiting.sort((left, right) -> left.seqno() != right.seqno()
+                        ? Long.compare(left.seqno(), right.seqno())
+                        : Long.compare(left.rba(), right.rba()));
                 waiting.forEach(ledger::accept);
                 waiting.clear();
                 ledger.finish();

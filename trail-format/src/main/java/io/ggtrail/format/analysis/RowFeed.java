@@ -53,7 +53,13 @@ final class RowFeed {
     /** The key's columns; none for a table that is of no concern, or has no definition. */
     private final PerTable<Column[]> keyColumns;
 
-    private RowFeed(RowKeys keys, Predicate<String> tables, @Nullable Selection selection, LongMap wanted, @Nullable KeyLinks links, Listener listener) {
+    private RowFeed(
+            RowKeys keys,
+            Predicate<String> tables,
+            @Nullable Selection selection,
+            LongMap wanted,
+            @Nullable KeyLinks links,
+            Listener listener) {
         this.keys = keys;
         this.tables = tables;
         this.selection = selection;
@@ -62,11 +68,13 @@ final class RowFeed {
         wanted.forEachKey(filter::add);
         this.links = links;
         this.listener = listener;
-        this.keyColumns = new PerTable<>(table -> tables.test(table.name()) ? keys.columns(table).toArray(new Column[0]) : new Column[0]);
+        this.keyColumns = new PerTable<>(
+                table -> tables.test(table.name()) ? keys.columns(table).toArray(new Column[0]) : new Column[0]);
     }
 
     /** Of the keys with these {@link RowKeys#print}s. {@code links} is told of every key change in the tables. */
-    static RowFeed ofKeys(RowKeys keys, Set<String> tables, LongMap wanted, @Nullable KeyLinks links, Listener listener) {
+    static RowFeed ofKeys(
+            RowKeys keys, Set<String> tables, LongMap wanted, @Nullable KeyLinks links, Listener listener) {
         return new RowFeed(keys, tables::contains, null, wanted, links, listener);
     }
 
@@ -97,7 +105,9 @@ final class RowFeed {
             } else if (!announced.contains(table)) {
                 return null;
             }
-            Predicate<PlainChange> unwanted = selection != null ? selection.sieve(table, selected -> false) : change -> !isWanted(change, columns);
+            Predicate<PlainChange> unwanted = selection != null
+                    ? selection.sieve(table, selected -> false)
+                    : change -> !isWanted(change, columns);
             return change -> !mayLackKey(change, columns) && unwanted.test(change);
         }
 

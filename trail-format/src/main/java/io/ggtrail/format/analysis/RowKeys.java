@@ -53,12 +53,12 @@ public final class RowKeys {
     }
 
     /** The columns of a typed key's names, in their order, if they are just those that identify the table's rows; else none. */
-public List<Column> columnsNamed(List<String> names, Table table) {
-    List<Column> named = Key.columnsIn(names, table);
-    return Set.copyOf(named).equals(Set.copyOf(columns(table))) ? named : List.of();
-}
+    public List<Column> columnsNamed(List<String> names, Table table) {
+        List<Column> named = Key.columnsIn(names, table);
+        return Set.copyOf(named).equals(Set.copyOf(columns(table))) ? named : List.of();
+    }
 
-List<String> names(Table table) {
+    List<String> names(Table table) {
         return byTable.get(table).names;
     }
 
@@ -78,16 +78,19 @@ List<String> names(Table table) {
     }
 
     /** The fingerprint of the old or the new key in its table, for a change that carries it. */
-long print(Change change, boolean old) {
-    return KeyPrints.inTable(change.table(), KeyPrints.of(columns(change.table()).toArray(new Column[0]), column -> change.fingerprint(column, old)));
-}
+    long print(Change change, boolean old) {
+        return KeyPrints.inTable(
+                change.table(),
+                KeyPrints.of(
+                        columns(change.table()).toArray(new Column[0]), column -> change.fingerprint(column, old)));
+    }
 
-/** Whether the change tells which row it touches. */
-boolean isCarriedBy(ChangeView change) {
-    return oldKey(change) != null && (!changesKey(change) || newKey(change) != null);
-}
+    /** Whether the change tells which row it touches. */
+    boolean isCarriedBy(ChangeView change) {
+        return oldKey(change) != null && (!changesKey(change) || newKey(change) != null);
+    }
 
-public boolean changesKey(ChangeView change) {
+    public boolean changesKey(ChangeView change) {
         List<Column> columns = change.operation() == Operation.UPDATE ? columns(change.table()) : List.of();
         for (int index = 0; index < columns.size(); index++) {
             if (change.differs(columns.get(index))) {
@@ -111,18 +114,18 @@ public boolean changesKey(ChangeView change) {
     }
 
     /** The key with these values, however they are spelled. */
-RowKey key(Table table, Function<Column, @Nullable String> values) {
-    KeyColumns key = byTable.get(table);
-    List<@Nullable String> canonical = new ArrayList<>(key.columns.size());
-    key.columns.forEach(column -> canonical.add(canonical(column, values.apply(column))));
-    return new RowKey(table.name(), key.names, canonical);
-}
+    RowKey key(Table table, Function<Column, @Nullable String> values) {
+        KeyColumns key = byTable.get(table);
+        List<@Nullable String> canonical = new ArrayList<>(key.columns.size());
+        key.columns.forEach(column -> canonical.add(canonical(column, values.apply(column))));
+        return new RowKey(table.name(), key.names, canonical);
+    }
 
-static @Nullable String canonical(Column column, @Nullable String text) {
-    return text == null ? null : requireNonNullElse(column.canonical(text), text);
-}
+    static @Nullable String canonical(Column column, @Nullable String text) {
+        return text == null ? null : requireNonNullElse(column.canonical(text), text);
+    }
 
-private @Nullable RowKey key(ChangeView change, Function<Column, Value> values) {
+    private @Nullable RowKey key(ChangeView change, Function<Column, Value> values) {
         if (!change.operation().hasRow() || !change.table().isDefined()) {
             return null;
         }

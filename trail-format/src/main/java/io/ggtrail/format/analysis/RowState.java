@@ -25,8 +25,16 @@ import org.jspecify.annotations.Nullable;
  * @param later what the key held after each later change
  */
 public record RowState(
-        Table table, Map<Column, Value> key, @Nullable Boolean exists, List<Cell> cells, @Nullable Change last, @Nullable Change next,
-        @Nullable Break doubt, boolean contradicted, boolean touched, Later later) {
+        Table table,
+        Map<Column, Value> key,
+        @Nullable Boolean exists,
+        List<Cell> cells,
+        @Nullable Change last,
+        @Nullable Change next,
+        @Nullable Break doubt,
+        boolean contradicted,
+        boolean touched,
+        Later later) {
 
     /** Where a value comes from. */
     public enum Origin {
@@ -60,21 +68,26 @@ public record RowState(
     public record Later(List<Row> rows, boolean vacant, boolean complete) {}
 
     /** For a key that no change has. */
-public static RowState unseen(Table table, List<Column> columns, List<@Nullable String> values) {
-    Map<Column, Value> key = new LinkedHashMap<>();
-    for (Column column : columns) {
-        String text = values.get(key.size());
-        key.put(column, text == null ? Value.NULL : new Value(Value.Status.PRESENT, Value.Type.TEXT, text, null));
+    public static RowState unseen(Table table, List<Column> columns, List<@Nullable String> values) {
+        Map<Column, Value> key = new LinkedHashMap<>();
+        for (Column column : columns) {
+            String text = values.get(key.size());
+            key.put(column, text == null ? Value.NULL : new Value(Value.Status.PRESENT, Value.Type.TEXT, text, null));
+        }
+        return new RowState(
+                table, key, null, List.of(), null, null, null, false, false, new Later(List.of(), false, true));
     }
-    return new RowState(table, key, null, List.of(), null, null, null, false, false, new Later(List.of(), false, true));
-}
 
-public Value value(Column column) {
+    public Value value(Column column) {
         return cells.isEmpty() ? Value.MISSING : cells.get(column.index()).value();
     }
 
     /** The columns of an existing row that are not known. */
     public List<Column> missing() {
-        return cells.isEmpty() ? List.of() : table.columns().stream().filter(column -> !value(column).isKnown()).toList();
+        return cells.isEmpty()
+                ? List.of()
+                : table.columns().stream()
+                        .filter(column -> !value(column).isKnown())
+                        .toList();
     }
 }

@@ -29,7 +29,18 @@ import org.jspecify.annotations.Nullable;
  * @param whole whether its end is in the trail
  * @param readable whether every value could be decoded
  */
-record SentTransaction(boolean inB, long number, String csn, @Nullable String xid, long time, Position start, Position last, long changes, long digest, boolean whole, boolean readable) {
+record SentTransaction(
+        boolean inB,
+        long number,
+        String csn,
+        @Nullable String xid,
+        long time,
+        Position start,
+        Position last,
+        long changes,
+        long digest,
+        boolean whole,
+        boolean readable) {
     static final Codec<SentTransaction> CODEC = new Codec<>() {
         @Override
         public long weight(SentTransaction sent) {
@@ -53,8 +64,18 @@ record SentTransaction(boolean inB, long number, String csn, @Nullable String xi
 
         @Override
         public SentTransaction read(DataInput in) throws IOException {
-            return new SentTransaction(in.readBoolean(), in.readLong(), requireNonNull(Codec.readText(in)), Codec.readText(in), in.readLong(),
-                    requireNonNull(Codec.readPosition(in)), requireNonNull(Codec.readPosition(in)), in.readLong(), in.readLong(), in.readBoolean(), in.readBoolean());
+            return new SentTransaction(
+                    in.readBoolean(),
+                    in.readLong(),
+                    requireNonNull(Codec.readText(in)),
+                    Codec.readText(in),
+                    in.readLong(),
+                    requireNonNull(Codec.readPosition(in)),
+                    requireNonNull(Codec.readPosition(in)),
+                    in.readLong(),
+                    in.readLong(),
+                    in.readBoolean(),
+                    in.readBoolean());
         }
     };
 
@@ -67,7 +88,18 @@ record SentTransaction(boolean inB, long number, String csn, @Nullable String xi
 
     /** This part of a transaction with the part behind it. */
     private SentTransaction plus(SentTransaction rest) {
-        return new SentTransaction(inB, number, csn, xid, time, start, rest.last, changes + rest.changes, digest + rest.digest, whole, readable && rest.readable);
+        return new SentTransaction(
+                inB,
+                number,
+                csn,
+                xid,
+                time,
+                start,
+                rest.last,
+                changes + rest.changes,
+                digest + rest.digest,
+                whole,
+                readable && rest.readable);
     }
 
     private SentTransaction numbered(long place) {
@@ -136,7 +168,10 @@ record SentTransaction(boolean inB, long number, String csn, @Nullable String xi
         @Override
         public void add(ChangeCursor change) {
             String csn = change.csn();
-            if (csn == null || !side.compares(change) || change.state() == TransactionState.ABANDONED || change.state() == TransactionState.OPEN) {
+            if (csn == null
+                    || !side.compares(change)
+                    || change.state() == TransactionState.ABANDONED
+                    || change.state() == TransactionState.OPEN) {
                 return;
             } else if (!CsnSums.holds(slots, Csn.hash(csn)) || span.compare(csn) != 0) {
                 passedAny = true;
@@ -144,7 +179,18 @@ record SentTransaction(boolean inB, long number, String csn, @Nullable String xi
             }
             notePassed();
             boolean readable = digest.of(change);
-            parts.add(new SentTransaction(inB, 0, csn, change.xid(), change.time(), change.transaction().start(), change.position(), 1, digest.value(), change.state() == TransactionState.COMMITTED, readable));
+            parts.add(new SentTransaction(
+                    inB,
+                    0,
+                    csn,
+                    change.xid(),
+                    change.time(),
+                    change.transaction().start(),
+                    change.position(),
+                    1,
+                    digest.value(),
+                    change.state() == TransactionState.COMMITTED,
+                    readable));
         }
 
         private void notePassed() {

@@ -30,7 +30,12 @@ final class Snapshot implements Ledger.Reader {
     private KeyState ofUnseenKey = KeyState.UNSEEN;
     private boolean past;
 
-    Snapshot(TableTimeline timeline, TableAccount table, RowKeys keys, MomentWatch.Cut cut, Consumer<List<RowState>> taker) {
+    Snapshot(
+            TableTimeline timeline,
+            TableAccount table,
+            RowKeys keys,
+            MomentWatch.Cut cut,
+            Consumer<List<RowState>> taker) {
         this.timeline = timeline;
         this.table = table;
         this.keys = keys;
@@ -71,7 +76,9 @@ final class Snapshot implements Ledger.Reader {
         if (story.effect() == Effect.APPLIED) {
             weigh(story, from, to);
         } else {
-            Stream.of(from, to).filter(trace -> trace.next == null).forEach(trace -> trace.laterDoubt = Break.of(story.effect(), change));
+            Stream.of(from, to)
+                    .filter(trace -> trace.next == null)
+                    .forEach(trace -> trace.laterDoubt = Break.of(story.effect(), change));
         }
         from.next = requireNonNullElse(from.next, change);
         to.next = requireNonNullElse(to.next, change);
@@ -100,7 +107,9 @@ final class Snapshot implements Ledger.Reader {
         if (findsRow && story.arrival == null && from.found == null && isUndisturbed(story.oldKey, from)) {
             followed.put(occupant, from);
         }
-        if ((change.operation() == Operation.INSERT || !from.equals(to)) && to.next == null && isUndisturbed(story.newKey, to)) {
+        if ((change.operation() == Operation.INSERT || !from.equals(to))
+                && to.next == null
+                && isUndisturbed(story.newKey, to)) {
             to.arrival = story;
         }
         KeyTrace own = followed.remove(occupant);
@@ -120,7 +129,9 @@ final class Snapshot implements Ledger.Reader {
         Change last = state.last();
         if (cut.earliest() == null) {
             return false;
-        } else if (doubt != null && (doubt.position().isAfter(cut.earliest()) || !doubt.position().isBefore(cut.latest()))) {
+        } else if (doubt != null
+                && (doubt.position().isAfter(cut.earliest())
+                        || !doubt.position().isBefore(cut.latest()))) {
             trace.laterDoubt = requireNonNullElse(trace.laterDoubt, doubt);
             return false;
         } else if (last != null && !last.position().isBefore(cut.latest())) {
@@ -136,11 +147,10 @@ final class Snapshot implements Ledger.Reader {
         List<RowState> states = new ArrayList<>();
         for (KeyTrace trace : traces.values()) {
             Change last = trace.then.last();
-            boolean rowHolds = last != null && timeline.keepsColumns(last.position(), cut.latest().justBefore());
+            boolean rowHolds = last != null
+                    && timeline.keepsColumns(last.position(), cut.latest().justBefore());
             states.add(trace.conclude(shape.table(), keys.columns(trace.sample.table()), rowHolds, emptiedLater));
         }
         taker.accept(states);
     }
-
-    
 }

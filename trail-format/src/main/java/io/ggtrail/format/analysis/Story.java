@@ -48,10 +48,13 @@ public final class Story {
     Break ambiguity;
 
     /** The keys that it takes its row from and to, if it carries them. */
-@Nullable KeySlot from;
+    @Nullable
+    KeySlot from;
 
-@Nullable KeySlot to;
-@Nullable
+    @Nullable
+    KeySlot to;
+
+    @Nullable
     Occupant occupant;
 
     @Nullable

@@ -70,16 +70,17 @@ final class TableAccount {
     }
 
     /** What is known by now of a key that no change has had. */
-KeyState stateOfUnseenKey() {
-    return catchUp(new KeySlot(this, true, historyLimit), null).state();
-}
+    KeyState stateOfUnseenKey() {
+        return catchUp(new KeySlot(this, true, historyLimit), null).state();
+    }
 
-/** Whether a row is known to hold any of its keys. */
-boolean holdsAnyRow() {
-    return slots.values().stream().anyMatch(slot -> catchUp(slot, null).state().held());
-}
+    /** Whether a row is known to hold any of its keys. */
+    boolean holdsAnyRow() {
+        return slots.values().stream()
+                .anyMatch(slot -> catchUp(slot, null).state().held());
+    }
 
-/** Brings a slot up to the next change, or to a place between transactions. */
+    /** Brings a slot up to the next change, or to a place between transactions. */
     KeySlot catchUp(KeySlot slot, @Nullable Change next) {
         slot.settleBefore(next);
         Break missed = slot.breaksSeen == breaks ? null : lastBreak;

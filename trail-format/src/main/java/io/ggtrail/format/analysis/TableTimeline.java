@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** What happened to one table as a whole, in trail order: its definitions, truncates and DDL, and what the trail lost. */
 final class TableTimeline {
     /** One of those. It has either a problem or a change, and an impact only if that change has no row. */
-    record Entry(Position position, @Nullable Problem problem, @Nullable Change change, @Nullable Impact impact, boolean defines) {
+    record Entry(
+            Position position,
+            @Nullable Problem problem,
+            @Nullable Change change,
+            @Nullable Impact impact,
+            boolean defines) {
         static Entry of(Problem problem) {
             return new Entry(problem.from(), problem, null, null, false);
         }
@@ -49,7 +54,9 @@ final class TableTimeline {
     TableTimeline(String table, List<Entry> unsorted) {
         this.table = table;
         // A loss is reported at the change behind it.
-        this.entries = unsorted.stream().sorted(comparing(Entry::position).thenComparing(entry -> entry.problem == null)).toList();
+        this.entries = unsorted.stream()
+                .sorted(comparing(Entry::position).thenComparing(entry -> entry.problem == null))
+                .toList();
         Table previous = null;
         for (Entry entry : entries) {
             if (entry.defines) {
@@ -58,7 +65,8 @@ final class TableTimeline {
                     alterations.add(entry.position);
                 }
                 previous = next;
-            } else if (entry.impact == Impact.RESHAPES && !new DdlStatement(requireNonNull(entry.change).ddl()).onlyAddsColumns()) {
+            } else if (entry.impact == Impact.RESHAPES
+                    && !new DdlStatement(requireNonNull(entry.change).ddl()).onlyAddsColumns()) {
                 alterations.add(entry.position);
             }
         }

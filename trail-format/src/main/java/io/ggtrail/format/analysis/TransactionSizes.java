@@ -79,9 +79,9 @@ final class TransactionSizes {
         private int tableCount;
         private @Nullable Size toBeat = threshold;
         /** No transaction with fewer needs describing. */
-private long fewestChanges;
+        private long fewestChanges;
 
-private @Nullable Size current;
+        private @Nullable Size current;
         private long id = -1;
         private long changes;
         private long bytes;
@@ -91,11 +91,11 @@ private @Nullable Size current;
         boolean mustDescribe(long transaction, long size) {
             long goesOn = same(transaction, id);
             long reached = (changes & goesOn) + 1;
-return reached >= fewestChanges && exceeds(reached, (bytes & goesOn) + size, goesOn == 0);
-}
+            return reached >= fewestChanges && exceeds(reached, (bytes & goesOn) + size, goesOn == 0);
+        }
 
-private boolean exceeds(long reachedChanges, long reachedBytes, boolean starts) {
-    return transactions == 0 || (beats(reachedChanges, reachedBytes, toBeat) && (current == null || starts));
+        private boolean exceeds(long reachedChanges, long reachedBytes, boolean starts) {
+            return transactions == 0 || (beats(reachedChanges, reachedBytes, toBeat) && (current == null || starts));
         }
 
         /** All ones or all zeros. Transactions and tables change at random, so a branch on either would cost more than the rest. */
@@ -106,7 +106,7 @@ private boolean exceeds(long reachedChanges, long reachedBytes, boolean starts) 
 
         void describe(ChangeView change) {
             current = new Size(id, change.transaction(), change.time());
-fewestChanges = toBeat == null ? 0 : toBeat.changes;
+            fewestChanges = toBeat == null ? 0 : toBeat.changes;
         }
 
         void add(long transaction, long size, TableStats.Part table) {

@@ -23,7 +23,8 @@ final class ValueDigest {
         Fault fault = change.fault();
         readable = fault == null && (table.isDefined() || !change.operation().hasRow());
         hash = Hashes.add(Hashes.add(0, table.name()), change.operation().name());
-        hash = Hashes.add(Hashes.add(hash, fault != null ? fault.hex() : change.ddl()), lobs == null ? 0 : lobs.bytes());
+        hash = Hashes.add(
+                Hashes.add(hash, fault != null ? fault.hex() : change.ddl()), lobs == null ? 0 : lobs.bytes());
         for (Column column : table.columns()) {
             Value value = change.value(column);
             add(column, value);
@@ -42,8 +43,11 @@ final class ValueDigest {
         String text = value.text();
         readable &= value.status() != Value.Status.UNDECODED;
         if (value.isKnown() || text != null) {
-            boolean respelled = value.isKnown() && (column.kind() != Column.Kind.DATE_TIME || requireNonNullElse(text, "").length() != "2022-12-22 00:00:00".length());
-            hash = Hashes.add(Hashes.add(hash, column.name().hashCode()), respelled ? RowKeys.canonical(column, text) : text);
+            boolean respelled = value.isKnown()
+                    && (column.kind() != Column.Kind.DATE_TIME
+                            || requireNonNullElse(text, "").length() != "2022-12-22 00:00:00".length());
+            hash = Hashes.add(
+                    Hashes.add(hash, column.name().hashCode()), respelled ? RowKeys.canonical(column, text) : text);
         }
     }
 }

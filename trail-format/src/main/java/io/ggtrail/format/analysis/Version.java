@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param doubt a place since the row's previous change at which it may have changed unseen
  * @param contradicted the key's previous change, if this one doesn't fit what that left
  */
-public record Version(Row row, PriorRow prior, Effect effect, @Nullable Break doubt, @Nullable Change contradicted) {
+public record Version(
+        Row row,
+        PriorRow prior,
+        Effect effect,
+        @Nullable Break doubt,
+        @Nullable Change contradicted) {
     public Change change() {
         return row.change();
     }
@@ -26,10 +31,14 @@ public record Version(Row row, PriorRow prior, Effect effect, @Nullable Break do
     public List<Column> changed() {
         Change change = change();
         if (change.operation() == Operation.INSERT || change.operation() == Operation.UPSERT) {
-            return change.table().columns().stream().filter(column -> change.sourceOf(column) != null).toList();
+            return change.table().columns().stream()
+                    .filter(column -> change.sourceOf(column) != null)
+                    .toList();
         }
         // Without a before image, an update may repeat columns that it leaves as they are.
-        return change.changedColumns().stream().filter(column -> change.differs(column) || !isKept(column)).toList();
+        return change.changedColumns().stream()
+                .filter(column -> change.differs(column) || !isKept(column))
+                .toList();
     }
 
     private boolean isKept(Column column) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Versions implements Ledger.Reader {
     private final TableAccount table;
     private final RowKeys keys;
-private final Overlaps overlaps;
+    private final Overlaps overlaps;
 
     /** Takes the position of the row's first change, or null for a truncate. */
     private final BiConsumer<@Nullable Position, Version> taker;
@@ -23,7 +23,7 @@ private final Overlaps overlaps;
     private final Map<Position, Position> rows = new HashMap<>();
 
     Versions(TableAccount table, RowKeys keys, Overlaps overlaps, BiConsumer<@Nullable Position, Version> taker) {
-this.keys = keys;
+        this.keys = keys;
         this.table = table;
         this.overlaps = overlaps;
         this.taker = taker;
@@ -34,21 +34,28 @@ this.keys = keys;
         Change change = story.change();
         boolean applied = story.effect() == Effect.APPLIED;
         Change previous = story.oldKey.held() && change.operation() != Operation.INSERT ? story.oldKey.last() : null;
-        Position known = previous == null ? null : applied ? rows.remove(previous.position()) : rows.get(previous.position());
+        Position known =
+                previous == null ? null : applied ? rows.remove(previous.position()) : rows.get(previous.position());
         Position row = requireNonNullElse(known, change.position());
         if (applied && change.operation() != Operation.DELETE) {
             rows.put(change.position(), row);
         }
         Break doubt = story.oldKey.last() == null ? null : story.oldKey.doubt();
         taker.accept(row, new Version(story.row(), story.priorRow(), story.effect(), doubt, contradicted(story)));
-}
+    }
 
-private @Nullable Change contradicted(Story story) {
-    KeyState key = story.oldKey;
-    Operation operation = story.change().operation();
-    boolean misfits = operation == Operation.INSERT ? key.held() && key.doubt() == null : operation != Operation.UPSERT && key.isVacant();
-    return misfits && story.effect() == Effect.APPLIED && keys.isUnique(story.change().table()) ? key.last() : story.contradicted();
-}
+    private @Nullable Change contradicted(Story story) {
+        KeyState key = story.oldKey;
+        Operation operation = story.change().operation();
+        boolean misfits = operation == Operation.INSERT
+                ? key.held() && key.doubt() == null
+                : operation != Operation.UPSERT && key.isVacant();
+        return misfits
+                        && story.effect() == Effect.APPLIED
+                        && keys.isUnique(story.change().table())
+                ? key.last()
+                : story.contradicted();
+    }
 
     @Override
     public void empty(Change truncate) {

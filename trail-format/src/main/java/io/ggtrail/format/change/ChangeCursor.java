@@ -187,14 +187,14 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
     }
 
     @Override
-public long imageSum() {
-    ImageSum sum = new ImageSum();
-    sum.add(before(), table());
-    sum.add(after(), table());
-    return sum.value();
-}
+    public long imageSum() {
+        ImageSum sum = new ImageSum();
+        sum.add(before(), table());
+        sum.add(after(), table());
+        return sum.value();
+    }
 
-/** Whether the data of its records holds these bytes anywhere. */
+    /** Whether the data of its records holds these bytes anywhere. */
     public boolean dataContains(byte[] wanted) {
         return joined.main.dataContains(wanted)
                 || (joined.beforeRecord != null && joined.beforeRecord.dataContains(wanted));
@@ -343,14 +343,14 @@ public long imageSum() {
     }
 
     /** Exports ask this of every column, so it goes straight to the images. */
-@Override
-public @Nullable Image sourceOf(Column column) {
-    decode();
-    Image source = Images.sourceOf(images.before, images.after, column);
-    return joined.lobs != null && mayBeLob(column) ? null : source;
-}
+    @Override
+    public @Nullable Image sourceOf(Column column) {
+        decode();
+        Image source = Images.sourceOf(images.before, images.after, column);
+        return joined.lobs != null && mayBeLob(column) ? null : source;
+    }
 
-@Override
+    @Override
     public @Nullable Lobs lobs() {
         return joined.lobs;
     }

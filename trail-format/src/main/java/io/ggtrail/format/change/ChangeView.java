@@ -143,7 +143,7 @@ public sealed interface ChangeView permits Change, ChangeCursor {
     /** A column of the row that an update or a delete found, as far as the change itself tells. */
     default Value priorValue(Column column) {
         boolean overwritten = operation() == Operation.UPSERT && !column.isKey();
-return overwritten || changes(column) ? oldValue(column) : value(column);
+        return overwritten || changes(column) ? oldValue(column) : value(column);
     }
 
     /** The value by which the row was found: the old one if the change alters the column, else the row's. */
@@ -173,19 +173,19 @@ return overwritten || changes(column) ? oldValue(column) : value(column);
     }
 
     /** The columns for which {@link #changes} holds. */
-default List<Column> changedColumns() {
-    Image after = operation() == Operation.UPDATE ? after() : null;
-    List<Column> columns = table().columns();
-    List<Column> changed = new ArrayList<>(2);
-    for (int index = 0; after != null && index < after.columnCount(); index++) {
-        if (after.has(columns.get(index)) && changes(columns.get(index))) {
-            changed.add(columns.get(index));
+    default List<Column> changedColumns() {
+        Image after = operation() == Operation.UPDATE ? after() : null;
+        List<Column> columns = table().columns();
+        List<Column> changed = new ArrayList<>(2);
+        for (int index = 0; after != null && index < after.columnCount(); index++) {
+            if (after.has(columns.get(index)) && changes(columns.get(index))) {
+                changed.add(columns.get(index));
+            }
         }
+        return changed;
     }
-    return changed;
-}
 
-default boolean changesKey() {
+    default boolean changesKey() {
         List<Column> keys = table().keyColumns();
         for (int index = 0; index < keys.size(); index++) {
             if (differs(keys.get(index))) {

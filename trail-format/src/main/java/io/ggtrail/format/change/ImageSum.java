@@ -35,7 +35,12 @@ final class ImageSum {
 
     void add(@Nullable Image image, Table table) {
         if (image != null) {
-            add(ByteBuffer.wrap(Arrays.copyOf(image.bytes(), image.length() + Long.BYTES)), 0, image.length(), image.isLittleEndian(), table);
+            add(
+                    ByteBuffer.wrap(Arrays.copyOf(image.bytes(), image.length() + Long.BYTES)),
+                    0,
+                    image.length(),
+                    image.isLittleEndian(),
+                    table);
         }
     }
 
@@ -46,7 +51,9 @@ final class ImageSum {
             long turned = (head & 0x00ff_00ff_00ff_00ffL) << 8 | (head >>> 8 & 0x00ff_00ff_00ff_00ffL);
             int index = (int) (turned >>> 48);
             int size = 4 + (char) (turned >> 32);
-            boolean prefixed = size >= Long.BYTES && index < columns.size() && columns.get(index).isLengthPrefixed();
+            boolean prefixed = size >= Long.BYTES
+                    && index < columns.size()
+                    && columns.get(index).isLengthPrefixed();
             copy.putLong(at, prefixed ? turned : (turned & ~0xffffL) | (head & 0xffffL));
             at += size;
         }

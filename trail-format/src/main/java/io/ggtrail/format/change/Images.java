@@ -79,10 +79,10 @@ final class Images {
     }
 
     static @Nullable Image sourceOf(@Nullable Image before, @Nullable Image after, Column column) {
-    return after != null && after.has(column) ? after : before != null && before.has(column) ? before : null;
-}
+        return after != null && after.has(column) ? after : before != null && before.has(column) ? before : null;
+    }
 
-boolean mayAlter(Column column) {
+    boolean mayAlter(Column column) {
         int inBefore = before == null ? -1 : before.find(column);
         int inAfter = after == null ? -1 : after.find(column);
         return before != null

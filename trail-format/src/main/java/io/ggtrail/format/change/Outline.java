@@ -40,8 +40,8 @@ public sealed interface Outline permits ChangeCursor, PlainChange {
     }
 
     /** A checksum of its images' bytes. Changes that differ only in their byte order share it. */
-long imageSum();
+    long imageSum();
 
-/** False only if the column certainly has no old value that is stored differently from its new one. */
+    /** False only if the column certainly has no old value that is stored differently from its new one. */
     boolean mayAlter(Column column);
 }

@@ -25,15 +25,18 @@ public final class PlainChange implements Outline {
     public interface TransactionSieve extends Predicate<PlainChange> {}
 
     /** The sieve that {@code watcher} makes of another, when it has business only at the starts of transactions. */
-public static @Nullable Predicate<PlainChange> alsoAtStarts(@Nullable Predicate<PlainChange> sieve, BiPredicate<PlainChange, Predicate<PlainChange>> watcher) {
-    if (sieve == null) {
-        return null;
+    public static @Nullable Predicate<PlainChange> alsoAtStarts(
+            @Nullable Predicate<PlainChange> sieve, BiPredicate<PlainChange, Predicate<PlainChange>> watcher) {
+        if (sieve == null) {
+            return null;
+        }
+        TransactionSieve atStarts = change -> watcher.test(change, sieve);
+        return ANY.equals(sieve) || sieve instanceof TransactionSieve
+                ? atStarts
+                : change -> watcher.test(change, sieve);
     }
-    TransactionSieve atStarts = change -> watcher.test(change, sieve);
-    return ANY.equals(sieve) || sieve instanceof TransactionSieve ? atStarts : change -> watcher.test(change, sieve);
-}
 
-private final Survey survey;
+    private final Survey survey;
     private final PlainImages images;
     private final PlainTokens tokens;
     private final long seqno;
@@ -156,12 +159,12 @@ private final Survey survey;
     }
 
     /** Whether it is an update without a before image. */
-public boolean isBareUpdate() {
-    // Operations come at random, and this is nearly always false, so it takes one branch and not two.
-    return Boolean.logicalAnd(operation() == Operation.UPDATE, !images.hasTwoImages(entry)) && !hasBeforeImage();
-}
+    public boolean isBareUpdate() {
+        // Operations come at random, and this is nearly always false, so it takes one branch and not two.
+        return Boolean.logicalAnd(operation() == Operation.UPDATE, !images.hasTwoImages(entry)) && !hasBeforeImage();
+    }
 
-public boolean hasBeforeImage() {
+    public boolean hasBeforeImage() {
         return images.hasBefore(entry);
     }
 
@@ -193,11 +196,11 @@ public boolean hasBeforeImage() {
     }
 
     @Override
-public long imageSum() {
-    return images.sum(entry, table);
-}
+    public long imageSum() {
+        return images.sum(entry, table);
+    }
 
-@Override
+    @Override
     public boolean mayAlter(Column column) {
         return images.mayAlter(entry, column);
     }

@@ -36,7 +36,7 @@ final class PlainImages {
 
     private final ImageSum sum = new ImageSum();
 
-private int aimedAt = -1;
+    private int aimedAt = -1;
     private boolean found;
     // The before image or the only one, and then the after image or nothing.
     private int firstFrom;
@@ -64,14 +64,14 @@ private int aimedAt = -1;
             int prefix = Survey.lengthPrefix(survey.kind(entry));
             firstFrom = first + Survey.DATA + prefix;
             secondTo = survey.mainDataEnd(entry);
-long stated = bytes.getLong(first + Survey.DATA);
-int wide = littleLength ? Integer.reverseBytes((int) (stated >> 32)) : (int) (stated >> 32);
-int statedLength = prefix == Short.BYTES ? Survey.u16(stated >> 48, little) : wide;
-// Operations come at random, so a mask chooses between one image and two.
-int length = choose(-prefix >> 31, statedLength, secondTo - firstFrom);
-found = (length | (secondTo - firstFrom - length)) >= 0;
-firstTo = secondFrom = firstFrom + length;
-if (survey.main(entry) != first && prefix == 0) {
+            long stated = bytes.getLong(first + Survey.DATA);
+            int wide = littleLength ? Integer.reverseBytes((int) (stated >> 32)) : (int) (stated >> 32);
+            int statedLength = prefix == Short.BYTES ? Survey.u16(stated >> 48, little) : wide;
+            // Operations come at random, so a mask chooses between one image and two.
+            int length = choose(-prefix >> 31, statedLength, secondTo - firstFrom);
+            found = (length | (secondTo - firstFrom - length)) >= 0;
+            firstTo = secondFrom = firstFrom + length;
+            if (survey.main(entry) != first && prefix == 0) {
                 firstTo = survey.dataEnd(first);
                 secondFrom = survey.main(entry) + Survey.DATA;
             }
@@ -80,10 +80,10 @@ if (survey.main(entry) != first && prefix == 0) {
     }
 
     private static int choose(int mask, int ifSet, int ifClear) {
-    return (ifSet & mask) | (ifClear & ~mask);
-}
+        return (ifSet & mask) | (ifClear & ~mask);
+    }
 
-/** Whether it has a before image with a column in it. */
+    /** Whether it has a before image with a column in it. */
     boolean hasBefore(int entry) {
         int kind = survey.kind(entry);
         return aim(entry)
@@ -95,10 +95,10 @@ if (survey.main(entry) != first && prefix == 0) {
     }
 
     boolean hasTwoImages(int entry) {
-    return aim(entry) && ((firstFrom - firstTo) & (secondFrom - secondTo)) < 0;
-}
+        return aim(entry) && ((firstFrom - firstTo) & (secondFrom - secondTo)) < 0;
+    }
 
-private boolean locate(int entry, Column column) {
+    private boolean locate(int entry, Column column) {
         if (!aim(entry)) {
             return false;
         }
@@ -115,14 +115,14 @@ private boolean locate(int entry, Column column) {
 
     long keptFingerprint(int entry, Table table, Column column) {
         if (!aim(entry)) {
-    return Fingerprint.UNDECODABLE;
-}
-// A lone image is compared with itself, which is quicker than a branch.
-int two = (secondFrom - secondTo) >> 31;
-inFirst = find(column, firstFrom, firstTo);
-inSecond = find(column, choose(two, secondFrom, firstFrom), choose(two, secondTo, firstTo));
-return differs() ? Fingerprint.UNDECODABLE : hash(entry, table, column, inFirst == ABSENT ? inSecond : inFirst);
-}
+            return Fingerprint.UNDECODABLE;
+        }
+        // A lone image is compared with itself, which is quicker than a branch.
+        int two = (secondFrom - secondTo) >> 31;
+        inFirst = find(column, firstFrom, firstTo);
+        inSecond = find(column, choose(two, secondFrom, firstFrom), choose(two, secondTo, firstTo));
+        return differs() ? Fingerprint.UNDECODABLE : hash(entry, table, column, inFirst == ABSENT ? inSecond : inFirst);
+    }
 
     boolean mayAlter(int entry, Column column) {
         return !locate(entry, column) || differs();
@@ -198,17 +198,17 @@ return differs() ? Fingerprint.UNDECODABLE : hash(entry, table, column, inFirst 
     }
 
     long sum(int entry, Table table) {
-    sum.reset();
-    if (aim(entry) && firstTo == secondFrom) {
-        sum.add(bytes, firstFrom, secondTo, little, table);
-    } else if (found) {
-        sum.add(bytes, firstFrom, firstTo, little, table);
-        sum.add(bytes, secondFrom, secondTo, little, table);
+        sum.reset();
+        if (aim(entry) && firstTo == secondFrom) {
+            sum.add(bytes, firstFrom, secondTo, little, table);
+        } else if (found) {
+            sum.add(bytes, firstFrom, firstTo, little, table);
+            sum.add(bytes, secondFrom, secondTo, little, table);
+        }
+        return sum.value();
     }
-    return sum.value();
-}
 
-/** See {@link PlainChange#columnPattern}. */
+    /** See {@link PlainChange#columnPattern}. */
     long pattern(int entry, Table table) {
         int limit = table.columns().size();
         if (!aim(entry)) {

@@ -129,9 +129,9 @@ final class Survey implements AutoCloseable {
 
     /** Whether there is such an entry, straight after the previous one. */
     boolean continuesAt(int entry) {
-    reaches(entry);
-    // One test for both, so that compiled code is not thrown away at the first gap, which comes late.
-    return follows(kind(entry) & ((entry - count) >> 31));
+        reaches(entry);
+        // One test for both, so that compiled code is not thrown away at the first gap, which comes late.
+        return follows(kind(entry) & ((entry - count) >> 31));
     }
 
     /** The first entry behind this one that doesn't go on with its transaction. */

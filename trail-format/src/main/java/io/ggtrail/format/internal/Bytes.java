@@ -24,12 +24,12 @@ public final class Bytes {
     }
 
     /** The constructor that takes a charset costs twice as much, which shows in an export. */
-@SuppressWarnings("deprecation")
-public static String ascii(byte[] bytes, int offset, int length) {
-    return new String(bytes, 0, offset, length);
-}
+    @SuppressWarnings("deprecation")
+    public static String ascii(byte[] bytes, int offset, int length) {
+        return new String(bytes, 0, offset, length);
+    }
 
-public static String hex(byte[] bytes, int from, int to) {
+    public static String hex(byte[] bytes, int from, int to) {
         return HexFormat.of().withUpperCase().formatHex(bytes, from, to);
     }
 

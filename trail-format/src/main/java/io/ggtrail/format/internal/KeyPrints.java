@@ -31,11 +31,11 @@ public final class KeyPrints {
     }
 
     /** Tells the equal keys of different tables apart. */
-public static long inTable(Table table, long key) {
-    return key + table.name().hashCode();
-}
+    public static long inTable(Table table, long key) {
+        return key + table.name().hashCode();
+    }
 
-private static long combine(long key, long column) {
+    private static long combine(long key, long column) {
         return column == Fingerprint.UNDECODABLE ? column : Fingerprint.combine(key, column);
     }
 

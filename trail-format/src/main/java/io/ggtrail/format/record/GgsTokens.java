@@ -22,8 +22,8 @@ public final class GgsTokens {
     private byte[] bytes = new byte[128];
     private int length;
     private boolean little;
-private boolean checked;
-private boolean tiles;
+    private boolean checked;
+    private boolean tiles;
 
     /** Starts with no tokens. */
     public GgsTokens() {}
@@ -64,17 +64,17 @@ private boolean tiles;
         System.arraycopy(source, from, bytes, 0, count);
         length = count;
         little = sourceIsLittle;
-checked = false;
+        checked = false;
         return this;
     }
 
     /** Whether the tokens tile their area. If not, none of them is given. */
     public boolean tile() {
         if (!checked) {
-    checked = true;
-    tiles = Token.tile(bytes, 0, length, little);
-}
-return tiles;
+            checked = true;
+            tiles = Token.tile(bytes, 0, length, little);
+        }
+        return tiles;
     }
 
     /** The text of a token, up to its first NUL; null if it is absent or empty. */
@@ -87,14 +87,18 @@ return tiles;
             if (bytes[at] == id && bytes[at + 1] != (byte) Token.UNSET) {
                 int start = Token.payloadStart(bytes, at);
                 int stop = start;
-while (stop < end && bytes[stop] > 0) {
-    stop++;
-}
-boolean ascii = stop == end || bytes[stop] == 0;
-while (stop < end && bytes[stop] != 0) {
-    stop++;
-}
-return stop == start ? null : ascii ? Bytes.ascii(bytes, start, stop - start) : Encoding.UTF8.decodeName(bytes, start, stop);
+                while (stop < end && bytes[stop] > 0) {
+                    stop++;
+                }
+                boolean ascii = stop == end || bytes[stop] == 0;
+                while (stop < end && bytes[stop] != 0) {
+                    stop++;
+                }
+                return stop == start
+                        ? null
+                        : ascii
+                                ? Bytes.ascii(bytes, start, stop - start)
+                                : Encoding.UTF8.decodeName(bytes, start, stop);
             }
             at = end;
         }

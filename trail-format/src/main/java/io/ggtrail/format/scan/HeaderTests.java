@@ -18,8 +18,11 @@ final class HeaderTests {
     final Set<Operation> operations = EnumSet.noneOf(Operation.class);
     final Names xids = new Names();
     final Names rowids = new Names();
-    @Nullable LongMap transactions;
-long since = Long.MIN_VALUE;
+
+    @Nullable
+    LongMap transactions;
+
+    long since = Long.MIN_VALUE;
     long until = Long.MAX_VALUE;
 
     private @Nullable String afterCsn;
@@ -31,10 +34,10 @@ long since = Long.MIN_VALUE;
 
     private final List<String> csns = new ArrayList<>();
 
-/** The same as numbers, among which -1 stands for any that is none. */
-private final LongMap csnNumbers = new LongMap();
+    /** The same as numbers, among which -1 stands for any that is none. */
+    private final LongMap csnNumbers = new LongMap();
 
-/** Texts of which a change must have one, if there are any. */
+    /** Texts of which a change must have one, if there are any. */
     static final class Names {
         private final Set<String> texts = new HashSet<>();
         private final LongMap hashes = new LongMap();
@@ -54,11 +57,11 @@ private final LongMap csnNumbers = new LongMap();
     }
 
     void csn(String csn) {
-    csns.add(csn);
-    csnNumbers.put(Csn.number(csn), 0);
-}
+        csns.add(csn);
+        csnNumbers.put(Csn.number(csn), 0);
+    }
 
-void afterCsn(String csn) {
+    void afterCsn(String csn) {
         afterCsn = csn;
         afterNumber = Csn.number(csn);
     }
@@ -81,10 +84,13 @@ void afterCsn(String csn) {
                             && (toCsn == null || Csn.compareTyped(csn, toCsn) <= 0));
         }
         if (!csns.isEmpty()) {
-    String csn = change.csn();
-    verdict = verdict.and(csn == null ? Verdict.UNKNOWN : Verdict.of(csns.stream().anyMatch(wanted -> Csn.compareTyped(csn, wanted) == 0)));
-}
-if (!xids.texts.isEmpty()) {
+            String csn = change.csn();
+            verdict = verdict.and(
+                    csn == null
+                            ? Verdict.UNKNOWN
+                            : Verdict.of(csns.stream().anyMatch(wanted -> Csn.compareTyped(csn, wanted) == 0)));
+        }
+        if (!xids.texts.isEmpty()) {
             verdict = verdict.and(xids.test(change.xid()));
         }
         return rowids.texts.isEmpty() || verdict == Verdict.NO
@@ -104,16 +110,18 @@ if (!xids.texts.isEmpty()) {
                     : Verdict.of(csn > afterNumber && csn <= toNumber);
         }
         if (!csns.isEmpty()) {
-    long csn = change.csnNumber();
-    verdict = verdict.and(csn < 0 || csnNumbers.contains(-1) ? Verdict.UNKNOWN : Verdict.of(csnNumbers.contains(csn)));
-}
-verdict = xids.texts.isEmpty() ? verdict : verdict.and(xids.screen(change.xidHash()));
+            long csn = change.csnNumber();
+            verdict = verdict.and(
+                    csn < 0 || csnNumbers.contains(-1) ? Verdict.UNKNOWN : Verdict.of(csnNumbers.contains(csn)));
+        }
+        verdict = xids.texts.isEmpty() ? verdict : verdict.and(xids.screen(change.xidHash()));
         return rowids.texts.isEmpty() ? verdict : verdict.and(rowids.screen(change.rowidHash()));
     }
 
     private boolean fitsOutline(Outline change) {
         return (operations.isEmpty() || operations.contains(change.operation()))
                 && change.time() >= since
-                && change.time() <= until && (transactions == null || transactions.contains(change.transactionId()));
+                && change.time() <= until
+                && (transactions == null || transactions.contains(change.transactionId()));
     }
 }

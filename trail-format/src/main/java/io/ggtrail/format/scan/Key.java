@@ -62,13 +62,13 @@ public record Key(
     }
 
     /** The columns of a table that a key with these names is tried on; none if the table doesn't fit it. */
-public static List<Column> columnsIn(List<String> names, Table table) {
-    List<Column> columns = new ArrayList<>(names.isEmpty() ? table.keyColumns() : List.of());
-    names.forEach(name -> Optional.ofNullable(table.column(name)).ifPresent(columns::add));
-    return columns.size() == Math.max(1, names.size()) ? columns : List.of();
-}
+    public static List<Column> columnsIn(List<String> names, Table table) {
+        List<Column> columns = new ArrayList<>(names.isEmpty() ? table.keyColumns() : List.of());
+        names.forEach(name -> Optional.ofNullable(table.column(name)).ifPresent(columns::add));
+        return columns.size() == Math.max(1, names.size()) ? columns : List.of();
+    }
 
-public static Key bare(String value) {
+    public static Key bare(String value) {
         return new Key(List.of(), Collections.singletonList(value(value)), null);
     }
 

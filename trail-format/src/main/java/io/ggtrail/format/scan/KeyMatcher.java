@@ -117,7 +117,7 @@ final class KeyMatcher {
         List<Lookup> found = new ArrayList<>();
         for (Trial trial : table.isDefined() ? candidates : List.<Trial>of()) {
             List<Column> columns = Key.columnsIn(trial.group.columnNames, table);
-if (!columns.isEmpty()) {
+            if (!columns.isEmpty()) {
                 List<Column.Kind> kinds = new ArrayList<>();
                 columns.forEach(column -> kinds.add(column.kind()));
                 trial.triedOn.putIfAbsent(kinds, columns);

@@ -133,17 +133,17 @@ public final class Selection {
     }
 
     public Selection csn(String csn) {
-    header.csn(Csn.parse(csn));
-    return testingHeaders();
-}
+        header.csn(Csn.parse(csn));
+        return testingHeaders();
+    }
 
-/** The transactions with these {@link Outline#transactionId}s. */
-Selection transactions(LongMap ids) {
-    header.transactions = ids;
-    return testingHeaders();
-}
+    /** The transactions with these {@link Outline#transactionId}s. */
+    Selection transactions(LongMap ids) {
+        header.transactions = ids;
+        return testingHeaders();
+    }
 
-public Selection xid(String xid) {
+    public Selection xid(String xid) {
         header.xids.add(xid.strip());
         return testingHeaders();
     }
@@ -305,10 +305,10 @@ public Selection xid(String xid) {
     }
 
     public List<Key> keys() {
-    return keyGroups.stream().flatMap(group -> group.keys.stream()).toList();
-}
+        return keyGroups.stream().flatMap(group -> group.keys.stream()).toList();
+    }
 
-public boolean hasKeys() {
+    public boolean hasKeys() {
         return keys != null;
     }
 

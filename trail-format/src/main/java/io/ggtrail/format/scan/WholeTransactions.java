@@ -52,9 +52,12 @@ public final class WholeTransactions {
         if (first == null) {
             return null;
         }
-        try (ChangeCursor changes = new ChangeCursor(trail, new Seek(trail).transactionStart(last), TrailListener.SILENT)) {
+        try (ChangeCursor changes =
+                new ChangeCursor(trail, new Seek(trail).transactionStart(last), TrailListener.SILENT)) {
             Position end = last;
-            for (boolean more = changes.advanceTo(last); more && ids.contains(changes.transactionId()); more = changes.next()) {
+            for (boolean more = changes.advanceTo(last);
+                    more && ids.contains(changes.transactionId());
+                    more = changes.next()) {
                 end = changes.lastPosition();
             }
             return new Range(first, end);
@@ -99,9 +102,14 @@ public final class WholeTransactions {
                 matches++;
             }
             if (ids.size() > MAX_TRANSACTIONS) {
-                throw new TrailException(TrailException.Kind.LIMIT, last, "more than " + MAX_TRANSACTIONS + " transactions match, which is the limit for whole ones");
+                throw new TrailException(
+                        TrailException.Kind.LIMIT,
+                        last,
+                        "more than " + MAX_TRANSACTIONS + " transactions match, which is the limit for whole ones");
             }
-            unjudged.stream().filter(change -> matches < limit || change.position().isBefore(last)).forEach(doubtful);
+            unjudged.stream()
+                    .filter(change -> matches < limit || change.position().isBefore(last))
+                    .forEach(doubtful);
             return matches < limit;
         }
     }

@@ -1,6 +1,5 @@
 package io.ggtrail.format.spill;
 
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -51,9 +50,10 @@ public final class Sorter<T> implements AutoCloseable {
         stored.add(new Stored(file.endBlock(), held.size()));
         for (T item : held) {
             boolean full = file.append(out -> {
-                out.writeBoolean(true);
-                codec.write(item, out);
-            }) >= BLOCK_BYTES;
+                        out.writeBoolean(true);
+                        codec.write(item, out);
+                    })
+                    >= BLOCK_BYTES;
             if (full) {
                 file.append(out -> out.writeBoolean(false));
                 file.endBlock();
@@ -74,7 +74,8 @@ public final class Sorter<T> implements AutoCloseable {
         if (!held.isEmpty()) {
             spill();
         }
-        Queue<Run> runs = new PriorityQueue<>(Comparator.<Run, T>comparing(run -> run.item, order).thenComparingLong(run -> run.start));
+        Queue<Run> runs = new PriorityQueue<>(
+                Comparator.<Run, T>comparing(run -> run.item, order).thenComparingLong(run -> run.start));
         try {
             for (Stored run : stored) {
                 runs.add(new Run(run));

@@ -43,7 +43,11 @@ public final class Spool implements AutoCloseable {
 
     public Spool() {
         try {
-            file = FileChannel.open(Files.createTempFile("ggtrail", ".spool"), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            file = FileChannel.open(
+                    Files.createTempFile("ggtrail", ".spool"),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
         } catch (IOException failure) {
             throw failed(failure);
         }

@@ -37,20 +37,20 @@ public final class Image {
     }
 
     /** The image whose {@link #bytes} these are. */
-public static Image of(byte[] bytes, boolean little, Table table) {
-    Image image = new Image(NO_SCRATCH);
-    image.bytes = bytes.clone();
-    image.end = bytes.length;
-    image.little = little;
-    image.entries = new int[table.columns().size()];
-    String fault = image.index(image.entries.length);
-    if (fault != null) {
-        throw new TrailException(fault);
+    public static Image of(byte[] bytes, boolean little, Table table) {
+        Image image = new Image(NO_SCRATCH);
+        image.bytes = bytes.clone();
+        image.end = bytes.length;
+        image.little = little;
+        image.entries = new int[table.columns().size()];
+        String fault = image.index(image.entries.length);
+        if (fault != null) {
+            throw new TrailException(fault);
+        }
+        return image;
     }
-    return image;
-}
 
-/** Points an image at other bytes. Only the cursor that made the image holds this. */
+    /** Points an image at other bytes. Only the cursor that made the image holds this. */
     public static final class Pointer {
         private final Image image = new Image(new byte[64]);
 
@@ -298,15 +298,15 @@ public static Image of(byte[] bytes, boolean little, Table table) {
     }
 
     /** A copy of its bytes. */
-public byte[] bytes() {
-    return Arrays.copyOfRange(bytes, start, end);
-}
+    public byte[] bytes() {
+        return Arrays.copyOfRange(bytes, start, end);
+    }
 
-public boolean isLittleEndian() {
-    return little;
-}
+    public boolean isLittleEndian() {
+        return little;
+    }
 
-/** An image that stays as it is. */
+    /** An image that stays as it is. */
     public Image copy() {
         Image copy = new Image(NO_SCRATCH);
         copy.bytes = bytes();

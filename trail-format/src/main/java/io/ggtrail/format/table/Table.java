@@ -142,14 +142,17 @@ public final class Table {
     }
 
     /** Whether it starts with the other's columns, under their names and of their types. */
-public boolean extendsColumnsOf(Table earlier) {
-    return earlier.columns.size() <= columns.size() && earlier.columns.stream().allMatch(old -> {
-        Column own = columns.get(old.index());
-        return own.name().equals(old.name()) && own.kind() == old.kind() && own.definition().scale() == old.definition().scale();
-    });
-}
+    public boolean extendsColumnsOf(Table earlier) {
+        return earlier.columns.size() <= columns.size()
+                && earlier.columns.stream().allMatch(old -> {
+                    Column own = columns.get(old.index());
+                    return own.name().equals(old.name())
+                            && own.kind() == old.kind()
+                            && own.definition().scale() == old.definition().scale();
+                });
+    }
 
-/** How many key columns it has if they are its first; else -1. */
+    /** How many key columns it has if they are its first; else -1. */
     public int leadingKeyColumns() {
         return leadingKeyColumns;
     }

@@ -14,11 +14,11 @@ final class ValueCopier implements ValueVisitor<RuntimeException> {
     }
 
     @Override
-public void printableAscii(Column column, byte[] ascii, int offset, int length) {
-    keep(Value.Type.TEXT, Bytes.ascii(ascii, offset, length));
-}
+    public void printableAscii(Column column, byte[] ascii, int offset, int length) {
+        keep(Value.Type.TEXT, Bytes.ascii(ascii, offset, length));
+    }
 
-@Override
+    @Override
     public void number(Column column, byte[] ascii, int offset, int length) {
         keep(Value.Type.NUMBER, Bytes.ascii(ascii, offset, length));
     }

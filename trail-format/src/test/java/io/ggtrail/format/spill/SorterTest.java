@@ -3,9 +3,6 @@ package io.ggtrail.format.spill;
 import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import net.jqwik.api.constraints.IntRange;
-import net.jqwik.api.constraints.StringLength;
-import net.jqwik.api.constraints.Size;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -20,7 +17,9 @@ import net.jqwik.api.constraints.StringLength;
 
 class SorterTest {
     @Property(tries = 30)
-    void sortsAsAListDoesHoweverOftenItSpills(@ForAll @Size(max = 300) List<@StringLength(min = 1, max = 900) String> texts, @ForAll @IntRange(max = 28) int weightBits) {
+    void sortsAsAListDoesHoweverOftenItSpills(
+            @ForAll @Size(max = 300) List<@StringLength(min = 1, max = 900) String> texts,
+            @ForAll @IntRange(max = 28) int weightBits) {
         Comparator<String> byFirst = comparing(text -> text.charAt(0) % 7);
         List<String> sorted = new ArrayList<>();
         try (Sorter<String> sorter = new Sorter<>(byFirst, new Codec<>() {

@@ -19,8 +19,10 @@ import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.scan.TrailScan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,8 +64,19 @@ final class Resumption {
         }
         checkNothingIsSkipped(work.next(), place, search.anyBelow());
         if (search.anyBelow()) {
-            checkOldTrailHadAll(old, place);
+            // A trail is often rebuilt because the old one lost something, and the Replicat never saw that.
+            name(
+                    scan,
+                    old,
+                    each -> each.kind() == Difference.Kind.MISSING
+                            && (place == null || each.start().isBefore(place.position())),
+                    "the old trail lacks %s of this one, the first at %s, which the Replicat never applied; compare repairs their rows");
         }
+        name(
+                old,
+                scan,
+                each -> each.kind().isOfA() && !each.start().isBefore(checkpoint),
+                "this trail lacks or alters %s that the old one goes on with, the first at %s there; ggtrail diff lists them");
         noteCopies(search, place == null ? Position.END : place.position());
         return Stream.ofNullable(place).toList();
     }
@@ -73,9 +86,9 @@ final class Resumption {
         String found = place == null ? null : place.transaction().csn();
         if (due != null
                 && due.csn() != null
-                && found != null
-                && isAnother(due, requireNonNull(place).transaction())
-                && Csn.compare(due.csn(), found) <= 0) {
+                && (found == null
+                        || (isAnother(due, requireNonNull(place).transaction())
+                                && Csn.compare(due.csn(), found) <= 0))) {
             report.incomplete(
                     "the old trail goes on at " + due.start() + " with CSN " + due.csn()
                             + ", which this trail does not go on with; let the Replicat finish the old trail first, or check with ggtrail diff");
@@ -90,26 +103,28 @@ final class Resumption {
                 || !Objects.equals(one.xid(), other.xid());
     }
 
-    /** A trail is often rebuilt because the old one lost something, and the Replicat never saw that. */
-    private void checkOldTrailHadAll(TrailScan old, Locator.@Nullable Place place) {
+    /** {@code message} takes the number of the harmful differences, and the first one's place. */
+    private void name(TrailScan original, TrailScan copy, Predicate<Difference> harmful, String message) {
         List<Difference> first = new ArrayList<>();
         AtomicLong count = new AtomicLong();
-        try (Diff diff = new Diff(scan.silently(), old.silently())) {
+        try (Diff diff = new Diff(original.silently(), copy.silently())) {
             diff.forEach(difference -> {
-                if (difference.kind() == Difference.Kind.MISSING
-                        && (place == null || difference.start().isBefore(place.position()))
-                        && count.getAndIncrement() == 0) {
+                if (harmful.test(difference) && count.getAndIncrement() == 0) {
                     first.add(difference);
                 }
             });
+            if (copy.equals(scan) && !diff.original().tablesLeftOut().isEmpty()) {
+                report.incomplete("this trail never has "
+                        + String.join(", ", diff.original().tablesLeftOut())
+                        + ", which the old one has in the same span");
+            }
         } catch (TrailException apart) {
             if (apart.kind() != TrailException.Kind.NOT_THERE) {
                 throw apart;
             }
         }
-        first.forEach(lost -> report.incomplete("the old trail lacks "
-                + Printable.count(count.get(), "earlier transaction") + " of this one, the first at " + lost.start()
-                + ", so the Replicat never applied them; ggtrail diff lists them, and compare repairs their rows"));
+        first.forEach(lost -> report.incomplete(
+                String.format(Locale.ROOT, message, Printable.count(count.get(), "transaction"), lost.start())));
     }
 
     private void noteCopies(Locator.Search search, Position from) {

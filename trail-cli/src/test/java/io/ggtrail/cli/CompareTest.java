@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.ggtrail.format.Position;
+import io.ggtrail.format.record.RecordType;
 import io.ggtrail.format.table.ColumnDefinition;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.write.Edit;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -182,6 +184,58 @@ class CompareTest {
     }
 
     @Test
+    void aMissedKeyChangeLosesNeitherValuesNorChildren() throws IOException, SQLException {
+        execute(
+                "CREATE TABLE P (ID INT PRIMARY KEY, A VARCHAR(9)); CREATE TABLE KID (P INT REFERENCES P ON DELETE CASCADE ON UPDATE CASCADE); CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9));"
+                        + "INSERT INTO P VALUES (1, 'a'); INSERT INTO KID VALUES (1); INSERT INTO T VALUES (1, 'only'), (5, 'five'), (6, 'six')");
+        Table table = table("T", Cli.ID, Cli.text("A"));
+        trail.commit(
+                Edit.update(table("P", Cli.ID, Cli.text("A")), "ID=1|A=a", "ID=2"),
+                Edit.update(table, "ID=1", "ID=2"),
+                Edit.update(table, "ID=6", "ID=7"),
+                Edit.update(table, "ID=5", "ID=6"));
+
+        assertThat(compare().err()).contains("leaves 2 rows unrepaired");
+        execute(script().replaceAll("(?m)^(WHENEVER|SET|ALTER) .*", ""));
+
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(
+                        "SELECT (SELECT P FROM KID) || (SELECT A FROM T WHERE ID = 2) || (SELECT COUNT(*) FROM T)")) {
+            assertThat(rows.next() ? rows.getString(1) : null).isEqualTo("2only3");
+        }
+    }
+
+    @Test
+    void freesAUniqueValueBeforeItIsTakenAndNoticesAMissedTruncate() throws IOException, SQLException {
+        execute(
+                "CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9) UNIQUE); INSERT INTO T VALUES (1, 'a'), (2, 'b'), (98, 'old')");
+        Table table = table("T", Cli.ID, Cli.text("A"));
+        trail.commit(Edit.raw(RecordType.TRUNCATE, table, new byte[0]));
+        trail.commit(Edit.insert(table, "ID=2|A=a"), Edit.insert(table, "ID=1|A=c"));
+
+        assertThat(compare().err()).contains("1 row or more that the trail never names");
+        execute("DELETE FROM T WHERE ID = 98");
+        assertRepairs();
+    }
+
+    @Test
+    void aTargetThatKeepsLessOfAValueIsNamedAndNotRepaired() throws SQLException {
+        execute(
+                "CREATE TABLE T (ID INT PRIMARY KEY, N NUMERIC(10, 2)); INSERT INTO T VALUES (1, 1.005); CREATE TABLE D (AT_TIME TIMESTAMP(0) PRIMARY KEY, N INT)");
+        trail.commit(
+                Edit.insert(table("T", Cli.ID, number("N")), "ID=1|N=1.005"),
+                Edit.insert(
+                        table("D", ColumnDefinition.of("AT_TIME", 192, 0, 29, 0).asKey(), number("N")),
+                        "AT_TIME=2026-01-02 03:04:05.250000000|N=1"));
+
+        assertThat(compare())
+                .matches(compared -> compared.out().isEmpty())
+                .extracting(Cli::err)
+                .asString()
+                .contains("keeps 2 decimals", "keeps only a part of the key");
+    }
+
+    @Test
     void aStatementLeavesARowAloneThatChangedSinceItWasSeen() throws IOException, SQLException {
         execute(
                 "CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(9), B VARCHAR(9)); INSERT INTO T VALUES (1, 'stale', 'b'), (2, 'extra', 'b')");
@@ -293,9 +347,15 @@ class CompareTest {
         assertThat(compared.err()).contains("cannot read the database");
         assertThat(compared.out()).isEmpty();
         assertThat(folder.resolve("fix.sql")).doesNotExist();
-        assertThat(compare(trail.writer.position(), "--ignore-column T.A").err())
-                .as("a column that is not used is not read")
-                .isEmpty();
+        }
+
+@Test
+void aColumnThatIsNotUsedIsNotRead() throws SQLException {
+    Assumptions.assumeTrue(postgres, "H2 works out every column of a view");
+    execute("CREATE TABLE U (ID INT, A INT); INSERT INTO U VALUES (1, 0); CREATE VIEW T AS SELECT ID, 1 / A AS A, 1 / A AS OWN FROM U");
+    trail.commit(Edit.insert(table("T", Cli.ID, number("A")), "ID=1|A=1"));
+    assertThat(compare().err()).contains("division by zero");
+    assertThat(compare(trail.writer.position(), "--ignore-column T.A").status()).isZero();
     }
 
     @Test

@@ -97,7 +97,13 @@ class DiffTest {
         Cli rolledOver = Cli.run("locate", write("cc", ByteOrders.BIG, 8, 9), atSix, "--checkpoint-trail", old);
 
         assertThat(rebuilt.each("/csn")).containsExactly("6");
-        assertThat(rebuilt.err()).contains("the old trail lacks 1 earlier transaction");
+        assertThat(rebuilt.err()).contains("the old trail lacks 1 transaction");
+        assertThat(Cli.run("locate", write("dd", ByteOrders.BIG, 4, 6, 8), atSix, "--checkpoint-trail", old)
+                        .err())
+                .contains("lacks or alters 1 transaction");
+        assertThat(Cli.run("locate", write("ee", ByteOrders.BIG, 3, 4), atSix, "--checkpoint-trail", old)
+                        .status())
+                .isEqualTo(2);
         assertThat(rolledOver.err()).contains("the old trail goes on at", "CSN 6");
         assertThat(List.of(rebuilt.status(), rolledOver.status())).containsOnly(2);
     }

@@ -97,5 +97,8 @@ class ExportCompareTest {
     void refusesAnExportWithoutTheKeyOrWithABrokenRow() throws IOException {
         assertThat(compare("NAME,PRICE\na,1\n").err()).contains("no header that names the key of S.T: ID");
         assertThat(compare("ID,NAME\n1,a\n2,b,c\n").err()).contains("line 3: it has 3 cells");
+        assertThat(compare("ID,NAME,PRICE\n1,a,1\n2,b").err()).contains("may be cut off");
+        assertThat(compare("ID,NAME\n1,a\n\n3 rows selected.\n").err())
+                .contains("says that it has 3 rows, and holds 1");
     }
 }

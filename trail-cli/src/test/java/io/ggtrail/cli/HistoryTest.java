@@ -129,6 +129,15 @@ class HistoryTest {
     }
 
     @Test
+    void carriesValuesToAnUpdateBehindAnAddedColumn() {
+        trail.commit(Edit.insert(table, "ID=1|A=a|B=b"));
+        trail.commit(Edit.updateWithoutBefore(
+                trail.writer.table("S.T", Cli.ID, Cli.text("A"), Cli.text("B"), Cli.text("C")), "ID=1|C=c"));
+        assertThat(asOf(102, "ID=1").get("row").toString())
+                .isEqualTo("{\"ID\":\"1\",\"A\":\"a\",\"B\":\"b\",\"C\":\"c\"}");
+    }
+
+    @Test
     void rebuildsMoreRowsThanMemoryHoldsAndOneRowWithManyChanges() {
         int rows = 30_000;
         String filler = "x".repeat(1500);

@@ -3,6 +3,7 @@ package io.ggtrail.cli.compare;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.ggtrail.cli.history.StateText;
 import io.ggtrail.cli.target.ColumnPair;
 import io.ggtrail.cli.target.Incomparable;
 import io.ggtrail.cli.target.TargetTable;
@@ -50,6 +51,9 @@ final class ComparedTable {
     long absent;
     long doubled;
     long tooBusy;
+
+    /** The target's rows that were found by their keys. */
+    long accountedFor;
 
     private final Set<Column> ignored;
     private final boolean oneToOne;
@@ -113,6 +117,7 @@ final class ComparedTable {
                 .toList();
         List<List<@Nullable String[]>> found = target.rows(keys, read);
         for (int index = 0; index < states.size(); index++) {
+            accountedFor += found.get(index).size();
             if (found.get(index).size() > 1) {
                 doubled++;
             } else {
@@ -152,8 +157,17 @@ final class ComparedTable {
             differing.stream().forEach(column -> counts[column].differing++);
         }
         Change last = requireNonNullElse(state.last(), state.next());
-        differences.accept(
-                new RowDifference(kind, this, last.position(), cells(state, key, held, read, differing), misfits));
+        differences.accept(new RowDifference(
+                kind, this, last.position(), cells(state, key, held, read, differing), misfits, move(state.movedTo())));
+    }
+
+    private RowDifference.@Nullable Move move(@Nullable RowState there) {
+        return there == null
+                ? null
+                : new RowDifference.Move(
+                        StateText.key(there),
+                        Boolean.TRUE.equals(there.exists())
+                                && there.missing().stream().allMatch(ignored::contains));
     }
 
     private BitSet differingColumns(RowState state, @Nullable String[] held) {

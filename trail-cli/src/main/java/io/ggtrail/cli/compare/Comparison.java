@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.ggtrail.cli.history.StateText;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.output.Evidence;
 import io.ggtrail.cli.target.ColumnPair;
 import io.ggtrail.cli.target.Incomparable;
 import io.ggtrail.cli.target.TableMap;
@@ -13,6 +14,7 @@ import io.ggtrail.cli.target.Target;
 import io.ggtrail.format.analysis.Past;
 import io.ggtrail.format.analysis.RowKeys;
 import io.ggtrail.format.analysis.RowState;
+import io.ggtrail.format.change.Change;
 import io.ggtrail.format.spill.Sorter;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
@@ -35,6 +37,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Every row that a trail touches up to a checkpoint, held against a target. Many differences wait in a temporary file. */
 public final class Comparison implements AutoCloseable {
@@ -53,6 +56,11 @@ public final class Comparison implements AutoCloseable {
     private final Map<String, String> leftOut = new TreeMap<>();
 
     private final Map<String, Unknown> unknown = new TreeMap<>();
+
+    /** For each table, how many keys were not looked for. */
+    private final Map<String, Long> passed = new HashMap<>();
+
+    private final List<String> missedTruncates = new ArrayList<>();
 
     /** The rows of one table of which the trail can't tell what they were. */
     private static final class Unknown {
@@ -103,6 +111,19 @@ public final class Comparison implements AutoCloseable {
         } finally {
             reader.shutdownNow();
         }
+        tables.values().forEach(table -> checkTruncate(table, past.truncateOf(table.name())));
+    }
+
+    /** Behind a truncate the trail names every row, so a count shows whether the target has others. */
+    private void checkTruncate(ComparedTable table, @Nullable Change truncate) {
+        long unnamed = truncate == null
+                ? 0
+                : table.target.count() - table.accountedFor - passed.getOrDefault(table.name(), 0L);
+        if (unnamed > 0) {
+            missedTruncates.add(table.name() + ": the target has " + Printable.count(unnamed, "row")
+                    + " or more that the trail never names, though " + Evidence.of(requireNonNull(truncate))
+                    + " emptied the table. They are not listed or repaired");
+        }
     }
 
     private void compare(List<RowState> states) {
@@ -119,6 +140,7 @@ public final class Comparison implements AutoCloseable {
                         .count++;
             }
         }
+        passed.merge(source.name(), (long) states.size() - known.size(), Long::sum);
         try {
             if (!known.isEmpty()) {
                 tableFor(source, key).compare(known, differences::add);
@@ -174,7 +196,7 @@ public final class Comparison implements AutoCloseable {
 
     /** What differs in a table as a whole, and is not repaired. */
     List<String> patterns() {
-        List<String> patterns = new ArrayList<>();
+        List<String> patterns = new ArrayList<>(missedTruncates);
         for (ComparedTable table : tables.values()) {
             if (table.seemsFiltered()) {
                 patterns.add(
@@ -204,7 +226,7 @@ public final class Comparison implements AutoCloseable {
             }
             if (table.tooBusy > 0) {
                 report.incomplete(Printable.count(table.tooBusy, "row") + " of " + table.name()
-                        + " left out, with too many changes behind the checkpoint to tell whether they are in flight");
+                        + " left out, with too many changes after the checkpoint to tell whether they are in flight");
             }
             reportColumns(table, report);
         }

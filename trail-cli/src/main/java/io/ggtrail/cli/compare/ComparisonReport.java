@@ -50,7 +50,7 @@ public final class ComparisonReport {
                 out.write('\n');
                 out.write(Printable.bytes("             " + pair.source() + ": trail " + RowText.of(cell.trail())
                         + (cell.lastSeen() == null ? "" : " (last seen at " + cell.lastSeen() + ")") + ", target "
-                        + RowText.of(cell.target())));
+                        + RowText.of(row.held(pair))));
             }
             out.write('\n');
         });
@@ -67,7 +67,8 @@ public final class ComparisonReport {
                                 ? counts.entrySet().stream()
                                         .map(count -> count.getValue() + " " + count.getKey())
                                         .collect(joining(", "))
-                                : foundAny() ? "no other difference" : "no difference");
+                                : foundAny() ? "no other difference" : "no difference")
+                .append(report.shortfalls().isEmpty() ? "" : " in those, but more is left out");
         out.write((text + ".\n").getBytes(UTF_8));
     }
 
@@ -76,7 +77,7 @@ public final class ComparisonReport {
             Map<String, Object> columns = new LinkedHashMap<>();
             for (ColumnPair pair : row.differing()) {
                 RowDifference.Cell cell = row.cell(pair);
-                Map<String, @Nullable Object> values = Json.object("trail", cell.trail(), "target", cell.target());
+                Map<String, @Nullable Object> values = Json.object("trail", cell.trail(), "target", row.held(pair));
                 values.computeIfAbsent("last_seen", absent -> cell.lastSeen());
                 columns.put(pair.source().name(), values);
             }
@@ -113,7 +114,7 @@ public final class ComparisonReport {
             for (ColumnPair pair : row.differing()) {
                 start.forEach(csv::text);
                 csv.text(pair.source().name());
-                Stream.of(row.cell(pair).trail(), row.cell(pair).target())
+                Stream.of(row.cell(pair).trail(), row.held(pair))
                         .forEach(value -> csv.value(RowText.of(value), pair.source()));
                 csv.endLine();
             }
@@ -133,7 +134,7 @@ public final class ComparisonReport {
         });
         if (inFlight > 0) {
             report.note(Printable.count(inFlight, "row")
-                    + " in flight: the target already has what a change behind the checkpoint makes of "
+                    + " in flight: the target already has what a change after the checkpoint makes of "
                     + (inFlight == 1 ? "it" : "them") + ", so the Replicat may have gone on");
         }
     }

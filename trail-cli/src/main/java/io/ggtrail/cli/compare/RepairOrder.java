@@ -9,6 +9,7 @@ import io.ggtrail.cli.target.TableMap;
 import io.ggtrail.cli.target.TargetTable;
 import io.ggtrail.format.analysis.Dependencies;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Orders a repair so that the target's foreign keys hold after each statement. Otherwise deletes come first and inserts
- * last, which frees the values of unique columns before they are needed.
+ * Orders a repair so that the target's foreign keys and unique indexes hold after each statement. Otherwise deletes come
+ * first, and inserts last.
  */
 final class RepairOrder {
     /** Some columns of a table, with values. */
@@ -33,6 +34,11 @@ final class RepairOrder {
 
     private final Map<Referent, List<RowDifference>> released = new HashMap<>();
 
+    private final Map<ComparedTable, Collection<List<String>>> uniqueIndexes = new HashMap<>();
+
+    /** For values in a unique index, the statement that frees them. */
+    private final Map<Referent, RowDifference> freed = new HashMap<>();
+
     private RepairOrder(List<RowDifference> rows) {
         rows.forEach(row -> references.computeIfAbsent(row.table(), table -> table.target.references()));
         references.values().stream()
@@ -41,6 +47,7 @@ final class RepairOrder {
                         .computeIfAbsent(reference.parent(), absent -> new HashSet<>())
                         .add(reference.parentColumns()));
         for (RowDifference row : rows) {
+            unique(row, false).forEach(values -> freed.put(values, row));
             offered(row, true).forEach(referent -> brought.put(referent, row));
             used(row, false)
                     .forEach(referent -> released.computeIfAbsent(referent, absent -> new ArrayList<>(1))
@@ -60,9 +67,11 @@ final class RepairOrder {
 
     @SuppressWarnings("ReferenceEquality")
     private List<RowDifference> needs(RowDifference row) {
-        return Stream.concat(
+        return Stream.of(
                         used(row, true).map(brought::get),
+                        unique(row, true).map(freed::get),
                         offered(row, false).flatMap(referent -> released.getOrDefault(referent, List.of()).stream()))
+                .flatMap(rows -> rows)
                 .filter(other -> other != null && other != row)
                 .toList();
     }
@@ -72,6 +81,13 @@ final class RepairOrder {
         TableMap.Name table = row.table().target.name();
         return referredTo.getOrDefault(table, Set.of()).stream()
                 .flatMap(columns -> changed(row, columns, after).map(values -> new Referent(table, columns, values)));
+    }
+
+    /** What it holds in unique indexes only after its repair, or only before it. */
+    private Stream<Referent> unique(RowDifference row, boolean after) {
+        return uniqueIndexes.computeIfAbsent(row.table(), table -> table.target.uniqueIndexes()).stream()
+                .flatMap(columns -> changed(row, columns, after)
+                        .map(values -> new Referent(row.table().target.name(), columns, values)));
     }
 
     /** What it refers to only after its repair, or only before it. */

@@ -1,6 +1,7 @@
 package io.ggtrail.cli.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -27,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ public final class RepairScript {
     private final Comparison comparison;
     private final boolean postgres;
     private final Map<ComparedTable, Map<ColumnPair, Column>> targetColumns = new HashMap<>();
+    private final Map<ComparedTable, Boolean> cascades = new HashMap<>();
     private long unrepaired;
     private @Nullable String firstUnrepaired;
 
@@ -58,14 +61,14 @@ public final class RepairScript {
             }
             rows.add(row);
         });
-        Dependencies<RowDifference> order = RepairOrder.of(rows);
+        Dependencies<RowDifference> order = RepairOrder.of(withKeyChanges(rows));
         print(head(checkpoint, inFlight, report) + (postgres ? "BEGIN;\n" : session), out);
         for (RowDifference row : order.ordered()) {
             print(statement(row), out);
         }
         if (!order.stuck().isEmpty()) {
             print(
-                    "-- Rows below refer to each other in a circle, which only a deferred constraint allows.\nSET CONSTRAINTS ALL DEFERRED;\n",
+                    "-- Rows below refer to each other in a circle, or exchange unique values, which only a deferred constraint allows.\nSET CONSTRAINTS ALL DEFERRED;\n",
                     out);
         }
         for (RowDifference row : order.stuck()) {
@@ -76,6 +79,48 @@ public final class RepairScript {
             report.incomplete("the script leaves " + Printable.count(unrepaired, "row") + " unrepaired"
                     + (unrepaired > 1 ? "; the first is " : ": ") + firstUnrepaired);
         }
+    }
+
+    /** Where a delete and an insert would lose something, a key change that the target missed is made as one. */
+    private List<RowDifference> withKeyChanges(List<RowDifference> rows) {
+        Map<List<Object>, Integer> missing = new HashMap<>();
+        for (int index = 0; index < rows.size(); index++) {
+            if (rows.get(index).kind() == RowDifference.Kind.MISSING) {
+                missing.put(List.of(rows.get(index).table(), rows.get(index).keyText()), index);
+            }
+        }
+        List<@Nullable RowDifference> merged = new ArrayList<>(rows);
+        for (int index = 0; index < rows.size(); index++) {
+            RowDifference extra = rows.get(index);
+            Integer partner = whyNotDeleted(extra) == null
+                    ? null
+                    : missing.remove(
+                            List.of(extra.table(), requireNonNull(extra.move()).key()));
+            if (partner != null) {
+                merged.set(index, rows.get(partner).movedFrom(extra));
+                merged.set(partner, null);
+            }
+        }
+        return merged.stream().filter(Objects::nonNull).toList();
+    }
+
+    private @Nullable String whyNotDeleted(RowDifference row) {
+        RowDifference.Move move = row.move();
+        if (move == null
+                || (move.whole() && !cascades.computeIfAbsent(row.table(), table -> table.target.cascadesDeletes()))) {
+            return null;
+        }
+        return "the source gave this row the key " + move.key() + ", and deleting it could "
+                + (move.whole() ? "cascade to the rows that refer to it" : "lose values that the trail doesn't have")
+                + "; change the keys by hand";
+    }
+
+    private String delete(RowDifference row) throws Unwritable, Incomparable {
+        String harm = whyNotDeleted(row);
+        if (harm != null) {
+            throw new Unwritable(harm);
+        }
+        return sql(row).delete(seen(row));
     }
 
     private String head(Position checkpoint, long inFlight, Report report) {
@@ -105,7 +150,7 @@ public final class RepairScript {
                     + switch (row.kind()) {
                         case MISSING -> insert(row);
                         case DIFFERENT -> update(row);
-                        case EXTRA -> sql(row).delete(seen(row));
+                        case EXTRA -> delete(row);
                     };
         } catch (Unwritable unwritable) {
             reason = unwritable.reason();

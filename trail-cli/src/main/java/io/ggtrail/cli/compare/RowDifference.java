@@ -3,6 +3,7 @@ package io.ggtrail.cli.compare;
 import static java.util.Objects.requireNonNull;
 
 import io.ggtrail.cli.target.ColumnPair;
+import io.ggtrail.cli.target.Incomparable;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.spill.Codec;
@@ -29,8 +30,23 @@ import org.jspecify.annotations.Nullable;
  * @param position its last change
  * @param cells one for each column of the source
  * @param laterMisfits for each state that later changes give the key and that the target could be in, the columns in which it is not
+ * @param move for an extra row, where the source still has it under another key
  */
-record RowDifference(Kind kind, ComparedTable table, Position position, List<Cell> cells, Set<BitSet> laterMisfits) {
+record RowDifference(
+        Kind kind,
+        ComparedTable table,
+        Position position,
+        List<Cell> cells,
+        Set<BitSet> laterMisfits,
+        @Nullable Move move) {
+    /**
+     * What became of a row that gave up its key.
+     *
+     * @param key its key at the checkpoint, as {@link #keyText} spells one
+     * @param whole whether the trail tells all of the row there
+     */
+    record Move(String key, boolean whole) {}
+
     enum Kind {
         MISSING,
         EXTRA,
@@ -76,6 +92,30 @@ record RowDifference(Kind kind, ComparedTable table, Position position, List<Cel
         return laterMisfits.stream().anyMatch(columns -> columns.stream().allMatch(table::seemsMapped));
     }
 
+    /** This missing row and the extra one that it should have been made from, as one row whose key differs too. */
+    RowDifference movedFrom(RowDifference extra) {
+        List<Cell> merged = new ArrayList<>(cells);
+        for (ColumnPair pair : table.target.pairs()) {
+            Cell own = cell(pair);
+            Cell held = extra.cell(pair);
+            boolean differs = own.known && held.read && pair.certainlyDiffers(own.trail, held.target);
+            merged.set(
+                    pair.source().index(),
+                    new Cell(own.known, own.trail, own.lastSeen, held.read, held.target, differs));
+        }
+        return new RowDifference(Kind.DIFFERENT, table, position, merged, Set.of(), null);
+    }
+
+    /** What the target holds in a column, where an export's word for NULL is null. */
+    @Nullable
+    String held(ColumnPair pair) {
+        try {
+            return pair.seen(cell(pair).target);
+        } catch (Incomparable unreadable) {
+            return cell(pair).target;
+        }
+    }
+
     Map<String, @Nullable String> key() {
         Map<String, @Nullable String> key = new LinkedHashMap<>();
         table.target.key().forEach(pair -> key.put(pair.source().name(), cell(pair).trail));
@@ -103,6 +143,8 @@ record RowDifference(Kind kind, ComparedTable table, Position position, List<Cel
             out.write(row.kind.ordinal());
             out.writeInt(tables.numberOf(row.table));
             Codec.writePosition(row.position, out);
+            Codec.writeText(row.move == null ? null : row.move.key, out);
+            out.writeBoolean(row.move != null && row.move.whole);
             for (Cell cell : row.cells) {
                 out.writeBoolean(cell.known);
                 Codec.writeText(cell.trail, out);
@@ -124,7 +166,8 @@ record RowDifference(Kind kind, ComparedTable table, Position position, List<Cel
                     tables.get(in.readInt()),
                     requireNonNull(Codec.readPosition(in)),
                     new ArrayList<>(),
-                    new HashSet<>());
+                    new HashSet<>(),
+                    move(Codec.readText(in), in.readBoolean()));
             while (row.cells.size() < row.table.target.source().columns().size()) {
                 row.cells.add(new Cell(
                         in.readBoolean(),
@@ -138,6 +181,10 @@ record RowDifference(Kind kind, ComparedTable table, Position position, List<Cel
                 row.laterMisfits.add(BitSet.valueOf(columns));
             }
             return row;
+        }
+
+        private static @Nullable Move move(@Nullable String key, boolean whole) {
+            return key == null ? null : new Move(key, whole);
         }
     }
 }

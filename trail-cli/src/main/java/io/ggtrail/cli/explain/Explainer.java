@@ -39,6 +39,7 @@ import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Explains any number of exceptions in a bounded number of passes over the trail. */
@@ -136,7 +137,23 @@ public final class Explainer {
                 failure,
                 failure == null ? List.of() : new Restart(trail, given, input.group(), checkpoint, failure).steps(),
                 "Files on disk: " + trail.seqnoRanges() + ". The trail reaches back to " + start + ".",
-                remarks(input, failure != null));
+                Stream.concat(remarkOnTarget(explanations), remarks(input, failure != null).stream())
+                        .toList());
+    }
+
+    /** Findings and incidents tell of the time of the failures, and rows may have come back since. */
+    private static Stream<String> remarkOnTarget(List<Explanation> explanations) {
+        List<TargetLook> ofMissing = explanations.stream()
+                .filter(each -> each.row().claims().error() == Failure.NO_ROW)
+                .map(Explanation::onTarget)
+                .filter(Objects::nonNull)
+                .toList();
+        long absent = ofMissing.stream().filter(look -> look.row() == null).count();
+        return ofMissing.size() < 2
+                ? Stream.empty()
+                : Stream.of("Of the " + ofMissing.size()
+                        + " exceptions for a missing row, the target now lacks that key for " + absent
+                        + " and has it for " + (ofMissing.size() - absent) + ".");
     }
 
     private List<String> remarks(Exceptions input, boolean standsStill) {

@@ -56,7 +56,10 @@ public record TargetLook(@Nullable Map<String, @Nullable String> row, String sen
             if (story != null && story.isTraced()) {
                 byTable.computeIfAbsent(
                                 new Place(story.change().table(), failure.target()), absent -> new ArrayList<>())
-                        .add(new Asked(index, story, failure.error() == Failure.DUPLICATE));
+                        .addAll(
+                                failure.error() == Failure.NO_ROW && keys.changesKey(story.change())
+                                        ? List.of(new Asked(index, story, false), new Asked(index, story, true))
+                                        : List.of(new Asked(index, story, failure.error() == Failure.DUPLICATE)));
             }
         }
         Map<Integer, TargetLook> looks = new HashMap<>();
@@ -93,7 +96,19 @@ public record TargetLook(@Nullable Map<String, @Nullable String> row, String sen
             Asked each = asked.get(index);
             String named = RowText.of(key, each::keyValue);
             List<@Nullable String[]> rows = found.get(index);
-            if (rows.isEmpty()) {
+            TargetLook underOldKey = looks.get(each.index);
+            if (underOldKey != null) {
+                looks.put(
+                        each.index,
+                        new TargetLook(
+                                underOldKey.row,
+                                underOldKey.sentence
+                                        + (rows.isEmpty()
+                                                ? " It has none with the new key " + named + "."
+                                                : " It has one with the new key " + named
+                                                        + ", so the change may have been applied already; look before you put the old row back. "
+                                                        + presence(each.story, read, rows.get(0)))));
+            } else if (rows.isEmpty()) {
                 looks.put(
                         each.index,
                         new TargetLook(null, "The target has no row with " + named + " now" + absence(each) + "."));

@@ -34,7 +34,8 @@ public final class StateText {
         if (state.contradicted()) {
             return Evidence.ofMisfit(requireNonNull(state.next()), requireNonNull(state.last()));
         } else if (state.doubt() != null) {
-            return Evidence.of(state.doubt());
+            return (state.exists() == null ? "" : "no change on this side of a break shows that; ")
+                    + Evidence.of(state.doubt());
         }
         return state.exists() != null
                 ? "no change near enough shows " + (state.missing().size() == 1 ? "it" : "them")

@@ -82,14 +82,24 @@ final class DelimitedTable {
         List<Grid.Line> rows = new ArrayList<>();
         for (long skipped = linesToSkip; skipped >= 0; ) {
             skipped = forEachRow(
-                    new BufferedReader(new StringReader(file.text())), format, header.size(), skipped, rows::add);
+                    new BufferedReader(new StringReader(file.text())),
+                    format,
+                    header.size(),
+                    skipped,
+                    row -> rows.add(padded(row, header.size())),
+                    footer -> {});
         }
         return rows;
     }
 
-    /** Stops at a quote that is never closed, and returns its line; else -1. */
+    /** Short rows stay short. It stops at a quote that is never closed, and returns its line; else -1. */
     static long forEachRow(
-            BufferedReader text, CSVFormat format, int width, long linesToSkip, Consumer<Grid.Line> action) {
+            BufferedReader text,
+            CSVFormat format,
+            int width,
+            long linesToSkip,
+            Consumer<Grid.Line> action,
+            Consumer<String> chatter) {
         long number = linesToSkip + 1;
         try {
             for (long line = 0; line < linesToSkip; line++) {
@@ -98,7 +108,9 @@ final class DelimitedTable {
             CSVParser parser = format.parse(text);
             for (CSVRecord record : parser) {
                 List<String> cells = Arrays.asList(record.values());
-                if (!isBlank(cells) && !isChatter(cells)) {
+                if (isChatter(cells)) {
+                    chatter.accept(cells.get(0));
+                } else if (!isBlank(cells)) {
                     action.accept(line(number, cells, width));
                 }
                 number = linesToSkip + parser.getCurrentLineNumber() + 1;
@@ -112,19 +124,23 @@ final class DelimitedTable {
     }
 
     private static Grid.Line line(long number, List<String> cells, int width) {
-        if (cells.size() >= width) {
-            boolean fits = isBlank(cells.subList(width, cells.size()));
-            return new Grid.Line(
-                    number,
-                    cells,
-                    fits
-                            ? null
-                            : "it has " + cells.size() + " cells and the header " + width
-                                    + "; quote values that hold the separator");
+        boolean fits = cells.size() <= width || isBlank(cells.subList(width, cells.size()));
+        return new Grid.Line(
+                number,
+                cells,
+                fits
+                        ? null
+                        : "it has " + cells.size() + " cells and the header " + width
+                                + "; quote values that hold the separator");
+    }
+
+    static Grid.Line padded(Grid.Line row, int width) {
+        if (row.cells().size() >= width) {
+            return row;
         }
-        List<String> padded = new ArrayList<>(cells);
-        padded.addAll(Collections.nCopies(width - cells.size(), ""));
-        return new Grid.Line(number, padded, null);
+        List<String> padded = new ArrayList<>(row.cells());
+        padded.addAll(Collections.nCopies(width - padded.size(), ""));
+        return new Grid.Line(row.number(), padded, null);
     }
 
     /** A spool that went through a spreadsheet has empty cells behind its footer. */

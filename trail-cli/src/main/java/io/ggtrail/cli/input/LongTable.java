@@ -26,6 +26,12 @@ public final class LongTable implements AutoCloseable {
     private final @Nullable BufferedReader rest;
     private final @Nullable CSVFormat format;
 
+    private Grid.@Nullable Line last;
+    private long rows;
+
+    /** How many rows a footer says there are. */
+    private long stated;
+
     private LongTable(TextFile file, Grid grid, @Nullable BufferedReader rest, @Nullable CSVFormat format) {
         this.file = file;
         this.grid = grid;
@@ -102,7 +108,7 @@ public final class LongTable implements AutoCloseable {
         return format == null || format.getIgnoreSurroundingSpaces();
     }
 
-    /** Refuses a row that cannot be trusted. */
+    /** Refuses a row that cannot be trusted, and a table that shows that it was cut off. */
     public void forEachRow(Consumer<Grid.Line> action) {
         Consumer<Grid.Line> checked = row -> {
             if (row.flaw() != null || row.mayBeSeveral()) {
@@ -111,14 +117,27 @@ public final class LongTable implements AutoCloseable {
                         requireNonNullElse(
                                 row.flaw(), "the next line may be the rest of this row, or another; export CSV"));
             } else if (!row.cells().equals(header())) {
-                action.accept(row);
+                last = row;
+                rows++;
+                action.accept(DelimitedTable.padded(row, header().size()));
             }
         };
+        Consumer<String> footers = line -> stated = Math.max(stated, Chatter.rowCount(line));
         if (rest == null || format == null) {
             grid.rows().forEach(checked);
+            file.text().lines().forEach(footers);
         } else {
             DelimitedTable.forEachRow(
-                    rest, format, header().size(), grid.header().number(), checked);
+                    rest, format, header().size(), grid.header().number(), checked, footers);
+        }
+        if (last != null && last.cells().size() < header().size()) {
+            throw error(
+                    last,
+                    "the last row has " + last.cells().size() + " cells and the header " + header().size()
+                            + ", so the file may be cut off");
+        } else if (stated > rows) {
+            throw new TrailException(
+                    file.title() + " says that it has " + stated + " rows, and holds " + rows + "; export it again");
         }
     }
 

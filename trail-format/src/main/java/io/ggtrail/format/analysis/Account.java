@@ -34,6 +34,9 @@ final class Account {
     private final @Nullable Position checkpoint;
     private boolean pastCheckpoint;
 
+    /** Where the whole past of its one table is known beforehand, values are carried across columns that are added. */
+    private @Nullable TableTimeline timeline;
+
     /** For each copy that is asked about, the row of its first copy once that has gone by. */
     private final Map<Origin, @Nullable Row> firstCopies = new HashMap<>();
 
@@ -59,9 +62,10 @@ final class Account {
     }
 
     /** For one table, with no change asked about beforehand: see {@link #tell}. */
-    Account(String table, RowKeys keys, Overlaps overlaps) {
+    Account(TableTimeline timeline, RowKeys keys, Overlaps overlaps) {
         this(List.of(), keys, overlaps, 1, null);
-        tables.put(table, new TableAccount(1));
+        this.timeline = timeline;
+        tables.put(timeline.table, new TableAccount(1));
     }
 
     TableAccount table(String name) {
@@ -218,11 +222,16 @@ final class Account {
                         && keys.isUnique(change.table())
                         && row.change().lobs() == null
                         && change.lobs() == null
-                        && row.change().table().hasSameShape(change.table())
-                        && occupant.slot.table.reshapeAfter(row.change().position()) == null
+                        && keepsColumns(occupant.slot.table, row.change(), change)
                         && row.fitsBeforeImageOf(change)
                 ? row
                 : null;
+    }
+
+    private boolean keepsColumns(TableAccount table, Change earlier, Change later) {
+        return timeline != null
+                ? timeline.keepsColumns(earlier.position(), later.position())
+                : earlier.table().hasSameShape(later.table()) && table.reshapeAfter(earlier.position()) == null;
     }
 
     /** Where a row stood at the checkpoint, given its first change after that. */

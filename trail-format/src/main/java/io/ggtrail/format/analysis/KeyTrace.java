@@ -37,6 +37,14 @@ final class KeyTrace {
     @Nullable
     Change next;
 
+    /** The row that gave the key up for another, if that is the key's last change before the moment. */
+    @Nullable
+    Occupant leaver;
+
+    /** The key that that row had at the moment. */
+    @Nullable
+    KeyTrace movedTo;
+
     /** What keeps later changes from telling anything. */
     @Nullable
     Break laterDoubt;
@@ -85,7 +93,12 @@ final class KeyTrace {
     }
 
     /** {@code rowHolds} says whether the columns of the last change are still those of {@code table}. */
-    RowState conclude(Table table, List<Column> keyColumns, boolean rowHolds, boolean emptiedLater) {
+    RowState conclude(
+            Table table,
+            List<Column> keyColumns,
+            boolean rowHolds,
+            boolean emptiedLater,
+            @Nullable RowState successor) {
         Boolean byEarlier = (then.last() == null || then.doubt() != null) ? null : Boolean.valueOf(then.held());
         Boolean byLater = found != null ? Boolean.TRUE : showsVacancy() ? Boolean.FALSE : null;
         boolean conflict = byEarlier != null && byLater != null && !byEarlier.equals(byLater);
@@ -115,7 +128,8 @@ final class KeyTrace {
                 lacks ? doubt : null,
                 conflict || contradicted,
                 touched,
-                new RowState.Later(laterRows, laterVacant || emptiedLater, laterRows.size() <= MOST_LATER_ROWS));
+                new RowState.Later(laterRows, laterVacant || emptiedLater, laterRows.size() <= MOST_LATER_ROWS),
+                successor);
     }
 
     private Map<Column, Value> key(List<Column> columns) {
@@ -166,10 +180,10 @@ final class KeyTrace {
     }
 
     private static RowState.Cell earlier(@Nullable Row row, Column column) {
-        if (row == null || column.index() >= row.change().table().columns().size()) {
+        Column own = row == null ? null : row.ownOf(column);
+        if (row == null || own == null) {
             return RowState.Cell.UNKNOWN;
         }
-        Column own = row.change().table().columns().get(column.index());
         Value value = row.value(own);
         Change older = row.lastSeen().get(own);
         return !value.isKnown()

@@ -32,7 +32,7 @@ final class Ledger {
             Overlaps overlaps,
             BiFunction<TableTimeline, TableAccount, Reader> readers) {
         this.timeline = timeline;
-        this.account = new Account(timeline.table, keys, overlaps);
+        this.account = new Account(timeline, keys, overlaps);
         this.reader = readers.apply(timeline, account.table(timeline.table));
     }
 

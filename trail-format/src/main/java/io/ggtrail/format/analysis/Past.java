@@ -153,6 +153,22 @@ public final class Past implements AutoCloseable {
                 .toList();
     }
 
+    /** The table's last truncate before the moment, if the trail shows every row that has come since; else null. */
+    public @Nullable Change truncateOf(String table) {
+        Change truncate = null;
+        for (TableTimeline.Entry entry : timelines.apply(table).entries) {
+            if (entry.position().isBefore(requireNonNull(cut).latest())
+                    && !entry.defines()
+                    && entry.impact() != DdlStatement.Impact.RESHAPES) {
+                truncate = entry.impact() == DdlStatement.Impact.EMPTIES
+                                && overlaps.effectOf(requireNonNull(entry.change())) == Effect.APPLIED
+                        ? entry.change()
+                        : null;
+            }
+        }
+        return truncate;
+    }
+
     /** How far the versions or the rows have been given, from 0 to 1. */
     public double progress() {
         return changes.progress();

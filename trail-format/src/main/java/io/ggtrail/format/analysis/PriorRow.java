@@ -1,5 +1,7 @@
 package io.ggtrail.format.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Value;
@@ -14,17 +16,15 @@ import org.jspecify.annotations.Nullable;
 public record PriorRow(Change change, @Nullable Row earlier) {
     public Value value(Column column) {
         Value own = change.priorValue(column);
-        return own.isKnown() || earlier == null ? own : earlier.value(inEarlier(earlier, column));
+        Column older = earlier == null ? null : earlier.ownOf(column);
+        return (own.isKnown() || older == null) ? own : requireNonNull(earlier).value(older);
     }
 
     /** The change that last showed a value which neither this change nor the one before it shows; else null. */
     public @Nullable Change lastSeen(Column column) {
-        return change.priorValue(column).isKnown() || earlier == null
+        Column older = earlier == null ? null : earlier.ownOf(column);
+        return (change.priorValue(column).isKnown() || older == null)
                 ? null
-                : earlier.lastSeen().get(inEarlier(earlier, column));
-    }
-
-    private static Column inEarlier(Row row, Column column) {
-        return row.change().table().columns().get(column.index());
+                : requireNonNull(earlier).lastSeen().get(older);
     }
 }

@@ -5,6 +5,7 @@ import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Value;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,8 @@ public record Row(Change change, Map<Column, Change> lastSeen) {
     /** Whether this can be the row that a later change found, as far as that change's before image tells. */
     boolean fitsBeforeImageOf(Change later) {
         Image before = later.before();
-        if (before == null || !change.table().hasSameShape(later.table())) {
+        if (before == null
+                || !(change.table().hasSameShape(later.table()) || later.table().extendsColumnsOf(change.table()))) {
             return true;
         }
         for (Column column : change.table().columns()) {
@@ -78,12 +80,19 @@ public record Row(Change change, Map<Column, Change> lastSeen) {
         return true;
     }
 
+    /** Its column in the place of a later definition's; null for one that was added since. */
+    @Nullable
+    Column ownOf(Column later) {
+        List<Column> columns = change.table().columns();
+        return later.index() < columns.size() ? columns.get(later.index()) : null;
+    }
+
     /** The row of the next change to this one, with the columns that it lacks taken from here. */
     Row carriedTo(Change next) {
         Map<Column, Change> filled = new LinkedHashMap<>();
         for (Column column : next.missing()) {
-            Column own = change.table().columns().get(column.index());
-            if (value(own).isKnown()) {
+            Column own = ownOf(column);
+            if (own != null && value(own).isKnown()) {
                 filled.put(column, lastSeen.getOrDefault(own, change));
             }
         }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param contradicted whether {@code next} doesn't fit what {@code last} left, so that the source did work without capture
  * @param touched whether a change with this key comes before the moment
  * @param later what the key held after each later change
+ * @param movedTo for a key that its row gave up for another, that key's state, unless the row was removed since
  */
 public record RowState(
         Table table,
@@ -34,7 +35,8 @@ public record RowState(
         @Nullable Break doubt,
         boolean contradicted,
         boolean touched,
-        Later later) {
+        Later later,
+        @Nullable RowState movedTo) {
 
     /** Where a value comes from. */
     public enum Origin {
@@ -75,7 +77,7 @@ public record RowState(
             key.put(column, text == null ? Value.NULL : new Value(Value.Status.PRESENT, Value.Type.TEXT, text, null));
         }
         return new RowState(
-                table, key, null, List.of(), null, null, null, false, false, new Later(List.of(), false, true));
+                table, key, null, List.of(), null, null, null, false, false, new Later(List.of(), false, true), null);
     }
 
     public Value value(Column column) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads each key's state at a moment off a ledger. */
 final class Snapshot implements Ledger.Reader {
@@ -56,6 +57,11 @@ final class Snapshot implements Ledger.Reader {
                     followed.put(occupant, trace);
                 }
             });
+            for (KeyTrace trace : traces.values()) {
+                trace.movedTo = trace.leaver == null || trace.leaver.removedBy != null || trace.then.held()
+                        ? null
+                        : traces.get(trace.leaver.slot);
+            }
         }
     }
 
@@ -68,6 +74,8 @@ final class Snapshot implements Ledger.Reader {
         KeyTrace from = trace(requireNonNull(story.from), change, true);
         KeyTrace to = trace(requireNonNull(story.to), change, false);
         if (!past) {
+            to.leaver = null;
+            from.leaver = from.equals(to) ? null : story.occupant;
             return;
         }
         if (Boolean.TRUE.equals(cut.moment().includes(change))) {
@@ -146,11 +154,16 @@ final class Snapshot implements Ledger.Reader {
         boolean emptiedLater = timeline.isEmptiedFrom(cut.latest());
         List<RowState> states = new ArrayList<>();
         for (KeyTrace trace : traces.values()) {
-            Change last = trace.then.last();
-            boolean rowHolds = last != null
-                    && timeline.keepsColumns(last.position(), cut.latest().justBefore());
-            states.add(trace.conclude(shape.table(), keys.columns(trace.sample.table()), rowHolds, emptiedLater));
+            states.add(conclude(
+                    trace, emptiedLater, trace.movedTo == null ? null : conclude(trace.movedTo, emptiedLater, null)));
         }
         taker.accept(states);
+    }
+
+    private RowState conclude(KeyTrace trace, boolean emptiedLater, @Nullable RowState movedTo) {
+        Change last = trace.then.last();
+        boolean rowHolds = last != null
+                && timeline.keepsColumns(last.position(), cut.latest().justBefore());
+        return trace.conclude(shape.table(), keys.columns(trace.sample.table()), rowHolds, emptiedLater, movedTo);
     }
 }

@@ -114,6 +114,7 @@
             <useModulePath>false</useModulePath>
             <systemPropertyVariables>
               <ggtrail.root>${project.basedir}/..</ggtrail.root>
+              <ggtrail.index>${project.build.directory}/index</ggtrail.index>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -10,6 +10,7 @@ module io.ggtrail.format {
     exports io.ggtrail.format.analysis;
     exports io.ggtrail.format.change;
     exports io.ggtrail.format.file;
+    exports io.ggtrail.format.index;
     exports io.ggtrail.format.record;
     exports io.ggtrail.format.scan;
     exports io.ggtrail.format.spill;

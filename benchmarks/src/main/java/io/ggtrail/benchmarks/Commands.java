@@ -1,5 +1,7 @@
 package io.ggtrail.benchmarks;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
 import java.io.IOException;
@@ -12,12 +14,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Fills in a command's capitalised words for one generated trail, and runs it. */
 final class Commands {
     private static final Set<String> YARDSTICKS = Set.of("rg", "cat", "java", "sh");
 
-    private final Generator trail;
+    /** Every other benchmark runs without an index, whatever the user has. */
+private static @Nullable Path index;
+
+private final Generator trail;
     private final List<String> files;
 
     Commands(Generator trail) {
@@ -27,7 +33,11 @@ final class Commands {
         }
     }
 
-    /** Words are split at blanks, or for {@code sh|-c|script} at its first two bars. Anything else is ggtrail's. */
+    static void useIndexIn(@Nullable Path folder) {
+    index = folder;
+}
+
+/** Words are split at blanks, or for {@code sh|-c|script} at its first two bars. Anything else is ggtrail's. */
     List<String> expand(String template) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>();
         for (String word : template.startsWith("sh|") ? template.split("\\|", 3) : template.split(" ", -1)) {
@@ -93,7 +103,8 @@ final class Commands {
                                 : command.contains("compare") || command.contains("--as-of-csn")
                                         ? "-Xmx512m"
                                         : "-Xmx128m");
-        long start = System.nanoTime();
+        builder.environment().put("GGTRAIL_INDEX", requireNonNullElse(index, Path.of("/nonexistent")).toString());
+long start = System.nanoTime();
         Process process = builder.start();
         process.getInputStream().transferTo(OutputStream.nullOutputStream());
         if (process.waitFor() > 1) {

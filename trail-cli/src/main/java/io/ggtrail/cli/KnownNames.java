@@ -9,6 +9,7 @@ import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.TrailListener;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Interest;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Table;
@@ -178,6 +179,11 @@ final class KnownNames implements KeysFile.Columns {
                             public Predicate<PlainChange> sieve(Table table) {
                                 return PlainChange.ANY;
                             }
+
+@Override
+public Interest interest() {
+    return Interest.NOTHING;
+}
 
                             @Override
                             public void add(ChangeCursor change) {

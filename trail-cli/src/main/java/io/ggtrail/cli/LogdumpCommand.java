@@ -43,7 +43,7 @@ final class LogdumpCommand extends Subcommand {
     @Override
     int run(Streams streams) throws IOException {
 
-        try (Shell shell = new Shell(streams, this::tables, requireNonNullElse(statedZone(), ZoneId.systemDefault()))) {
+        try (Shell shell = new Shell(streams, this::tables, this::open, requireNonNullElse(statedZone(), ZoneId.systemDefault()))) {
             if (file != null) {
                 shell.open(file);
             }

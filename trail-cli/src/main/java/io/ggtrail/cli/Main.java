@@ -21,7 +21,7 @@ import picocli.CommandLine.ParameterException;
 /** Starts the one subcommand that is asked for, and turns every failure into a message and an exit status. */
 public final class Main {
     private static final List<String> COMMANDS = List.of(
-            "show", "scan", "history", "explain", "compare", "diff", "stats", "locate", "info", "verify", "logdump",
+            "show", "scan", "history", "explain", "compare", "diff", "stats", "locate", "info", "verify", "index", "logdump",
             "capture");
 
     private Main() {}
@@ -96,7 +96,7 @@ public final class Main {
             return Report.ANSWERED;
         }
         options.deliver();
-        return command.run(streams);
+        return command.runAndAdvise(streams);
     }
 
     private static int withoutSubcommand(Streams streams, String[] args) throws IOException {
@@ -149,7 +149,8 @@ public final class Main {
             case "locate" -> new LocateCommand();
             case "info" -> new InfoCommand();
             case "verify" -> new VerifyCommand();
-            case "logdump" -> new LogdumpCommand();
+            case "index" -> new IndexCommand();
+case "logdump" -> new LogdumpCommand();
             case "capture" -> new CaptureCommand();
             default -> null;
         };

@@ -1,8 +1,10 @@
 package io.ggtrail.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.cli.io.Streams;
+import io.ggtrail.format.Position;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.table.ColumnDefinition;
 import io.ggtrail.format.table.Table;
@@ -16,6 +18,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -51,7 +54,13 @@ public final class Rehearsal {
             "info TRAIL",
             "locate TRAIL --csn 9",
             "explain EXCEPTIONS --trail TRAIL",
-            "logdump TRAIL000000000");
+            "logdump TRAIL000000000",
+"index TRAIL",
+"scan TRAIL --key ID=7",
+"show TRAIL --at 0:RBA --history",
+"history TRAIL --table T --key ID=7",
+"locate TRAIL --csn 9",
+"explain EXCEPTIONS --trail TRAIL");
 
     private Rehearsal() {}
 
@@ -59,13 +68,14 @@ public final class Rehearsal {
     public static void main(String[] args) throws IOException, URISyntaxException {
         Path folder = Path.of(args[0]);
         Path trail = folder.resolve("rh");
-        long rba = writeTrail(trail);
+        List<String> failed = new ArrayList<>();
+long rba = writeTrail(trail, failed);
         try (OutputStream zipped = new GZIPOutputStream(Files.newOutputStream(folder.resolve("rh.gz")))) {
             Files.copy(folder.resolve("rh000000000"), zipped);
         }
         Path keys = Files.writeString(folder.resolve("keys"), "ID\n1\n2\n");
         Path exceptions =
-                Files.writeString(folder.resolve("exceptions"), "ERR_NUM,TRAIL_SEQNO,TRAIL_RBA\n1403,0," + rba + "\n");
+                Files.writeString(folder.resolve("exceptions"), "SRC_TABLE,ERR_NUM,SRC_CSN,TRAIL_SEQNO,TRAIL_RBA\n" + failed.stream().map(row -> "S.T," + row + "\n").collect(joining()));
         Map<String, String> words = Map.of(
                 "TRAIL",
                 trail.toString(),
@@ -84,6 +94,7 @@ public final class Rehearsal {
                 "0:RBA",
                 "0:" + rba);
         Main.configureLibraries();
+System.setProperty(IndexFolder.PROPERTY, folder.resolve("index").toString());
         for (String command : COMMANDS) {
             InputStream typed = new ByteArrayInputStream("ghdr on;n 3;count".getBytes(UTF_8));
             Streams streams = new Streams(typed, OutputStream.nullOutputStream(), System.err, "");
@@ -120,8 +131,8 @@ public final class Rehearsal {
         }
     }
 
-    /** Large enough to be mapped and scanned in parallel. Returns the RBA of an update. */
-    private static long writeTrail(Path prefix) {
+    /** Large enough to be mapped and scanned in parallel. Adds some rows of an exceptions table, and returns the RBA of an update. */
+private static long writeTrail(Path prefix, List<String> failed) {
         try (TrailWriter writer = new TrailWriter(prefix, 0, ByteOrders.BIG)) {
             Table table = writer.table(
                     "S.T",
@@ -132,12 +143,15 @@ public final class Rehearsal {
             long rba = 0;
             for (int id = 1; id <= 100; id++) {
                 String row = "ID=" + id + "|NOTE=é" + "x".repeat(3000) + "|PRICE=1.50|AT=2026-01-01 00:00:00";
-                rba = writer.begin(Integer.toString(id), "1.1." + id, Instant.ofEpochSecond(id))
+                List<Position> positions = writer.begin(Integer.toString(id), "1.1." + id, Instant.ofEpochSecond(id))
                         .commit(
                                 Edit.insert(table, row),
                                 Edit.update(table, row, "ID=" + id + "|PRICE=2|AT=2026-01-02 00:00:00"))
-                        .get(1)
-                        .rba();
+                        ;
+rba = positions.get(1).rba();
+if (id % 10 == 0) {
+    failed.add(id % 20 == 0 ? "1403," + id + ",0," + rba : "1," + id + ",0," + positions.get(0).rba());
+}
             }
             return rba;
         }

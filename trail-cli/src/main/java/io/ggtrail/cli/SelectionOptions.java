@@ -57,8 +57,12 @@ final class SelectionOptions {
     }
 
     boolean choosesRows() {
-        return !tables.isEmpty() || !typedKeys.isEmpty() || !keyFiles.isEmpty();
-    }
+        return !tables.isEmpty() || namesKeys();
+}
+
+boolean namesKeys() {
+    return !typedKeys.isEmpty() || !keyFiles.isEmpty();
+}
 
     void declare(Options options) {
         declareRows(options);

@@ -6,6 +6,7 @@ import io.ggtrail.cli.input.TypedTime;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.index.Index;
 import io.ggtrail.format.table.DefinitionsFile;
 import io.ggtrail.format.table.Encodings;
 import io.ggtrail.format.table.Tables;
@@ -22,10 +23,14 @@ import org.jspecify.annotations.Nullable;
 abstract class Subcommand {
     static final String TRAIL_HELP = "A prefix such as dirdat/ea, a folder, one or more files, or an archive.";
 
-    private @Nullable Path definitions;
+    private static final long LONG_WAIT_NANOS = 5_000_000_000L;
+
+private @Nullable Path definitions;
     private @Nullable String charset;
     private @Nullable String zone;
     private boolean trustDefinitions;
+private boolean withoutIndex;
+private @Nullable Trail opened;
 
     /** Declares the command's own options. */
     abstract void declare(Options options);
@@ -50,14 +55,41 @@ abstract class Subcommand {
                 "--trust-definitions",
                 () -> trustDefinitions = true,
                 "Keep using a table's definition behind damage that could hide a newer one.");
+options.flag("--no-index", () -> withoutIndex = true, "Read everything, even if the trail has an index.");
     }
 
     /** Returns the exit status. */
     abstract int run(Streams streams) throws IOException;
 
     final Trail open(List<Path> sources) {
-        return Trail.open(sources, tables(definitions));
+        opened = open(sources, tables(definitions));
+return opened;
+}
+
+final Trail open(List<Path> sources, Tables tables) {
+    Trail trail = Trail.open(sources, tables);
+    Path folder = withoutIndex || !usesIndex() ? null : IndexFolder.path();
+    return folder == null ? trail : new Index(folder).attachTo(trail);
+}
+
+boolean usesIndex() {
+    return true;
+}
+
+/** Whether an index would have shortened this run. */
+boolean isLookUp() {
+    return false;
+}
+
+/** Runs it, and mentions the index to someone who has waited for want of one. */
+final int runAndAdvise(Streams streams) throws IOException {
+    long started = System.nanoTime();
+    int status = run(streams);
+    if (streams.errorIsTerminal() && isLookUp() && !withoutIndex && opened != null && System.nanoTime() - started > LONG_WAIT_NANOS) {
+        IndexFolder.suggest(opened, streams);
     }
+    return status;
+}
 
     final Tables tables(@Nullable Path definitionsFile) {
         Path file = definitionsFile != null ? definitionsFile : definitions;

@@ -48,6 +48,11 @@ final class VerifyCommand extends TrailCommand {
     }
 
     @Override
+boolean usesIndex() {
+    return false;
+}
+
+@Override
     int run(Streams streams) throws IOException {
         boolean json = format == Format.JSON;
         try (Trail trail = openTrail()) {

@@ -18,9 +18,7 @@ import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.analysis.Dependencies;
 import io.ggtrail.format.table.Column;
-import io.ggtrail.format.table.Encodings;
 import io.ggtrail.format.table.Table;
-import io.ggtrail.format.table.Tables;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -248,15 +246,7 @@ public final class RepairScript {
     private Map<ColumnPair, Column> columnsOf(ComparedTable table) {
         return targetColumns.computeIfAbsent(table, absent -> {
             List<ColumnPair> pairs = table.target.pairs();
-            Table defined = new Tables()
-                    .define(
-                            "",
-                            "",
-                            () -> pairs.stream()
-                                    .map(pair -> pair.target().definition())
-                                    .toList(),
-                            Encodings.NONE,
-                            false);
+            Table defined = Table.of("", pairs.stream().map(pair -> pair.target().definition()).toList());
             return defined.columns().stream()
                     .collect(Collectors.toMap(column -> pairs.get(column.index()), column -> column));
         });

@@ -4,6 +4,7 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Interest;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.scan.Verdict;
@@ -48,7 +49,12 @@ public final class SelectedColumns {
             return selection.sieve(table, this::skim);
         }
 
-        private boolean skim(PlainChange change) {
+        @Override
+public Interest interest() {
+    return selection.interest();
+}
+
+private boolean skim(PlainChange change) {
             boolean known = met.containsKey(change.definition());
             count += known ? 1 : 0;
             return known;

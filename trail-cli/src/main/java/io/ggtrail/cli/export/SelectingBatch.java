@@ -7,6 +7,7 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Interest;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.Verdict;
 import io.ggtrail.format.table.Table;
@@ -57,6 +58,11 @@ abstract class SelectingBatch implements Batch {
     }
 
     @Override
+public final Interest interest() {
+    return selection.interest();
+}
+
+@Override
     public final void add(ChangeCursor change) {
         Verdict verdict = selection.test(change);
         try {

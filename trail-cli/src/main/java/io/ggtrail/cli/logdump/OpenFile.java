@@ -74,7 +74,7 @@ final class OpenFile implements AutoCloseable {
             lastSyncPoint = boundaries.getOrDefault(boundary, -1L);
         }
         while (records.nextRba() < rba) {
-            if (rba - records.nextRba() > BLOCK) {
+            if (rba - records.nextRba() > BLOCK && !records.takeShortCutTowards(rba)) {
                 skim(change -> change.rba() < rba);
             }
             if (records.nextRba() >= rba || next() == null) {

@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ public final class Shell implements AutoCloseable {
     private final Reading reading;
     private final Settings settings;
     private final Function<@Nullable Path, Tables> definitions;
+private final BiFunction<List<Path>, Tables, Trail> opener;
     private final List<String> history = new ArrayList<>();
     private final List<Trail> opened = new ArrayList<>();
     private Tables tables;
@@ -50,7 +52,8 @@ public final class Shell implements AutoCloseable {
     private boolean exited;
 
     /** {@code definitions} gives the tables for a definitions file, or for null those of the command line. */
-    public Shell(Streams streams, Function<@Nullable Path, Tables> definitions, ZoneId zone) {
+    public Shell(Streams streams, Function<@Nullable Path, Tables> definitions, BiFunction<List<Path>, Tables, Trail> opener, ZoneId zone) {
+this.opener = opener;
         this.screen = new Screen(streams);
         this.clock = new Clock(zone);
         this.navigator = new Navigator(screen);
@@ -171,7 +174,7 @@ public final class Shell implements AutoCloseable {
     }
 
     private void open(Path path, @Nullable Long seqno) {
-        Trail named = Trail.open(List.of(path), tables);
+        Trail named = opener.apply(List.of(path), tables);
         opened.add(named);
         Trail whole = named.refreshed();
         navigator.open(

@@ -11,6 +11,7 @@ import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Interest;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -141,7 +142,12 @@ final class CsnWatch {
             return transaction < 0 ? null : PlainChange.alsoAtStarts(own, this::skim);
         }
 
-        private boolean skim(PlainChange change, Predicate<PlainChange> own) {
+        @Override
+public @Nullable Interest interest() {
+    return inner.interest();
+}
+
+private boolean skim(PlainChange change, Predicate<PlainChange> own) {
             boolean starts = change.startsTransaction();
             if ((starts && (kept.isEmpty() || change.startsRemarkableTransaction())) || !own.test(change)) {
                 return false;

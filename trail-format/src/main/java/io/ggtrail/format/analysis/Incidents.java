@@ -8,9 +8,9 @@ import io.ggtrail.format.Position;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.internal.LongMap;
-import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.TrailScan;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -95,7 +95,14 @@ public final class Incidents {
         LongMap collisions = collisions(failures, findings);
         ReplayedRuns replays = new ReplayedRuns(collisions);
         ParentDeletes deletes = new ParentDeletes(collisions);
-        if (skips.mayFindAny() || mayHoldReplay(failures) || left().anyMatch(Incidents::mayFollowParent)) {
+        Windows windows = new Windows(scan.trail());
+if (skips.mayFindAny()) {
+    windows.add(0, places[places.length - 1]);
+} else if (mayHoldReplay(failures)) {
+    windows.addClusters(Arrays.stream(places).filter(collisions::contains).toArray());
+}
+left().filter(Incidents::mayFollowParent).forEach(root -> windows.add(Touch.placeOf(root.change().transaction().start()), root.place()));
+if (!windows.isEmpty()) {
             long first = arrivals.length > 0 ? Math.min(arrivals[0], places[0]) : places[0];
             // The file before shows how often such changes fail anyway.
             Position from = new Position(
@@ -104,8 +111,7 @@ public final class Incidents {
                             Touch.positionOf(first).seqno() - 1),
                     0);
             Touch.forEach(
-                    scan.silently().within(new Range(from, Touch.positionOf(places[places.length - 1]))),
-                    keys,
+                    scan.silently().within(windows.within(from, Touch.positionOf(places[places.length - 1]))), windows, keys,
                     skips.andThen(replays).andThen(deletes));
         }
         this.parentDeletes = deletes.found;

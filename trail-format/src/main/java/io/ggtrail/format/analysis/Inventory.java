@@ -6,8 +6,11 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.internal.FileSummary;
+import io.ggtrail.format.internal.TrailIndex;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Interest;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
@@ -16,6 +19,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -80,8 +84,22 @@ public final class Inventory {
 
     private final Overlaps overlaps;
 
+/** The files whose changes the index has counted. */
+private final Map<Long, FileSummary> indexed = new HashMap<>();
+
     public Inventory(TrailScan scan) {
-        overlaps = Overlaps.during(scan, Stretch::new);
+        TrailIndex index = TrailIndex.of(scan.trail());
+for (TrailFile file : scan.range().isAll() ? scan.trail().files() : List.<TrailFile>of()) {
+    TrailIndex.Entry entry = index.entryOf(file);
+    if (entry != null && entry.whole() && entry.summary().is(FileSummary.SOUND) && !entry.summary().is(FileSummary.TORN)) {
+        indexed.put(file.seqno(), entry.summary());
+    }
+}
+overlaps = Overlaps.during(scan, Stretch::new);
+spans.forEach((seqno, span) -> Optional.ofNullable(indexed.get(seqno)).ifPresent(summary -> {
+    span.changes = 0;
+    span.add(summary.changes(), summary.span().earliest(), summary.span().latest());
+}));
     }
 
     public Overlaps overlaps() {
@@ -110,7 +128,22 @@ public final class Inventory {
             return seen.contains(table) ? this::skim : null;
         }
 
-        private boolean skim(PlainChange change) {
+        @Override
+public Interest interest() {
+    return new Interest() {
+        @Override
+        public boolean needs(io.ggtrail.format.scan.Span stretch) {
+            return !indexed.containsKey(stretch.from().seqno());
+        }
+
+        @Override
+        public boolean sparesFiles() {
+            return false;
+        }
+    };
+}
+
+private boolean skim(PlainChange change) {
             if (change.seqno() != seqno || change.startsRemarkableTransaction()) {
                 return false;
             }

@@ -16,6 +16,8 @@ import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.change.TrailListener;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Interest;
+import io.ggtrail.format.scan.Span;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Table;
 import java.time.Instant;
@@ -95,13 +97,13 @@ public final class Locator {
         /** Many transactions share a second, and none of them is the target more than the others. */
         public static Target ofTime(Instant time) {
             long number = TrailTime.of(time);
-            return new Threshold(change -> change.time() >= number);
+            return new Threshold(change -> change.time() >= number, span -> span.mayHoldTime(number, number));
         }
 
         /** The first transaction that starts at the position or behind it. */
         public static Target from(Position position) {
             return new Threshold(change -> change.seqno() > position.seqno()
-                    || (change.seqno() == position.seqno() && change.rba() >= position.rba()));
+                    || (change.seqno() == position.seqno() && change.rba() >= position.rba()), span -> !position.isBefore(span.from()) && !position.isAfter(span.to()));
         }
 
         /** The first transaction that is not among that work, which must tell some CSN. */
@@ -121,14 +123,24 @@ public final class Locator {
         abstract @Nullable Integer compare(ChangeCursor change);
 
         abstract boolean comparesAs(PlainChange change, int order);
+
+abstract boolean mayLieIn(Span span);
     }
 
     private static final class Threshold extends Target {
         private final Predicate<Outline> reached;
 
-        Threshold(Predicate<Outline> reached) {
-            this.reached = reached;
-        }
+        private final Predicate<Span> near;
+
+Threshold(Predicate<Outline> reached, Predicate<Span> near) {
+    this.reached = reached;
+    this.near = near;
+}
+
+@Override
+boolean mayLieIn(Span span) {
+    return near.test(span);
+}
 
         @Override
         Integer compare(ChangeCursor change) {
@@ -153,6 +165,11 @@ public final class Locator {
             this.number = Csn.number(csn);
             this.passed = passed;
         }
+
+@Override
+boolean mayLieIn(Span span) {
+    return span.mayHoldCsn(number, number);
+}
 
         @Override
         @Nullable
@@ -278,7 +295,13 @@ public final class Locator {
                 return transaction < 0 ? null : this::skim;
             }
 
-            private boolean skim(PlainChange change) {
+            /** Copies don't count as turns, so behind them any transaction may be one. */
+@Override
+public @Nullable Interest interest() {
+    return overlaps.isEmpty() ? Interest.NOTHING.alsoNeeding(target::mayLieIn) : null;
+}
+
+private boolean skim(PlainChange change) {
                 if (change.startsTransaction() && (last == null || !target.comparesAs(change, last))) {
                     return false;
                 }

@@ -9,6 +9,7 @@ import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.RecordCursor;
+import io.ggtrail.format.scan.Span;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,11 @@ public final class Moment {
         return own == null ? null : Boolean.valueOf(Csn.compareTyped(own, csn) <= 0);
     }
 
-    /** False also where only the decoder can tell. */
+    boolean mayLieIn(Span span) {
+    return csn == null ? span.mayHoldTime(number, number) : span.mayHoldCsn(number, number);
+}
+
+/** False also where only the decoder can tell. */
     boolean plainlyIncludes(PlainChange change) {
         return csn == null ? change.time() <= number : change.csnNumber() >= 0 && change.csnNumber() <= number;
     }

@@ -6,6 +6,7 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Interest;
 import io.ggtrail.format.table.Table;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,13 @@ final class MomentWatch {
             return PlainChange.alsoAtStarts(inner.sieve(table), this::skim);
         }
 
-        private boolean skim(PlainChange change, Predicate<PlainChange> own) {
+        @Override
+public @Nullable Interest interest() {
+    Interest own = inner.interest();
+    return own == null ? null : own.alsoNeeding(moment::mayLieIn);
+}
+
+private boolean skim(PlainChange change, Predicate<PlainChange> own) {
             if (beyond != null || !change.startsTransaction()) {
                 return own.test(change);
             } else if (!moment.plainlyIncludes(change)) {

@@ -9,6 +9,7 @@ import io.ggtrail.format.internal.KeyPrints;
 import io.ggtrail.format.internal.LongMap;
 import io.ggtrail.format.internal.PerTable;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Interest;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.Verdict;
 import io.ggtrail.format.table.Column;
@@ -86,7 +87,29 @@ final class RowFeed {
         return new Stretch();
     }
 
-    /** Workers choose and copy; the work that depends on order waits for delivery. */
+    private final class Wanted implements Interest {
+    private final Interest selected = selection == null ? Interest.NOTHING : selection.interest();
+    private final long[] prints = wanted.keys();
+
+    @Override
+    public long @Nullable [] keysIn(Table table) {
+        if (!tables.test(table.name())) {
+            return NO_KEYS;
+        } else if (selection == null) {
+            return keys.columns(table).equals(table.identifyingColumns()) ? prints : null;
+        }
+        long[] own = selected.keysIn(table);
+        // A table that has none of the keys is still told of the changes that lack theirs.
+        return own != null && own.length == 0 ? new long[] {KeyPrints.inTable(table, Fingerprint.UNDECODABLE)} : own;
+    }
+
+    @Override
+    public boolean wantsKeyChanges() {
+        return links != null;
+    }
+}
+
+/** Workers choose and copy; the work that depends on order waits for delivery. */
     private final class Stretch implements Batch {
         private final List<Runnable> steps = new ArrayList<>();
         private final Map<String, Table> definitions = new HashMap<>();
@@ -108,21 +131,16 @@ final class RowFeed {
             Predicate<PlainChange> unwanted = selection != null
                     ? selection.sieve(table, selected -> false)
                     : change -> !isWanted(change, columns);
-            return change -> !mayLackKey(change, columns) && unwanted.test(change);
-        }
+            // Only the decoder can tell whether to trust a NULL in the key of an update without a before image.
+return change -> !change.isBareUpdateWithNullIn(columns) && unwanted.test(change);
+}
 
-        /** Only the decoder can tell whether to trust a NULL in the key of an update without a before image. */
-        private boolean mayLackKey(PlainChange change, Column[] columns) {
-            boolean bare = change.isBareUpdate();
-            for (int index = 0; bare && index < columns.length; index++) {
-                if (change.fingerprint(columns[index], false) == Fingerprint.OF_NULL) {
-                    return true;
-                }
-            }
-            return false;
-        }
+@Override
+public Interest interest() {
+    return new Wanted();
+}
 
-        /** Whether it may touch a wanted key. Notes a key change either way, which does no harm if it is noted twice. */
+/** Whether it may touch a wanted key. Notes a key change either way, which does no harm if it is noted twice. */
         private boolean isWanted(Outline change, Column[] columns) {
             long kept = KeyPrints.kept(change, columns);
             if (kept != Fingerprint.UNDECODABLE) {

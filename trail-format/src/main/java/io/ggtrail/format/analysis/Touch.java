@@ -9,6 +9,7 @@ import io.ggtrail.format.internal.KeyPrints;
 import io.ggtrail.format.internal.PerTable;
 import io.ggtrail.format.record.TransactionState;
 import io.ggtrail.format.scan.Batch;
+import io.ggtrail.format.scan.Interest;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Fingerprint;
@@ -53,20 +54,24 @@ record Touch(long place, long transaction, Operation operation, String table, lo
         return operation == Operation.INSERT || oldKey != newKey;
     }
 
-    /** Gives every row change in the scan's range to the taker, in trail order. */
-    static void forEach(TrailScan scan, RowKeys keys, Consumer<Touch> taker) {
+    /** Gives every row change in the scan's range and in the windows to the taker, in trail order. */
+static void forEach(TrailScan scan, Windows windows, RowKeys keys, Consumer<Touch> taker) {
         PerTable<Column[]> keyColumns = new PerTable<>(table ->
                 table.isDefined() && keys.isUnique(table) ? keys.columns(table).toArray(new Column[0]) : new Column[0]);
-        scan.run(() -> new Stretch(keyColumns, taker));
+        scan.run(() -> new Stretch(keyColumns, windows, windows.covers(placeOf(scan.range().from()), placeOf(scan.range().to())), taker));
     }
 
     private static final class Stretch implements Batch {
         private final PerTable<Column[]> keyColumns;
-        private final Consumer<Touch> taker;
+        private final Windows windows;
+private final boolean takesAll;
+private final Consumer<Touch> taker;
         private final List<Touch> touches = new ArrayList<>();
         private long transaction = -1;
 
-        Stretch(PerTable<Column[]> keyColumns, Consumer<Touch> taker) {
+        Stretch(PerTable<Column[]> keyColumns, Windows windows, boolean takesAll, Consumer<Touch> taker) {
+this.windows = windows;
+this.takesAll = takesAll;
             this.keyColumns = keyColumns;
             this.taker = taker;
         }
@@ -76,7 +81,12 @@ record Touch(long place, long transaction, Operation operation, String table, lo
             return transaction < 0 ? null : this::skim;
         }
 
-        private boolean skim(PlainChange change) {
+        @Override
+public Interest interest() {
+    return Interest.NOTHING.alsoNeeding(span -> windows.touch(placeOf(span.from()), placeOf(span.to())));
+}
+
+private boolean skim(PlainChange change) {
             if (change.startsTransaction()) {
                 if (change.startsRemarkableTransaction()) {
                     return false;
@@ -96,7 +106,11 @@ record Touch(long place, long transaction, Operation operation, String table, lo
         }
 
         private void take(Outline change) {
-            Table table = change.definition();
+            long place = placeOf(change.seqno(), change.rba());
+if (!takesAll && !windows.touch(place, place)) {
+    return;
+}
+Table table = change.definition();
             Column[] columns = keyColumns.get(table);
             long oldKey = columns.length == 0 ? NO_KEY : KeyPrints.kept(change, columns);
             long newKey = oldKey;
@@ -106,8 +120,7 @@ record Touch(long place, long transaction, Operation operation, String table, lo
             }
             long salt = table.name().hashCode();
             boolean known = oldKey != NO_KEY && newKey != NO_KEY;
-            touches.add(new Touch(
-                    placeOf(change.seqno(), change.rba()),
+            touches.add(new Touch(place,
                     transaction,
                     change.operation(),
                     table.name(),

@@ -6,6 +6,7 @@ import io.ggtrail.format.Position;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.internal.Interleaved;
+import io.ggtrail.format.internal.Route;
 import io.ggtrail.format.internal.Splitter;
 import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.GgsTokens;
@@ -79,7 +80,14 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
         return this;
     }
 
-    /** Never ends: at the end of the trail it calls {@code pause}, and looks again. */
+    /** For the library's own use: {@link #skim} may pass what lies off that route through its last own file. */
+@SuppressWarnings("exports")
+public ChangeCursor along(@Nullable Route route) {
+    walk.route = route;
+    return this;
+}
+
+/** Never ends: at the end of the trail it calls {@code pause}, and looks again. */
     public ChangeCursor following(Runnable pause) {
         records.following(pause);
         return this;
@@ -88,7 +96,7 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
     /** For the library's own use: a way to share the rest of the file among threads, or null if there is none yet. */
     @SuppressWarnings("exports")
     public @Nullable Splitter splitter(Position last) {
-        return FileSplitter.of(walk, last);
+        return walk.route != null && walk.records.nextRba() < walk.route.startOfLastRange() ? null : FileSplitter.of(walk, last);
     }
 
     /** Moves to the next change. */

@@ -3,6 +3,8 @@ package io.ggtrail.format.change;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.internal.Route;
+import io.ggtrail.format.internal.TrailIndex;
 import io.ggtrail.format.record.Bookmark;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.record.TrailRecord;
@@ -16,7 +18,10 @@ final class ChangeWalk implements TrailListener, AutoCloseable {
     /** Fewer bytes than this are decoded sooner than they are mapped. */
     static final long SHORT_WAY = 64 << 10;
 
-    final RecordCursor records;
+    /** A reader looks at the header behind its last record. */
+private static final int LOOK_AHEAD = 64;
+
+final RecordCursor records;
     final TransactionTracker transactions;
     final RecordJoiner change;
     final Skimmer skimmer;
@@ -30,7 +35,10 @@ final class ChangeWalk implements TrailListener, AutoCloseable {
     /** While it is set, the listener hears nothing, since another walk reports on the same records. */
     boolean silent;
 
-    private final TrailRecord record;
+    /** What to read of the last own file; null for all. */
+@Nullable Route route;
+
+private final TrailRecord record;
     private final TrailListener listener;
 
     ChangeWalk(Trail trail, Bookmark start, TransactionTracker transactions, TrailListener listener) {
@@ -103,10 +111,30 @@ final class ChangeWalk implements TrailListener, AutoCloseable {
                 || transactions.isBehind(records)) {
             return 0;
         }
-        changesLeft -=
-                skimmer.skim(sieveFor, seqno == last.seqno() ? last.rba() : Long.MAX_VALUE, changesLeft, inLaterFile);
-        return records.nextRba() - from;
+        long end = seqno == last.seqno() ? last.rba() : Long.MAX_VALUE;
+Route own = seqno == lastOwnSeqno ? route : null;
+if (own == null) {
+    changesLeft -= skimmer.skim(sieveFor, end, changesLeft, inLaterFile);
+} else {
+    leap(own, end);
+    long rangeEnd = Math.min(own.endOfRange(records.nextRba()), records.file().isRandomAccess() ? records.file().storedSize() : end);
+    if (rangeEnd - records.nextRba() > SHORT_WAY) {
+        changesLeft -= skimmer.skim(sieveFor, Math.min(end, rangeEnd), changesLeft, false);
+        leap(own, end);
     }
+}
+return records.nextRba() - from;
+}
+
+/** A scan that ends on the way reads its last block, since where it ends shows in what it has seen. */
+private void leap(Route own, long end) {
+    long rba = records.nextRba();
+    long next = transactions.isOpen() ? rba : own.nextFrom(rba);
+    if (next > rba && records.settledOrders() != null) {
+        records.moveTo(next <= end ? next : TrailIndex.of(records.trail()).shortCut(records.file(), rba, end));
+records.expect(Math.min(own.endOfRange(next) - next, SHORT_WAY) + LOOK_AHEAD);
+    }
+}
 
     /** Passes plain changes that end before the position, if that is a long way off. */
     void skimTowards(Position position) {

@@ -3,6 +3,7 @@ package io.ggtrail.format.change;
 import io.ggtrail.format.Csn;
 import io.ggtrail.format.record.GgsTokens;
 import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Table;
 import java.util.Objects;
 import java.util.function.BiPredicate;
@@ -158,11 +159,22 @@ public final class PlainChange implements Outline {
         return startsTransaction() && !tokens.isBetweenNeighbours(entry);
     }
 
-    /** Whether it is an update without a before image. */
-    public boolean isBareUpdate() {
-        // Operations come at random, and this is nearly always false, so it takes one branch and not two.
-        return Boolean.logicalAnd(operation() == Operation.UPDATE, !images.hasTwoImages(entry)) && !hasBeforeImage();
+    /** Whether it is an update without a before image that has NULL in one of those columns. */
+public boolean isBareUpdateWithNullIn(Column[] columns) {
+    // Operations come at random, and this is nearly always false, so it takes one branch and not two.
+    boolean bare = Boolean.logicalAnd(operation() == Operation.UPDATE, !images.hasTwoImages(entry)) && !hasBeforeImage();
+    for (int index = 0; bare && index < columns.length; index++) {
+        if (fingerprint(columns[index], false) == Fingerprint.OF_NULL) {
+            return true;
+        }
     }
+    return false;
+}
+
+/** Whether it starts a transaction whose every change is plain, up to its end. */
+public boolean startsWholeTransaction() {
+    return startsTransaction() && Survey.ends(survey.kind(survey.behindTransaction(entry) - 1));
+}
 
     public boolean hasBeforeImage() {
         return images.hasBefore(entry);

@@ -274,7 +274,9 @@ public final class Seek {
                                                     : target)
                                     - records.nextRba()
                             > ChangeWalk.SHORT_WAY) {
-                skimmer.skim(sieve, target);
+                if (!records.takeShortCutTowards(target)) {
+    skimmer.skim(sieve, target);
+}
             }
             if (!records.next()) {
                 return false;

@@ -46,7 +46,11 @@ final class Checksum {
         };
     }
 
-    /** Why the bytes that were taken can't be trusted, or null. Reads the file to its end if no reader has. */
+    void trust() {
+    passed = true;
+}
+
+/** Why the bytes that were taken can't be trusted, or null. Reads the file to its end if no reader has. */
     @Nullable
     IOException failure() {
         if (reliedOn && !passed) {

@@ -126,7 +126,7 @@ public final class TrailFile {
     }
 
     /** Whether it is inside an archive. */
-    boolean isMember() {
+    public boolean isMember() {
         return path != null && !name.equals(path.toString());
     }
 
@@ -187,7 +187,19 @@ public final class TrailFile {
         }
     }
 
-    @Nullable
+    /** Whether another file has its number, so that opening it compares the two. */
+public boolean hasCopies() {
+    return checks.copies != null;
+}
+
+/** For a file that is known to have passed its checksum as it is now, and so need not be read to its end. */
+public void trustChecksum() {
+    if (checks.checksum != null) {
+        checks.checksum.trust();
+    }
+}
+
+@Nullable
     IOException checksumFailure() {
         return checks.checksum == null ? null : checks.checksum.failure();
     }

@@ -44,7 +44,17 @@ public final class LongMap {
         }
     }
 
-    public int size() {
+    public long[] keys() {
+    long[] keys = new long[size];
+    for (int at = 0, count = 0; at < slots.length; at += 2) {
+        if (slots[at + 1] != 0) {
+            keys[count++] = slots[at];
+        }
+    }
+    return keys;
+}
+
+public int size() {
         return size;
     }
 

@@ -6,6 +6,7 @@ import io.ggtrail.format.file.FileHeader;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
 import io.ggtrail.format.internal.Interleaved;
+import io.ggtrail.format.internal.TrailIndex;
 import io.ggtrail.format.internal.View;
 import io.ggtrail.format.table.Table;
 import java.util.function.Consumer;
@@ -139,7 +140,24 @@ public final class RecordCursor implements AutoCloseable {
         frames.moveTo(rba);
     }
 
-    /** The file's byte orders, if rows can be judged by their own frames from here on; else null. */
+    /** Says about how much will be read before the cursor is moved again. */
+public void expect(long bytes) {
+    frames.expect(bytes);
+}
+
+/**
+ * Where the trail has an index, goes to the furthest transaction before that RBA that has only ordinary ones on the way.
+ * Returns whether the index covers the place, in which case reading record by record is the quickest way on.
+ */
+public boolean takeShortCutTowards(long rba) {
+    TrailIndex index = TrailIndex.of(trail);
+    long next = settledOrders() == null ? nextRba() : index.shortCut(file, nextRba(), rba);
+    boolean moved = next > nextRba();
+    moveTo(next);
+    return moved || index.isNearShortCut(file, next);
+}
+
+/** The file's byte orders, if rows can be judged by their own frames from here on; else null. */
     public @Nullable ByteOrders settledOrders() {
         Dialect dialect = frames.catalog.dialect;
         return ended || !dialect.fields.isSettled() || !dialect.tableIndex.isSettled() || interleaving.isMarked()

@@ -20,6 +20,11 @@ public interface Batch {
         }
 
         @Override
+public Interest interest() {
+    return Interest.NOTHING;
+}
+
+@Override
         public void add(ChangeCursor change) {}
 
         @Override
@@ -42,7 +47,12 @@ public interface Batch {
         return null;
     }
 
-    /** Takes the cursor's current change, which is valid only during the call. */
+    /** What an index may keep from the scan's batches; null if they must see every change. One of them is asked. */
+default @Nullable Interest interest() {
+    return null;
+}
+
+/** Takes the cursor's current change, which is valid only during the call. */
     void add(ChangeCursor change);
 
     /** See {@link io.ggtrail.format.change.TrailListener#otherRecord}. */

@@ -22,6 +22,8 @@ final class HeaderTests {
     @Nullable
     LongMap transactions;
 
+
+
     long since = Long.MIN_VALUE;
     long until = Long.MAX_VALUE;
 
@@ -47,7 +49,16 @@ final class HeaderTests {
             hashes.put(text.hashCode(), 0);
         }
 
-        private Verdict test(@Nullable String actual) {
+        int[] hashCodes() {
+    int[] codes = new int[texts.size()];
+    int count = 0;
+    for (String text : texts) {
+        codes[count++] = text.hashCode();
+    }
+    return codes;
+}
+
+private Verdict test(@Nullable String actual) {
             return actual == null ? Verdict.UNKNOWN : Verdict.of(texts.contains(actual));
         }
 
@@ -98,7 +109,20 @@ final class HeaderTests {
                 : verdict.and(change.operation().hasRow() ? rowids.test(change.rowid()) : Verdict.NO);
     }
 
-    Verdict screen(PlainChange change) {
+    boolean takesRows() {
+    return operations.isEmpty() || !EnumSet.of(Operation.TRUNCATE, Operation.DDL).containsAll(operations);
+}
+
+boolean allows(Span span) {
+    boolean named = csns.isEmpty();
+    for (int index = 0; !named && index < csns.size(); index++) {
+        long csn = Csn.number(csns.get(index));
+        named = span.mayHoldCsn(csn, csn);
+    }
+    return named && span.mayHoldTime(since, until) && span.mayHoldCsn(afterNumber, toNumber) ;
+}
+
+Verdict screen(PlainChange change) {
         if (!fitsOutline(change)) {
             return Verdict.NO;
         }

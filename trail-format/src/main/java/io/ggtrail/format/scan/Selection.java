@@ -139,6 +139,7 @@ public final class Selection {
 
     /** The transactions with these {@link Outline#transactionId}s. */
     Selection transactions(LongMap ids) {
+
         header.transactions = ids;
         return testingHeaders();
     }
@@ -205,7 +206,12 @@ public final class Selection {
         return tests.lookups.length == 1 && tests.sieves.isEmpty() ? tests.lookups[0]::rulesOut : tests::ruleOut;
     }
 
-    private TableTests testsFor(Table table) {
+    /** What an index must leave to a scan for it. */
+public Interest interest() {
+    return new SelectionInterest(this, header, keyGroups);
+}
+
+private TableTests testsFor(Table table) {
         Verdict named = tables.isEmpty() ? Verdict.YES : table.hasName() ? Verdict.of(isNamed(table)) : Verdict.UNKNOWN;
         List<Function<ChangeCursor, Verdict>> tests = new ArrayList<>();
         List<Predicate<PlainChange>> sieves = new ArrayList<>();

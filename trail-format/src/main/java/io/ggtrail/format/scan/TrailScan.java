@@ -11,6 +11,9 @@ import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
+import io.ggtrail.format.internal.Itinerary;
+import io.ggtrail.format.internal.Route;
+import io.ggtrail.format.internal.TrailIndex;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -93,6 +96,11 @@ public final class TrailScan {
                 return selection.sieve(table, selected -> false);
             }
 
+@Override
+public Interest interest() {
+    return selection.interest();
+}
+
             @Override
             boolean wants(ChangeCursor change) {
                 Verdict verdict = selection.test(change);
@@ -121,7 +129,12 @@ public final class TrailScan {
                             return this::skim;
                         }
 
-                        private boolean skim(PlainChange change) {
+                        @Override
+public Interest interest() {
+    return Interest.NOTHING.alsoNeeding(span -> requireNonNullElse(wanted.ceiling(span.from()), Position.END).isBefore(span.to()));
+}
+
+private boolean skim(PlainChange change) {
                             return change.seqno() < next.seqno()
                                     || (change.seqno() == next.seqno() && change.rba() < next.rba());
                         }
@@ -143,24 +156,24 @@ public final class TrailScan {
                 range.from().seqno(),
                 Math.min(range.to().seqno(), trail.firstFile().seqno() - 1),
                 !range.from().equals(Position.START));
-        List<Lane> lanes = new ArrayList<>();
-        long storedBytes = 0;
-        long decompressor = 0;
-        for (TrailFile file : trail.files()) {
-            if (file.seqno() >= range.from().seqno()
-                    && file.seqno() <= range.to().seqno()) {
-                boolean first = lanes.isEmpty();
-                lanes.add(new Lane(
-                        range,
-                        batches,
-                        lane -> first
-                                ? fromStart(file, lane).endingWith(file.seqno())
-                                : ChangeCursor.ofFile(trail, file, lane)));
-                storedBytes += file.storedSize();
-                decompressor = Math.max(decompressor, file.decompressorBytes());
-            }
-        }
-        reportGapAtStart(lanes.isEmpty());
+        List<TrailFile> files = new ArrayList<>(trail.files());
+files.removeIf(file -> file.seqno() < range.from().seqno() || file.seqno() > range.to().seqno());
+Itinerary itinerary = new Itinerary(trail, files, range.from().rba() > 0, TrailIndex.of(trail).exists() ? batches.get().interest() : null);
+List<Lane> lanes = new ArrayList<>();
+long storedBytes = 0;
+long decompressor = 0;
+for (TrailFile file : files) {
+    if (itinerary.spares(file)) {
+        progress.accept(file.storedSize());
+        continue;
+    }
+    boolean first = lanes.isEmpty();
+    Route route = itinerary.routeThrough(file);
+    lanes.add(new Lane(range, batches, lane -> (first ? fromStart(file, lane).endingWith(file.seqno()) : ChangeCursor.ofFile(trail, file, lane)).along(route)));
+    storedBytes += route == null || !file.isRandomAccess() ? file.storedSize() : route.bytes(file.storedSize());
+    decompressor = Math.max(decompressor, file.decompressorBytes());
+}
+reportGapAtStart(lanes.isEmpty());
         // A lane may hold a second decompressor to look ahead, and there is one more lane than workers.
         long workers = decompressor == 0
                 ? threads

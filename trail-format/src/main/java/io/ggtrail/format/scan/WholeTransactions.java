@@ -1,5 +1,6 @@
 package io.ggtrail.format.scan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.Position;
@@ -9,11 +10,14 @@ import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.change.TrailListener;
+import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.internal.LongMap;
 import io.ggtrail.format.table.Table;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +27,11 @@ public final class WholeTransactions {
     /** At 32 bytes each. */
     private static final int MAX_TRANSACTIONS = 50_000_000;
 
-    private final LongMap ids = new LongMap();
-    private final Selection narrow;
+    private static final int MOST_XIDS = 100;
+
+private final LongMap ids = new LongMap();
+    private final Set<@Nullable String> xids = new HashSet<>();
+private final Selection narrow;
     private final long limit;
     private final Consumer<Change> doubtful;
     private long matches;
@@ -44,7 +51,12 @@ public final class WholeTransactions {
     }
 
     public Selection selection() {
-        return new Selection().transactions(ids);
+        Selection whole = new Selection().transactions(ids);
+// The XIDs say nothing more, but an index can find them.
+if (xids.size() <= MOST_XIDS && !xids.contains(null)) {
+    xids.forEach(xid -> whole.xid(requireNonNull(xid)));
+}
+return whole;
     }
 
     /** From the start of the first transaction to the end of the last; null if there is none. */
@@ -64,7 +76,7 @@ public final class WholeTransactions {
         }
     }
 
-    private record Match(long id, Position start, Position position) {}
+    private record Match(long id, Transaction transaction, Position position) {}
 
     private final class Stretch implements Batch {
         private final List<Match> found = new ArrayList<>();
@@ -76,11 +88,16 @@ public final class WholeTransactions {
             return narrow.sieve(table, selected -> false);
         }
 
+@Override
+public Interest interest() {
+    return narrow.interest();
+}
+
         @Override
         public void add(ChangeCursor change) {
             Verdict verdict = narrow.test(change);
             if (verdict == Verdict.YES) {
-                found.add(new Match(change.transactionId(), change.transaction().start(), change.position()));
+                found.add(new Match(change.transactionId(), change.transaction(), change.position()));
                 weight += 100;
             } else if (verdict == Verdict.UNKNOWN) {
                 unjudged.add(Change.of(change));
@@ -97,7 +114,10 @@ public final class WholeTransactions {
         public boolean deliver() {
             for (Match match : found.subList(0, (int) Math.min(found.size(), limit - matches))) {
                 ids.put(match.id, 0);
-                first = requireNonNullElse(first, match.start);
+                first = requireNonNullElse(first, match.transaction.start());
+if (xids.size() <= MOST_XIDS) {
+    xids.add(match.transaction.xid());
+}
                 last = match.position;
                 matches++;
             }

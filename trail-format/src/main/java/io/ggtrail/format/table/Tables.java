@@ -63,7 +63,12 @@ public final class Tables {
         this.trustedAcrossDamage = trustedAcrossDamage;
     }
 
-    public Remedies remedies() {
+    /** Text that differs whenever the user's say does. */
+public String settings() {
+    return charset + " " + trustedAcrossDamage + (definitionsFile == null ? "" : " " + definitionsFile.encodings() + new TreeMap<>(definitionsFile.tables()));
+}
+
+public Remedies remedies() {
         return remedies;
     }
 

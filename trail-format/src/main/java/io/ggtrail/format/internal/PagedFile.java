@@ -1,0 +1,123 @@
+package io.ggtrail.format.internal;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import java.util.zip.CRC32C;
+
+/**
+ * A file in pages that each end in a checksum, so that a reader verifies just what it reads. The checksum takes in the
+ * page's number and the file's own salt, which makes a page of another file or from another place fail too.
+ */
+public final class PagedFile implements Closeable {
+    /** It is not as it was written. */
+    public static final class Corrupt extends IOException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private static final int PAGE = 4096;
+
+    /** Room for the salt and the checksum is left, and no int lies in two pages. */
+    private static final int PAYLOAD = PAGE - Long.BYTES;
+
+    private final RandomAccessFile file;
+    private final long length;
+    private final ByteBuffer[] pages;
+    private final CRC32C checksum = new CRC32C();
+    private final int salt;
+
+    public PagedFile(Path path) throws IOException {
+        file = new RandomAccessFile(path.toFile(), "r");
+        try {
+            length = file.length();
+            pages = new ByteBuffer[(int) (length / PAGE) + 1];
+            ByteBuffer first = read(0);
+            salt = first.getInt(first.limit() - Long.BYTES);
+            pages[0] = first;
+        } catch (IOException | RuntimeException unreadable) {
+            file.close();
+            throw new Corrupt();
+        }
+    }
+
+    /** Differs between two writings of one file. */
+    public int salt() {
+        return salt;
+    }
+
+    public static void write(ByteBuffer content, OutputStream out) throws IOException {
+        int salt = new SplittableRandom().nextInt();
+        CRC32C checksum = new CRC32C();
+        ByteBuffer page = ByteBuffer.allocate(PAGE);
+        for (int number = 0; content.hasRemaining(); number++) {
+            int size = Math.min(PAYLOAD, content.remaining());
+            content.get(page.array(), 0, size);
+            page.putInt(size, salt).putInt(size + Integer.BYTES, sum(checksum, page, size + Integer.BYTES, number));
+            out.write(page.array(), 0, size + Long.BYTES);
+        }
+    }
+
+    private static int sum(CRC32C checksum, ByteBuffer page, int length, int number) {
+        checksum.reset();
+        checksum.update(page.array(), 0, length);
+        return (int) checksum.getValue() + number;
+    }
+
+    public int intAt(long offset) throws IOException {
+        ByteBuffer page = page(offset);
+        return Bytes.i32(page.array(), (int) (offset % PAYLOAD), false);
+    }
+
+    public ByteBuffer bytesAt(long offset, int count) throws IOException {
+        if (count < 0 || count > length) {
+            throw new Corrupt();
+        }
+        byte[] bytes = new byte[count];
+        for (int done = 0; done < count; ) {
+            int within = (int) ((offset + done) % PAYLOAD);
+            int size = Math.min(count - done, PAYLOAD - within);
+            System.arraycopy(page(offset + done + size - 1).array(), within, bytes, done, size);
+            done += size;
+        }
+        return ByteBuffer.wrap(bytes);
+    }
+
+    private ByteBuffer page(long offset) throws IOException {
+        int number = (int) (offset / PAYLOAD);
+        if (offset < 0 || number >= pages.length) {
+            throw new Corrupt();
+        }
+        ByteBuffer page = pages[number];
+        if (page == null) {
+            page = read(number);
+            if (page.getInt(page.limit() - Long.BYTES) != salt) {
+                throw new Corrupt();
+            }
+            pages[number] = page;
+        }
+        if (offset % PAYLOAD >= page.limit() - Long.BYTES) {
+            throw new Corrupt();
+        }
+        return page;
+    }
+
+    private ByteBuffer read(int number) throws IOException {
+        ByteBuffer page = ByteBuffer.allocate((int) Math.min(PAGE, length - (long) number * PAGE));
+        file.seek((long) number * PAGE);
+        file.readFully(page.array());
+        int end = page.limit() - Integer.BYTES;
+        if (end <= Integer.BYTES || page.getInt(end) != sum(checksum, page, end, number)) {
+            throw new Corrupt();
+        }
+        return page;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

@@ -21,9 +21,9 @@ final class Commands {
     private static final Set<String> YARDSTICKS = Set.of("rg", "cat", "java", "sh");
 
     /** Every other benchmark runs without an index, whatever the user has. */
-private static @Nullable Path index;
+    private static @Nullable Path index;
 
-private final Generator trail;
+    private final Generator trail;
     private final List<String> files;
 
     Commands(Generator trail) {
@@ -34,10 +34,10 @@ private final Generator trail;
     }
 
     static void useIndexIn(@Nullable Path folder) {
-    index = folder;
-}
+        index = folder;
+    }
 
-/** Words are split at blanks, or for {@code sh|-c|script} at its first two bars. Anything else is ggtrail's. */
+    /** Words are split at blanks, or for {@code sh|-c|script} at its first two bars. Anything else is ggtrail's. */
     List<String> expand(String template) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>();
         for (String word : template.startsWith("sh|") ? template.split("\\|", 3) : template.split(" ", -1)) {
@@ -103,8 +103,11 @@ private final Generator trail;
                                 : command.contains("compare") || command.contains("--as-of-csn")
                                         ? "-Xmx512m"
                                         : "-Xmx128m");
-        builder.environment().put("GGTRAIL_INDEX", requireNonNullElse(index, Path.of("/nonexistent")).toString());
-long start = System.nanoTime();
+        builder.environment()
+                .put(
+                        "GGTRAIL_INDEX",
+                        requireNonNullElse(index, Path.of("/nonexistent")).toString());
+        long start = System.nanoTime();
         Process process = builder.start();
         process.getInputStream().transferTo(OutputStream.nullOutputStream());
         if (process.waitFor() > 1) {

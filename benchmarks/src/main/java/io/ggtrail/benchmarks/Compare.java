@@ -50,12 +50,15 @@ public final class Compare {
             Ledgers.run(data.resolve("ledger"));
         }
         Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrders.BIG, 4, FILE_BYTES);
-        for (Generator trail : List.of(big, new Generator(data.resolve("huge"), Workload.Shape.MIXED, ByteOrders.BIG, 20, FILE_BYTES), new Generator(data.resolve("files"), Workload.Shape.MIXED, ByteOrders.BIG, 2000, FILE_BYTES / 2000))) {
-    if (only.matcher("index: " + trail.folder().getFileName()).find()) {
-        Indexes.run(trail.folder().getFileName().toString(), trail);
-    }
-}
-headline("big", big);
+        for (Generator trail : List.of(
+                big,
+                new Generator(data.resolve("huge"), Workload.Shape.MIXED, ByteOrders.BIG, 20, FILE_BYTES),
+                new Generator(data.resolve("files"), Workload.Shape.MIXED, ByteOrders.BIG, 2000, FILE_BYTES / 2000))) {
+            if (only.matcher("index: " + trail.folder().getFileName()).find()) {
+                Indexes.run(trail.folder().getFileName().toString(), trail);
+            }
+        }
+        headline("big", big);
         headline(
                 "little",
                 new Generator(data.resolve("little"), Workload.Shape.MIXED, ByteOrders.LITTLE, 4, FILE_BYTES));

@@ -109,11 +109,11 @@ final class ExplainCommand extends Subcommand {
     }
 
     @Override
-boolean isLookUp() {
-    return true;
-}
+    boolean isLookUp() {
+        return true;
+    }
 
-@Override
+    @Override
     int run(Streams streams) throws IOException {
         Report report = new Report(streams);
         List<Path> trailPaths = input.withoutInputFiles(sources);

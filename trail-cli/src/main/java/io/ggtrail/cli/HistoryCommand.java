@@ -71,11 +71,11 @@ final class HistoryCommand extends TrailCommand {
     }
 
     @Override
-boolean isLookUp() {
-    return choice.namesKeys();
-}
+    boolean isLookUp() {
+        return choice.namesKeys();
+    }
 
-@Override
+    @Override
     int run(Streams streams) throws IOException {
         if (!choice.choosesRows()) {
             throw new TrailException("history needs --table, and for some of its rows --key or --keys");

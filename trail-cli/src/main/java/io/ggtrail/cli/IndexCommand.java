@@ -14,7 +14,10 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 final class IndexCommand extends TrailCommand {
-    private enum Format { TEXT, JSON }
+    private enum Format {
+        TEXT,
+        JSON
+    }
 
     private Format format = Format.TEXT;
 
@@ -40,10 +43,30 @@ final class IndexCommand extends TrailCommand {
         try (Trail trail = openTrail()) {
             Index.Update update = new Index(folder).update(trail, new Progress(streams, trail, Range.ALL));
             if (format == Format.JSON) {
-                Json.line(streams.out(), Json.object("indexed", update.written(), "up_to_date", update.current(), "dropped", update.dropped(), "trail_bytes", update.trailBytes(), "index_bytes", update.indexBytes(), "folder", folder));
+                Json.line(
+                        streams.out(),
+                        Json.object(
+                                "indexed",
+                                update.written(),
+                                "up_to_date",
+                                update.current(),
+                                "dropped",
+                                update.dropped(),
+                                "trail_bytes",
+                                update.trailBytes(),
+                                "index_bytes",
+                                update.indexBytes(),
+                                "folder",
+                                folder));
             } else {
-                streams.print("Indexed " + Printable.count(update.written(), "file") + "; " + update.current() + " up to date, " + update.dropped() + " dropped as purged.\n"
-                        + String.format(Locale.ROOT, "The index takes %,d KB, %.1f%% of the trail's files, in %s\n", (update.indexBytes() + 1023) / 1024, 100.0 * update.indexBytes() / Math.max(1, update.trailBytes()), Printable.of(folder.toString())));
+                streams.print("Indexed " + Printable.count(update.written(), "file") + "; " + update.current()
+                        + " up to date, " + update.dropped() + " dropped as purged.\n"
+                        + String.format(
+                                Locale.ROOT,
+                                "The index takes %,d KB, %.1f%% of the trail's files, in %s\n",
+                                (update.indexBytes() + 1023) / 1024,
+                                100.0 * update.indexBytes() / Math.max(1, update.trailBytes()),
+                                Printable.of(folder.toString())));
             }
             return Report.ANSWERED;
         }

@@ -25,7 +25,11 @@ final class IndexFolder {
         String own = System.getProperty(PROPERTY, variable(VARIABLE));
         String cache = variable("XDG_CACHE_HOME");
         String home = variable("HOME").isEmpty() ? variable("USERPROFILE") : variable("HOME");
-        return !own.isEmpty() ? Path.of(own) : !cache.isEmpty() ? Path.of(cache, "ggtrail", "index") : home.isEmpty() ? null : Path.of(home, ".cache", "ggtrail", "index");
+        return !own.isEmpty()
+                ? Path.of(own)
+                : !cache.isEmpty()
+                        ? Path.of(cache, "ggtrail", "index")
+                        : home.isEmpty() ? null : Path.of(home, ".cache", "ggtrail", "index");
     }
 
     private static String variable(String name) {

@@ -180,10 +180,10 @@ final class KnownNames implements KeysFile.Columns {
                                 return PlainChange.ANY;
                             }
 
-@Override
-public Interest interest() {
-    return Interest.NOTHING;
-}
+                            @Override
+                            public Interest interest() {
+                                return Interest.NOTHING;
+                            }
 
                             @Override
                             public void add(ChangeCursor change) {

@@ -90,11 +90,11 @@ final class LocateCommand extends TrailCommand {
     }
 
     @Override
-boolean isLookUp() {
-    return true;
-}
+    boolean isLookUp() {
+        return true;
+    }
 
-@Override
+    @Override
     int run(Streams streams) throws IOException {
         boolean json = format == Format.JSON;
         if (Stream.of(csn, time, after, checkpoint).filter(Objects::nonNull).count() != 1) {

@@ -43,7 +43,8 @@ final class LogdumpCommand extends Subcommand {
     @Override
     int run(Streams streams) throws IOException {
 
-        try (Shell shell = new Shell(streams, this::tables, this::open, requireNonNullElse(statedZone(), ZoneId.systemDefault()))) {
+        try (Shell shell = new Shell(
+                streams, this::tables, this::open, requireNonNullElse(statedZone(), ZoneId.systemDefault()))) {
             if (file != null) {
                 shell.open(file);
             }

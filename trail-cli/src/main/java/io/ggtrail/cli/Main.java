@@ -21,8 +21,8 @@ import picocli.CommandLine.ParameterException;
 /** Starts the one subcommand that is asked for, and turns every failure into a message and an exit status. */
 public final class Main {
     private static final List<String> COMMANDS = List.of(
-            "show", "scan", "history", "explain", "compare", "diff", "stats", "locate", "info", "verify", "index", "logdump",
-            "capture");
+            "show", "scan", "history", "explain", "compare", "diff", "stats", "locate", "info", "verify", "index",
+            "logdump", "capture");
 
     private Main() {}
 
@@ -150,7 +150,7 @@ public final class Main {
             case "info" -> new InfoCommand();
             case "verify" -> new VerifyCommand();
             case "index" -> new IndexCommand();
-case "logdump" -> new LogdumpCommand();
+            case "logdump" -> new LogdumpCommand();
             case "capture" -> new CaptureCommand();
             default -> null;
         };

@@ -55,12 +55,12 @@ public final class Rehearsal {
             "locate TRAIL --csn 9",
             "explain EXCEPTIONS --trail TRAIL",
             "logdump TRAIL000000000",
-"index TRAIL",
-"scan TRAIL --key ID=7",
-"show TRAIL --at 0:RBA --history",
-"history TRAIL --table T --key ID=7",
-"locate TRAIL --csn 9",
-"explain EXCEPTIONS --trail TRAIL");
+            "index TRAIL",
+            "scan TRAIL --key ID=7",
+            "show TRAIL --at 0:RBA --history",
+            "history TRAIL --table T --key ID=7",
+            "locate TRAIL --csn 9",
+            "explain EXCEPTIONS --trail TRAIL");
 
     private Rehearsal() {}
 
@@ -69,13 +69,15 @@ public final class Rehearsal {
         Path folder = Path.of(args[0]);
         Path trail = folder.resolve("rh");
         List<String> failed = new ArrayList<>();
-long rba = writeTrail(trail, failed);
+        long rba = writeTrail(trail, failed);
         try (OutputStream zipped = new GZIPOutputStream(Files.newOutputStream(folder.resolve("rh.gz")))) {
             Files.copy(folder.resolve("rh000000000"), zipped);
         }
         Path keys = Files.writeString(folder.resolve("keys"), "ID\n1\n2\n");
-        Path exceptions =
-                Files.writeString(folder.resolve("exceptions"), "SRC_TABLE,ERR_NUM,SRC_CSN,TRAIL_SEQNO,TRAIL_RBA\n" + failed.stream().map(row -> "S.T," + row + "\n").collect(joining()));
+        Path exceptions = Files.writeString(
+                folder.resolve("exceptions"),
+                "SRC_TABLE,ERR_NUM,SRC_CSN,TRAIL_SEQNO,TRAIL_RBA\n"
+                        + failed.stream().map(row -> "S.T," + row + "\n").collect(joining()));
         Map<String, String> words = Map.of(
                 "TRAIL",
                 trail.toString(),
@@ -94,7 +96,7 @@ long rba = writeTrail(trail, failed);
                 "0:RBA",
                 "0:" + rba);
         Main.configureLibraries();
-System.setProperty(IndexFolder.PROPERTY, folder.resolve("index").toString());
+        System.setProperty(IndexFolder.PROPERTY, folder.resolve("index").toString());
         for (String command : COMMANDS) {
             InputStream typed = new ByteArrayInputStream("ghdr on;n 3;count".getBytes(UTF_8));
             Streams streams = new Streams(typed, OutputStream.nullOutputStream(), System.err, "");
@@ -132,7 +134,7 @@ System.setProperty(IndexFolder.PROPERTY, folder.resolve("index").toString());
     }
 
     /** Large enough to be mapped and scanned in parallel. Adds some rows of an exceptions table, and returns the RBA of an update. */
-private static long writeTrail(Path prefix, List<String> failed) {
+    private static long writeTrail(Path prefix, List<String> failed) {
         try (TrailWriter writer = new TrailWriter(prefix, 0, ByteOrders.BIG)) {
             Table table = writer.table(
                     "S.T",
@@ -146,12 +148,14 @@ private static long writeTrail(Path prefix, List<String> failed) {
                 List<Position> positions = writer.begin(Integer.toString(id), "1.1." + id, Instant.ofEpochSecond(id))
                         .commit(
                                 Edit.insert(table, row),
-                                Edit.update(table, row, "ID=" + id + "|PRICE=2|AT=2026-01-02 00:00:00"))
-                        ;
-rba = positions.get(1).rba();
-if (id % 10 == 0) {
-    failed.add(id % 20 == 0 ? "1403," + id + ",0," + rba : "1," + id + ",0," + positions.get(0).rba());
-}
+                                Edit.update(table, row, "ID=" + id + "|PRICE=2|AT=2026-01-02 00:00:00"));
+                rba = positions.get(1).rba();
+                if (id % 10 == 0) {
+                    failed.add(
+                            id % 20 == 0
+                                    ? "1403," + id + ",0," + rba
+                                    : "1," + id + ",0," + positions.get(0).rba());
+                }
             }
             return rba;
         }

@@ -96,11 +96,11 @@ final class ScanCommand extends TrailCommand {
     }
 
     @Override
-boolean isLookUp() {
-    return choice.namesKeys() && !follow;
-}
+    boolean isLookUp() {
+        return choice.namesKeys() && !follow;
+    }
 
-@Override
+    @Override
     int run(Streams streams) throws IOException {
         if (follow
                 && (count || unmatched || output.path != null || format == Format.UNDO_SQL || format == Format.TRAIL)) {

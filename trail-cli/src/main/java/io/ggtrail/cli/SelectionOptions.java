@@ -58,11 +58,11 @@ final class SelectionOptions {
 
     boolean choosesRows() {
         return !tables.isEmpty() || namesKeys();
-}
+    }
 
-boolean namesKeys() {
-    return !typedKeys.isEmpty() || !keyFiles.isEmpty();
-}
+    boolean namesKeys() {
+        return !typedKeys.isEmpty() || !keyFiles.isEmpty();
+    }
 
     void declare(Options options) {
         declareRows(options);

@@ -25,12 +25,12 @@ abstract class Subcommand {
 
     private static final long LONG_WAIT_NANOS = 5_000_000_000L;
 
-private @Nullable Path definitions;
+    private @Nullable Path definitions;
     private @Nullable String charset;
     private @Nullable String zone;
     private boolean trustDefinitions;
-private boolean withoutIndex;
-private @Nullable Trail opened;
+    private boolean withoutIndex;
+    private @Nullable Trail opened;
 
     /** Declares the command's own options. */
     abstract void declare(Options options);
@@ -55,7 +55,7 @@ private @Nullable Trail opened;
                 "--trust-definitions",
                 () -> trustDefinitions = true,
                 "Keep using a table's definition behind damage that could hide a newer one.");
-options.flag("--no-index", () -> withoutIndex = true, "Read everything, even if the trail has an index.");
+        options.flag("--no-index", () -> withoutIndex = true, "Read everything, even if the trail has an index.");
     }
 
     /** Returns the exit status. */
@@ -63,33 +63,37 @@ options.flag("--no-index", () -> withoutIndex = true, "Read everything, even if 
 
     final Trail open(List<Path> sources) {
         opened = open(sources, tables(definitions));
-return opened;
-}
-
-final Trail open(List<Path> sources, Tables tables) {
-    Trail trail = Trail.open(sources, tables);
-    Path folder = withoutIndex || !usesIndex() ? null : IndexFolder.path();
-    return folder == null ? trail : new Index(folder).attachTo(trail);
-}
-
-boolean usesIndex() {
-    return true;
-}
-
-/** Whether an index would have shortened this run. */
-boolean isLookUp() {
-    return false;
-}
-
-/** Runs it, and mentions the index to someone who has waited for want of one. */
-final int runAndAdvise(Streams streams) throws IOException {
-    long started = System.nanoTime();
-    int status = run(streams);
-    if (streams.errorIsTerminal() && isLookUp() && !withoutIndex && opened != null && System.nanoTime() - started > LONG_WAIT_NANOS) {
-        IndexFolder.suggest(opened, streams);
+        return opened;
     }
-    return status;
-}
+
+    final Trail open(List<Path> sources, Tables tables) {
+        Trail trail = Trail.open(sources, tables);
+        Path folder = withoutIndex || !usesIndex() ? null : IndexFolder.path();
+        return folder == null ? trail : new Index(folder).attachTo(trail);
+    }
+
+    boolean usesIndex() {
+        return true;
+    }
+
+    /** Whether an index would have shortened this run. */
+    boolean isLookUp() {
+        return false;
+    }
+
+    /** Runs it, and mentions the index to someone who has waited for want of one. */
+    final int runAndAdvise(Streams streams) throws IOException {
+        long started = System.nanoTime();
+        int status = run(streams);
+        if (streams.errorIsTerminal()
+                && isLookUp()
+                && !withoutIndex
+                && opened != null
+                && System.nanoTime() - started > LONG_WAIT_NANOS) {
+            IndexFolder.suggest(opened, streams);
+        }
+        return status;
+    }
 
     final Tables tables(@Nullable Path definitionsFile) {
         Path file = definitionsFile != null ? definitionsFile : definitions;

@@ -48,11 +48,11 @@ final class VerifyCommand extends TrailCommand {
     }
 
     @Override
-boolean usesIndex() {
-    return false;
-}
+    boolean usesIndex() {
+        return false;
+    }
 
-@Override
+    @Override
     int run(Streams streams) throws IOException {
         boolean json = format == Format.JSON;
         try (Trail trail = openTrail()) {

@@ -347,15 +347,17 @@ class CompareTest {
         assertThat(compared.err()).contains("cannot read the database");
         assertThat(compared.out()).isEmpty();
         assertThat(folder.resolve("fix.sql")).doesNotExist();
-        }
+    }
 
-@Test
-void aColumnThatIsNotUsedIsNotRead() throws SQLException {
-    Assumptions.assumeTrue(postgres, "H2 works out every column of a view");
-    execute("CREATE TABLE U (ID INT, A INT); INSERT INTO U VALUES (1, 0); CREATE VIEW T AS SELECT ID, 1 / A AS A, 1 / A AS OWN FROM U");
-    trail.commit(Edit.insert(table("T", Cli.ID, number("A")), "ID=1|A=1"));
-    assertThat(compare().err()).contains("division by zero");
-    assertThat(compare(trail.writer.position(), "--ignore-column T.A").status()).isZero();
+    @Test
+    void aColumnThatIsNotUsedIsNotRead() throws SQLException {
+        Assumptions.assumeTrue(postgres, "H2 works out every column of a view");
+        execute(
+                "CREATE TABLE U (ID INT, A INT); INSERT INTO U VALUES (1, 0); CREATE VIEW T AS SELECT ID, 1 / A AS A, 1 / A AS OWN FROM U");
+        trail.commit(Edit.insert(table("T", Cli.ID, number("A")), "ID=1|A=1"));
+        assertThat(compare().err()).contains("division by zero");
+        assertThat(compare(trail.writer.position(), "--ignore-column T.A").status())
+                .isZero();
     }
 
     @Test

@@ -46,20 +46,44 @@ import net.jqwik.api.Property;
 /** An index may only ever save time. */
 class IndexTest extends Simulated {
     private static void assertSameWithoutIndex(Object description, String input, Object... command) {
-        assertThat(Cli.typing(input, command)).as("%s %s", description, List.of(command))
-                .isEqualTo(Cli.typing(input, Stream.concat(Stream.of(command), Stream.of("--no-index")).toArray()));
+        assertThat(Cli.typing(input, command))
+                .as("%s %s", description, List.of(command))
+                .isEqualTo(Cli.typing(
+                        input,
+                        Stream.concat(Stream.of(command), Stream.of("--no-index"))
+                                .toArray()));
     }
 
     @Property
     void everyAnswerOfASimulationIsTheSame(@ForAll("seeds") int seed) throws IOException, SQLException {
-        simulate(seed, seed % 2 == 0 ? Staged.allBut() : withoutLosses(Staged.TRUNCATES, Staged.PARTITIONS, Staged.SECOND_CONTAINER, Staged.RESTARTS));
+        simulate(
+                seed,
+                seed % 2 == 0
+                        ? Staged.allBut()
+                        : withoutLosses(Staged.TRUNCATES, Staged.PARTITIONS, Staged.SECOND_CONTAINER, Staged.RESTARTS));
         Path trail = simulation.trail();
         assertThat(Cli.run("index", trail).status()).isZero();
         Commit commit = simulation.commits().get(seed % simulation.commits().size());
-        Position position = simulation.deliveries().get(seed % simulation.deliveries().size()).changes().get(0).position();
+        Position position = simulation
+                .deliveries()
+                .get(seed % simulation.deliveries().size())
+                .changes()
+                .get(0)
+                .position();
         String key = "--key ID=" + (1 + seed % 12);
-        for (String options : List.of(key, "--key LINE_NO=2|ORDER_ID=1", "--key ORDER_ID=1 --count", "--table VISITS", "--xid " + commit.xid(), "--csn " + commit.csn(),
-                "--since " + commit.time() + " --until " + commit.time(), "--op ddl", key + " --whole-transactions", key + " --from " + position, key + " --to " + position, key + " --format sql --table PDB1.*.*")) {
+        for (String options : List.of(
+                key,
+                "--key LINE_NO=2|ORDER_ID=1",
+                "--key ORDER_ID=1 --count",
+                "--table VISITS",
+                "--xid " + commit.xid(),
+                "--csn " + commit.csn(),
+                "--since " + commit.time() + " --until " + commit.time(),
+                "--op ddl",
+                key + " --whole-transactions",
+                key + " --from " + position,
+                key + " --to " + position,
+                key + " --format sql --table PDB1.*.*")) {
             assertSameWithoutIndex(simulation, "", "scan", trail, options);
         }
         assertSameWithoutIndex(simulation, "", "history", trail, "--table CUSTOMERS", key);
@@ -67,22 +91,36 @@ class IndexTest extends Simulated {
         assertSameWithoutIndex(simulation, "", "history", trail, "--table CUSTOMERS --as-of " + commit.time(), key);
         assertSameWithoutIndex(simulation, "", "show", trail, "--history --at " + position);
         assertSameWithoutIndex(simulation, "", "info", trail);
-        for (String target : List.of("--csn " + commit.csn(), "--time " + commit.time(), "--after " + position, "--checkpoint " + position)) {
+        for (String target : List.of(
+                "--csn " + commit.csn(),
+                "--time " + commit.time(),
+                "--after " + position,
+                "--checkpoint " + position)) {
             assertSameWithoutIndex(simulation, "", "locate", trail, target);
         }
         try (Replicat replicat = simulation.replicat()) {
             List<Logged> logged = replicat.runLogging(Integer.MAX_VALUE);
-            assertSameWithoutIndex(simulation, Logged.csv(logged.subList(0, Math.min(logged.size(), 1 + seed % 20))), "explain", "--trail", trail);
+            assertSameWithoutIndex(
+                    simulation,
+                    Logged.csv(logged.subList(0, Math.min(logged.size(), 1 + seed % 20))),
+                    "explain",
+                    "--trail",
+                    trail);
         }
     }
 
     /** Transactions of one to three rows, whose files roll inside them. Returns the position of each. */
     private static List<Position> write(Path prefix, int transactions, int perFile, Random random) {
         List<Position> positions = new ArrayList<>();
-        try (TrailWriter writer = new TrailWriter(prefix, 0, random.nextBoolean() ? ByteOrders.BIG : ByteOrders.LITTLE)) {
-            List<Table> tables = List.of(writer.table("S.T", Cli.ID, Cli.text("A")), writer.table("S.U", Cli.ID, Cli.text("A")));
+        try (TrailWriter writer =
+                new TrailWriter(prefix, 0, random.nextBoolean() ? ByteOrders.BIG : ByteOrders.LITTLE)) {
+            List<Table> tables =
+                    List.of(writer.table("S.T", Cli.ID, Cli.text("A")), writer.table("S.U", Cli.ID, Cli.text("A")));
             for (int number = 0, written = 0; number < transactions; number++) {
-                writer.begin(Integer.toString(1000 + number - number % 10 / 9), "x" + number, Instant.EPOCH.plusSeconds(number / 3));
+                writer.begin(
+                        Integer.toString(1000 + number - number % 10 / 9),
+                        "x" + number,
+                        Instant.EPOCH.plusSeconds(number / 3));
                 for (int left = 1 + random.nextInt(3), index = 0; left > 0; left--, index++) {
                     if (++written % perFile == 0) {
                         writer.nextFile();
@@ -90,7 +128,12 @@ class IndexTest extends Simulated {
                     Table table = tables.get(random.nextInt(2));
                     String row = "ID=" + random.nextInt(transactions) + "|A=" + "a".repeat(random.nextInt(200));
                     int kind = random.nextInt(200);
-                    Position position = writer.write(kind == 0 ? Edit.update(table, row, "ID=" + random.nextInt(transactions)) : kind < 100 ? Edit.insert(table, row) : Edit.update(table, row, row + "b"), index == 0, left == 1);
+                    Position position = writer.write(
+                            kind == 0
+                                    ? Edit.update(table, row, "ID=" + random.nextInt(transactions))
+                                    : kind < 100 ? Edit.insert(table, row) : Edit.update(table, row, row + "b"),
+                            index == 0,
+                            left == 1);
                     if (index == 0) {
                         positions.add(position);
                     }
@@ -104,12 +147,24 @@ class IndexTest extends Simulated {
         int number = random.nextInt(positions.size());
         Position position = positions.get(number);
         String key = "--key ID=" + number;
-        for (List<String> command : List.of(List.of("scan", key), List.of("scan", "--xid x" + number), List.of("scan", "--csn " + (1000 + number)), List.of("history", key), List.of("history", key + " --as-of-csn " + (1000 + number)),
-                List.of("show", "--history --at " + position), List.of("show", "--at " + new Position(position.seqno(), position.rba() + 1)), List.of("locate", "--time " + Instant.EPOCH.plusSeconds(number / 3)),
-                List.of("locate", "--csn " + (1000 + number)), List.of("info", "--format json"))) {
+        for (List<String> command : List.of(
+                List.of("scan", key),
+                List.of("scan", "--xid x" + number),
+                List.of("scan", "--csn " + (1000 + number)),
+                List.of("history", key),
+                List.of("history", key + " --as-of-csn " + (1000 + number)),
+                List.of("show", "--history --at " + position),
+                List.of("show", "--at " + new Position(position.seqno(), position.rba() + 1)),
+                List.of("locate", "--time " + Instant.EPOCH.plusSeconds(number / 3)),
+                List.of("locate", "--csn " + (1000 + number)),
+                List.of("info", "--format json"))) {
             assertSameWithoutIndex(trail, "", command.get(0), trail, command.get(1));
         }
-        assertSameWithoutIndex(trail, "pos " + position.rba() + "; n; pos rev; n 3; pos eof; n", "logdump", trail.resolveSibling("aa" + String.format(Locale.ROOT, "%09d", position.seqno())));
+        assertSameWithoutIndex(
+                trail,
+                "pos " + position.rba() + "; n; pos rev; n 3; pos eof; n",
+                "logdump",
+                trail.resolveSibling("aa" + String.format(Locale.ROOT, "%09d", position.seqno())));
     }
 
     private List<Path> files() throws IOException {
@@ -126,7 +181,7 @@ class IndexTest extends Simulated {
     }
 
     @Property(tries = 30, generation = GenerationMode.RANDOMIZED)
-void soIsEveryAnswerOfADamagedTrailWhetherItWasIndexedBeforeOrAfter(@ForAll long seed) throws IOException {
+    void soIsEveryAnswerOfADamagedTrailWhetherItWasIndexedBeforeOrAfter(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         List<Position> positions = write(folder.resolve("aa"), 3000, seed % 3 == 0 ? 2500 : 300, random);
         for (int round = 0; round < 2; round++) {
@@ -148,8 +203,10 @@ void soIsEveryAnswerOfADamagedTrailWhetherItWasIndexedBeforeOrAfter(@ForAll long
         for (int length = 0; length < bytes.length; ) {
             int more = Math.min(bytes.length - length, 1 + random.nextInt(bytes.length / 2));
             Files.write(newest, Arrays.copyOfRange(bytes, length, length + more), StandardOpenOption.APPEND);
-            assertLookUpsAreTheSame(folder.resolve("aa"), positions.subList(positions.size() - 300, positions.size()), random);
-            assertThat(Cli.run("index", folder.resolve("aa"), "--format json").each("/indexed")).containsExactly(length == 0 ? Integer.toString(files().size()) : "1");
+            assertLookUpsAreTheSame(
+                    folder.resolve("aa"), positions.subList(positions.size() - 300, positions.size()), random);
+            assertThat(Cli.run("index", folder.resolve("aa"), "--format json").each("/indexed"))
+                    .containsExactly(length == 0 ? Integer.toString(files().size()) : "1");
             assertLookUpsAreTheSame(folder.resolve("aa"), positions, random);
             length += more;
         }
@@ -200,7 +257,8 @@ void soIsEveryAnswerOfADamagedTrailWhetherItWasIndexedBeforeOrAfter(@ForAll long
         Random random = new Random(2);
         try (Stream<Path> entries = Files.walk(folder.resolve("index"))) {
             for (Path entry : entries.toList()) {
-                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(entry))).endsWith("------");
+                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(entry)))
+                        .endsWith("------");
                 if (Files.isRegularFile(entry)) {
                     assertThat(Files.readString(entry, ISO_8859_1)).doesNotContain("aaaaaa");
                     Files.write(entry, Arrays.copyOf(Files.readAllBytes(entry), random.nextInt(4000)));
@@ -210,7 +268,9 @@ void soIsEveryAnswerOfADamagedTrailWhetherItWasIndexedBeforeOrAfter(@ForAll long
         assertThat(changesSeenForOneKey(prefix, index)).isEqualTo(all);
         Files.delete(prefix.resolveSibling("aa000000000"));
         try (Trail trail = Trail.open(prefix)) {
-            assertThat(index.update(trail, bytes -> {})).extracting(Index.Update::current, Index.Update::dropped).containsExactly(0, 1);
+            assertThat(index.update(trail, bytes -> {}))
+                    .extracting(Index.Update::current, Index.Update::dropped)
+                    .containsExactly(0, 1);
         }
     }
 
@@ -225,15 +285,27 @@ void soIsEveryAnswerOfADamagedTrailWhetherItWasIndexedBeforeOrAfter(@ForAll long
         }
         Cli.run("index", folder.resolve("aa"));
         assertLookUpsAreTheSame(folder.resolve("aa"), positions, new Random(4));
-        assertThat(Cli.run("index", folder.resolve("aa"), "--format json").each("/indexed")).containsExactly("0");
-        assertThat(Cli.run("index", folder.resolve("aa"), "--format json --charset windows-1252").each("/up_to_date")).containsExactly("0");
+        assertThat(Cli.run("index", folder.resolve("aa"), "--format json").each("/indexed"))
+                .containsExactly("0");
+        assertThat(Cli.run("index", folder.resolve("aa"), "--format json --charset windows-1252")
+                        .each("/up_to_date"))
+                .containsExactly("0");
     }
 
     @Property(tries = 1, generation = GenerationMode.RANDOMIZED)
     void servesTheRealTrails() {
         Cli.run("index", Cli.real());
         for (JsonNode change : Cli.run("scan", Cli.real(), "--format json").json()) {
-            assertSameWithoutIndex("real", "", "scan", Cli.real(), "--key", change.get("key").properties().stream().map(column -> column.getKey() + "=" + column.getValue().asText()).collect(joining("|")));
+            assertSameWithoutIndex(
+                    "real",
+                    "",
+                    "scan",
+                    Cli.real(),
+                    "--key",
+                    change.get("key").properties().stream()
+                            .map(column ->
+                                    column.getKey() + "=" + column.getValue().asText())
+                            .collect(joining("|")));
         }
     }
 }

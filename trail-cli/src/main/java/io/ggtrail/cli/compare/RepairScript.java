@@ -246,7 +246,8 @@ public final class RepairScript {
     private Map<ColumnPair, Column> columnsOf(ComparedTable table) {
         return targetColumns.computeIfAbsent(table, absent -> {
             List<ColumnPair> pairs = table.target.pairs();
-            Table defined = Table.of("", pairs.stream().map(pair -> pair.target().definition()).toList());
+            Table defined = Table.of(
+                    "", pairs.stream().map(pair -> pair.target().definition()).toList());
             return defined.columns().stream()
                     .collect(Collectors.toMap(column -> pairs.get(column.index()), column -> column));
         });

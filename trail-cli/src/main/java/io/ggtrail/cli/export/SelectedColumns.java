@@ -50,11 +50,11 @@ public final class SelectedColumns {
         }
 
         @Override
-public Interest interest() {
-    return selection.interest();
-}
+        public Interest interest() {
+            return selection.interest();
+        }
 
-private boolean skim(PlainChange change) {
+        private boolean skim(PlainChange change) {
             boolean known = met.containsKey(change.definition());
             count += known ? 1 : 0;
             return known;

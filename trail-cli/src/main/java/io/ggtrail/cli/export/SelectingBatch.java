@@ -58,11 +58,11 @@ abstract class SelectingBatch implements Batch {
     }
 
     @Override
-public final Interest interest() {
-    return selection.interest();
-}
+    public final Interest interest() {
+        return selection.interest();
+    }
 
-@Override
+    @Override
     public final void add(ChangeCursor change) {
         Verdict verdict = selection.test(change);
         try {

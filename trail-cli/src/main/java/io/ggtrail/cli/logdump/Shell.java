@@ -42,7 +42,7 @@ public final class Shell implements AutoCloseable {
     private final Reading reading;
     private final Settings settings;
     private final Function<@Nullable Path, Tables> definitions;
-private final BiFunction<List<Path>, Tables, Trail> opener;
+    private final BiFunction<List<Path>, Tables, Trail> opener;
     private final List<String> history = new ArrayList<>();
     private final List<Trail> opened = new ArrayList<>();
     private Tables tables;
@@ -52,8 +52,12 @@ private final BiFunction<List<Path>, Tables, Trail> opener;
     private boolean exited;
 
     /** {@code definitions} gives the tables for a definitions file, or for null those of the command line. */
-    public Shell(Streams streams, Function<@Nullable Path, Tables> definitions, BiFunction<List<Path>, Tables, Trail> opener, ZoneId zone) {
-this.opener = opener;
+    public Shell(
+            Streams streams,
+            Function<@Nullable Path, Tables> definitions,
+            BiFunction<List<Path>, Tables, Trail> opener,
+            ZoneId zone) {
+        this.opener = opener;
         this.screen = new Screen(streams);
         this.clock = new Clock(zone);
         this.navigator = new Navigator(screen);

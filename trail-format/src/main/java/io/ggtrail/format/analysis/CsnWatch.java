@@ -143,11 +143,11 @@ final class CsnWatch {
         }
 
         @Override
-public @Nullable Interest interest() {
-    return inner.interest();
-}
+        public @Nullable Interest interest() {
+            return inner.interest();
+        }
 
-private boolean skim(PlainChange change, Predicate<PlainChange> own) {
+        private boolean skim(PlainChange change, Predicate<PlainChange> own) {
             boolean starts = change.startsTransaction();
             if ((starts && (kept.isEmpty() || change.startsRemarkableTransaction())) || !own.test(change)) {
                 return false;

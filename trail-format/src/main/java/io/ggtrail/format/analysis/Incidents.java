@@ -96,13 +96,16 @@ public final class Incidents {
         ReplayedRuns replays = new ReplayedRuns(collisions);
         ParentDeletes deletes = new ParentDeletes(collisions);
         Windows windows = new Windows(scan.trail());
-if (skips.mayFindAny()) {
-    windows.add(0, places[places.length - 1]);
-} else if (mayHoldReplay(failures)) {
-    windows.addClusters(Arrays.stream(places).filter(collisions::contains).toArray());
-}
-left().filter(Incidents::mayFollowParent).forEach(root -> windows.add(Touch.placeOf(root.change().transaction().start()), root.place()));
-if (!windows.isEmpty()) {
+        if (skips.mayFindAny()) {
+            windows.add(0, places[places.length - 1]);
+        } else if (mayHoldReplay(failures)) {
+            windows.addClusters(
+                    Arrays.stream(places).filter(collisions::contains).toArray());
+        }
+        left().filter(Incidents::mayFollowParent)
+                .forEach(root ->
+                        windows.add(Touch.placeOf(root.change().transaction().start()), root.place()));
+        if (!windows.isEmpty()) {
             long first = arrivals.length > 0 ? Math.min(arrivals[0], places[0]) : places[0];
             // The file before shows how often such changes fail anyway.
             Position from = new Position(
@@ -111,7 +114,9 @@ if (!windows.isEmpty()) {
                             Touch.positionOf(first).seqno() - 1),
                     0);
             Touch.forEach(
-                    scan.silently().within(windows.within(from, Touch.positionOf(places[places.length - 1]))), windows, keys,
+                    scan.silently().within(windows.within(from, Touch.positionOf(places[places.length - 1]))),
+                    windows,
+                    keys,
                     skips.andThen(replays).andThen(deletes));
         }
         this.parentDeletes = deletes.found;

@@ -84,22 +84,26 @@ public final class Inventory {
 
     private final Overlaps overlaps;
 
-/** The files whose changes the index has counted. */
-private final Map<Long, FileSummary> indexed = new HashMap<>();
+    /** The files whose changes the index has counted. */
+    private final Map<Long, FileSummary> indexed = new HashMap<>();
 
     public Inventory(TrailScan scan) {
         TrailIndex index = TrailIndex.of(scan.trail());
-for (TrailFile file : scan.range().isAll() ? scan.trail().files() : List.<TrailFile>of()) {
-    TrailIndex.Entry entry = index.entryOf(file);
-    if (entry != null && entry.whole() && entry.summary().is(FileSummary.SOUND) && !entry.summary().is(FileSummary.TORN)) {
-        indexed.put(file.seqno(), entry.summary());
-    }
-}
-overlaps = Overlaps.during(scan, Stretch::new);
-spans.forEach((seqno, span) -> Optional.ofNullable(indexed.get(seqno)).ifPresent(summary -> {
-    span.changes = 0;
-    span.add(summary.changes(), summary.span().earliest(), summary.span().latest());
-}));
+        for (TrailFile file : scan.range().isAll() ? scan.trail().files() : List.<TrailFile>of()) {
+            TrailIndex.Entry entry = index.entryOf(file);
+            if (entry != null
+                    && entry.whole()
+                    && entry.summary().is(FileSummary.SOUND)
+                    && !entry.summary().is(FileSummary.TORN)) {
+                indexed.put(file.seqno(), entry.summary());
+            }
+        }
+        overlaps = Overlaps.during(scan, Stretch::new);
+        spans.forEach((seqno, span) -> Optional.ofNullable(indexed.get(seqno)).ifPresent(summary -> {
+            span.changes = 0;
+            span.add(
+                    summary.changes(), summary.span().earliest(), summary.span().latest());
+        }));
     }
 
     public Overlaps overlaps() {
@@ -129,21 +133,21 @@ spans.forEach((seqno, span) -> Optional.ofNullable(indexed.get(seqno)).ifPresent
         }
 
         @Override
-public Interest interest() {
-    return new Interest() {
-        @Override
-        public boolean needs(io.ggtrail.format.scan.Span stretch) {
-            return !indexed.containsKey(stretch.from().seqno());
+        public Interest interest() {
+            return new Interest() {
+                @Override
+                public boolean needs(io.ggtrail.format.scan.Span stretch) {
+                    return !indexed.containsKey(stretch.from().seqno());
+                }
+
+                @Override
+                public boolean sparesFiles() {
+                    return false;
+                }
+            };
         }
 
-        @Override
-        public boolean sparesFiles() {
-            return false;
-        }
-    };
-}
-
-private boolean skim(PlainChange change) {
+        private boolean skim(PlainChange change) {
             if (change.seqno() != seqno || change.startsRemarkableTransaction()) {
                 return false;
             }

@@ -102,8 +102,10 @@ public final class Locator {
 
         /** The first transaction that starts at the position or behind it. */
         public static Target from(Position position) {
-            return new Threshold(change -> change.seqno() > position.seqno()
-                    || (change.seqno() == position.seqno() && change.rba() >= position.rba()), span -> !position.isBefore(span.from()) && !position.isAfter(span.to()));
+            return new Threshold(
+                    change -> change.seqno() > position.seqno()
+                            || (change.seqno() == position.seqno() && change.rba() >= position.rba()),
+                    span -> !position.isBefore(span.from()) && !position.isAfter(span.to()));
         }
 
         /** The first transaction that is not among that work, which must tell some CSN. */
@@ -124,7 +126,7 @@ public final class Locator {
 
         abstract boolean comparesAs(PlainChange change, int order);
 
-abstract boolean mayLieIn(Span span);
+        abstract boolean mayLieIn(Span span);
     }
 
     private static final class Threshold extends Target {
@@ -132,15 +134,15 @@ abstract boolean mayLieIn(Span span);
 
         private final Predicate<Span> near;
 
-Threshold(Predicate<Outline> reached, Predicate<Span> near) {
-    this.reached = reached;
-    this.near = near;
-}
+        Threshold(Predicate<Outline> reached, Predicate<Span> near) {
+            this.reached = reached;
+            this.near = near;
+        }
 
-@Override
-boolean mayLieIn(Span span) {
-    return near.test(span);
-}
+        @Override
+        boolean mayLieIn(Span span) {
+            return near.test(span);
+        }
 
         @Override
         Integer compare(ChangeCursor change) {
@@ -166,10 +168,10 @@ boolean mayLieIn(Span span) {
             this.passed = passed;
         }
 
-@Override
-boolean mayLieIn(Span span) {
-    return span.mayHoldCsn(number, number);
-}
+        @Override
+        boolean mayLieIn(Span span) {
+            return span.mayHoldCsn(number, number);
+        }
 
         @Override
         @Nullable
@@ -296,12 +298,12 @@ boolean mayLieIn(Span span) {
             }
 
             /** Copies don't count as turns, so behind them any transaction may be one. */
-@Override
-public @Nullable Interest interest() {
-    return overlaps.isEmpty() ? Interest.NOTHING.alsoNeeding(target::mayLieIn) : null;
-}
+            @Override
+            public @Nullable Interest interest() {
+                return overlaps.isEmpty() ? Interest.NOTHING.alsoNeeding(target::mayLieIn) : null;
+            }
 
-private boolean skim(PlainChange change) {
+            private boolean skim(PlainChange change) {
                 if (change.startsTransaction() && (last == null || !target.comparesAs(change, last))) {
                     return false;
                 }

@@ -60,10 +60,10 @@ public final class Moment {
     }
 
     boolean mayLieIn(Span span) {
-    return csn == null ? span.mayHoldTime(number, number) : span.mayHoldCsn(number, number);
-}
+        return csn == null ? span.mayHoldTime(number, number) : span.mayHoldCsn(number, number);
+    }
 
-/** False also where only the decoder can tell. */
+    /** False also where only the decoder can tell. */
     boolean plainlyIncludes(PlainChange change) {
         return csn == null ? change.time() <= number : change.csnNumber() >= 0 && change.csnNumber() <= number;
     }

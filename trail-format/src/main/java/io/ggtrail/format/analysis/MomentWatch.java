@@ -63,12 +63,12 @@ final class MomentWatch {
         }
 
         @Override
-public @Nullable Interest interest() {
-    Interest own = inner.interest();
-    return own == null ? null : own.alsoNeeding(moment::mayLieIn);
-}
+        public @Nullable Interest interest() {
+            Interest own = inner.interest();
+            return own == null ? null : own.alsoNeeding(moment::mayLieIn);
+        }
 
-private boolean skim(PlainChange change, Predicate<PlainChange> own) {
+        private boolean skim(PlainChange change, Predicate<PlainChange> own) {
             if (beyond != null || !change.startsTransaction()) {
                 return own.test(change);
             } else if (!moment.plainlyIncludes(change)) {

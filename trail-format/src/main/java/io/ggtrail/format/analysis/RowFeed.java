@@ -88,28 +88,30 @@ final class RowFeed {
     }
 
     private final class Wanted implements Interest {
-    private final Interest selected = selection == null ? Interest.NOTHING : selection.interest();
-    private final long[] prints = wanted.keys();
+        private final Interest selected = selection == null ? Interest.NOTHING : selection.interest();
+        private final long[] prints = wanted.keys();
 
-    @Override
-    public long @Nullable [] keysIn(Table table) {
-        if (!tables.test(table.name())) {
-            return NO_KEYS;
-        } else if (selection == null) {
-            return keys.columns(table).equals(table.identifyingColumns()) ? prints : null;
+        @Override
+        public long @Nullable [] keysIn(Table table) {
+            if (!tables.test(table.name())) {
+                return NO_KEYS;
+            } else if (selection == null) {
+                return keys.columns(table).equals(table.identifyingColumns()) ? prints : null;
+            }
+            long[] own = selected.keysIn(table);
+            // A table that has none of the keys is still told of the changes that lack theirs.
+            return own != null && own.length == 0
+                    ? new long[] {KeyPrints.inTable(table, Fingerprint.UNDECODABLE)}
+                    : own;
         }
-        long[] own = selected.keysIn(table);
-        // A table that has none of the keys is still told of the changes that lack theirs.
-        return own != null && own.length == 0 ? new long[] {KeyPrints.inTable(table, Fingerprint.UNDECODABLE)} : own;
+
+        @Override
+        public boolean wantsKeyChanges() {
+            return links != null;
+        }
     }
 
-    @Override
-    public boolean wantsKeyChanges() {
-        return links != null;
-    }
-}
-
-/** Workers choose and copy; the work that depends on order waits for delivery. */
+    /** Workers choose and copy; the work that depends on order waits for delivery. */
     private final class Stretch implements Batch {
         private final List<Runnable> steps = new ArrayList<>();
         private final Map<String, Table> definitions = new HashMap<>();
@@ -132,15 +134,15 @@ final class RowFeed {
                     ? selection.sieve(table, selected -> false)
                     : change -> !isWanted(change, columns);
             // Only the decoder can tell whether to trust a NULL in the key of an update without a before image.
-return change -> !change.isBareUpdateWithNullIn(columns) && unwanted.test(change);
-}
+            return change -> !change.isBareUpdateWithNullIn(columns) && unwanted.test(change);
+        }
 
-@Override
-public Interest interest() {
-    return new Wanted();
-}
+        @Override
+        public Interest interest() {
+            return new Wanted();
+        }
 
-/** Whether it may touch a wanted key. Notes a key change either way, which does no harm if it is noted twice. */
+        /** Whether it may touch a wanted key. Notes a key change either way, which does no harm if it is noted twice. */
         private boolean isWanted(Outline change, Column[] columns) {
             long kept = KeyPrints.kept(change, columns);
             if (kept != Fingerprint.UNDECODABLE) {

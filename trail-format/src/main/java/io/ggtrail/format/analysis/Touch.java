@@ -55,23 +55,28 @@ record Touch(long place, long transaction, Operation operation, String table, lo
     }
 
     /** Gives every row change in the scan's range and in the windows to the taker, in trail order. */
-static void forEach(TrailScan scan, Windows windows, RowKeys keys, Consumer<Touch> taker) {
+    static void forEach(TrailScan scan, Windows windows, RowKeys keys, Consumer<Touch> taker) {
         PerTable<Column[]> keyColumns = new PerTable<>(table ->
                 table.isDefined() && keys.isUnique(table) ? keys.columns(table).toArray(new Column[0]) : new Column[0]);
-        scan.run(() -> new Stretch(keyColumns, windows, windows.covers(placeOf(scan.range().from()), placeOf(scan.range().to())), taker));
+        scan.run(() -> new Stretch(
+                keyColumns,
+                windows,
+                windows.covers(
+                        placeOf(scan.range().from()), placeOf(scan.range().to())),
+                taker));
     }
 
     private static final class Stretch implements Batch {
         private final PerTable<Column[]> keyColumns;
         private final Windows windows;
-private final boolean takesAll;
-private final Consumer<Touch> taker;
+        private final boolean takesAll;
+        private final Consumer<Touch> taker;
         private final List<Touch> touches = new ArrayList<>();
         private long transaction = -1;
 
         Stretch(PerTable<Column[]> keyColumns, Windows windows, boolean takesAll, Consumer<Touch> taker) {
-this.windows = windows;
-this.takesAll = takesAll;
+            this.windows = windows;
+            this.takesAll = takesAll;
             this.keyColumns = keyColumns;
             this.taker = taker;
         }
@@ -82,11 +87,11 @@ this.takesAll = takesAll;
         }
 
         @Override
-public Interest interest() {
-    return Interest.NOTHING.alsoNeeding(span -> windows.touch(placeOf(span.from()), placeOf(span.to())));
-}
+        public Interest interest() {
+            return Interest.NOTHING.alsoNeeding(span -> windows.touch(placeOf(span.from()), placeOf(span.to())));
+        }
 
-private boolean skim(PlainChange change) {
+        private boolean skim(PlainChange change) {
             if (change.startsTransaction()) {
                 if (change.startsRemarkableTransaction()) {
                     return false;
@@ -107,10 +112,10 @@ private boolean skim(PlainChange change) {
 
         private void take(Outline change) {
             long place = placeOf(change.seqno(), change.rba());
-if (!takesAll && !windows.touch(place, place)) {
-    return;
-}
-Table table = change.definition();
+            if (!takesAll && !windows.touch(place, place)) {
+                return;
+            }
+            Table table = change.definition();
             Column[] columns = keyColumns.get(table);
             long oldKey = columns.length == 0 ? NO_KEY : KeyPrints.kept(change, columns);
             long newKey = oldKey;
@@ -120,7 +125,8 @@ Table table = change.definition();
             }
             long salt = table.name().hashCode();
             boolean known = oldKey != NO_KEY && newKey != NO_KEY;
-            touches.add(new Touch(place,
+            touches.add(new Touch(
+                    place,
                     transaction,
                     change.operation(),
                     table.name(),

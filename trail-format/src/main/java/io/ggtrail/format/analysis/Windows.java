@@ -51,11 +51,14 @@ final class Windows {
     /** Adds each cluster of those places that could be a replay. They are sorted. */
     void addClusters(long[] places) {
         for (int first = 0, last = 0; first < places.length; first = ++last) {
-            while (last + 1 < places.length && (!measurable || offsetOf(places[last + 1]) - offsetOf(places[last]) <= LONGEST_LULL)) {
+            while (last + 1 < places.length
+                    && (!measurable || offsetOf(places[last + 1]) - offsetOf(places[last]) <= LONGEST_LULL)) {
                 last++;
             }
             if (last - first + 1 >= Runs.FEWEST_TRANSACTIONS) {
-                add(measurable ? placeAt(offsetOf(places[first]) - MARGIN) : 0, measurable ? placeAt(offsetOf(places[last]) + MARGIN) : places[last]);
+                add(
+                        measurable ? placeAt(offsetOf(places[first]) - MARGIN) : 0,
+                        measurable ? placeAt(offsetOf(places[last]) + MARGIN) : places[last]);
             }
         }
     }

@@ -81,13 +81,13 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
     }
 
     /** For the library's own use: {@link #skim} may pass what lies off that route through its last own file. */
-@SuppressWarnings("exports")
-public ChangeCursor along(@Nullable Route route) {
-    walk.route = route;
-    return this;
-}
+    @SuppressWarnings("exports")
+    public ChangeCursor along(@Nullable Route route) {
+        walk.route = route;
+        return this;
+    }
 
-/** Never ends: at the end of the trail it calls {@code pause}, and looks again. */
+    /** Never ends: at the end of the trail it calls {@code pause}, and looks again. */
     public ChangeCursor following(Runnable pause) {
         records.following(pause);
         return this;
@@ -96,7 +96,9 @@ public ChangeCursor along(@Nullable Route route) {
     /** For the library's own use: a way to share the rest of the file among threads, or null if there is none yet. */
     @SuppressWarnings("exports")
     public @Nullable Splitter splitter(Position last) {
-        return walk.route != null && walk.records.nextRba() < walk.route.startOfLastRange() ? null : FileSplitter.of(walk, last);
+        return walk.route != null && walk.records.nextRba() < walk.route.startOfLastRange()
+                ? null
+                : FileSplitter.of(walk, last);
     }
 
     /** Moves to the next change. */

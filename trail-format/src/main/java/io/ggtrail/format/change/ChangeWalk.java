@@ -19,9 +19,9 @@ final class ChangeWalk implements TrailListener, AutoCloseable {
     static final long SHORT_WAY = 64 << 10;
 
     /** A reader looks at the header behind its last record. */
-private static final int LOOK_AHEAD = 64;
+    private static final int LOOK_AHEAD = 64;
 
-final RecordCursor records;
+    final RecordCursor records;
     final TransactionTracker transactions;
     final RecordJoiner change;
     final Skimmer skimmer;
@@ -36,9 +36,10 @@ final RecordCursor records;
     boolean silent;
 
     /** What to read of the last own file; null for all. */
-@Nullable Route route;
+    @Nullable
+    Route route;
 
-private final TrailRecord record;
+    private final TrailRecord record;
     private final TrailListener listener;
 
     ChangeWalk(Trail trail, Bookmark start, TransactionTracker transactions, TrailListener listener) {
@@ -112,29 +113,31 @@ private final TrailRecord record;
             return 0;
         }
         long end = seqno == last.seqno() ? last.rba() : Long.MAX_VALUE;
-Route own = seqno == lastOwnSeqno ? route : null;
-if (own == null) {
-    changesLeft -= skimmer.skim(sieveFor, end, changesLeft, inLaterFile);
-} else {
-    leap(own, end);
-    long rangeEnd = Math.min(own.endOfRange(records.nextRba()), records.file().isRandomAccess() ? records.file().storedSize() : end);
-    if (rangeEnd - records.nextRba() > SHORT_WAY) {
-        changesLeft -= skimmer.skim(sieveFor, Math.min(end, rangeEnd), changesLeft, false);
-        leap(own, end);
+        Route own = seqno == lastOwnSeqno ? route : null;
+        if (own == null) {
+            changesLeft -= skimmer.skim(sieveFor, end, changesLeft, inLaterFile);
+        } else {
+            leap(own, end);
+            long rangeEnd = Math.min(
+                    own.endOfRange(records.nextRba()),
+                    records.file().isRandomAccess() ? records.file().storedSize() : end);
+            if (rangeEnd - records.nextRba() > SHORT_WAY) {
+                changesLeft -= skimmer.skim(sieveFor, Math.min(end, rangeEnd), changesLeft, false);
+                leap(own, end);
+            }
+        }
+        return records.nextRba() - from;
     }
-}
-return records.nextRba() - from;
-}
 
-/** A scan that ends on the way reads its last block, since where it ends shows in what it has seen. */
-private void leap(Route own, long end) {
-    long rba = records.nextRba();
-    long next = transactions.isOpen() ? rba : own.nextFrom(rba);
-    if (next > rba && records.settledOrders() != null) {
-        records.moveTo(next <= end ? next : TrailIndex.of(records.trail()).shortCut(records.file(), rba, end));
-records.expect(Math.min(own.endOfRange(next) - next, SHORT_WAY) + LOOK_AHEAD);
+    /** A scan that ends on the way reads its last block, since where it ends shows in what it has seen. */
+    private void leap(Route own, long end) {
+        long rba = records.nextRba();
+        long next = transactions.isOpen() ? rba : own.nextFrom(rba);
+        if (next > rba && records.settledOrders() != null) {
+            records.moveTo(next <= end ? next : TrailIndex.of(records.trail()).shortCut(records.file(), rba, end));
+            records.expect(Math.min(own.endOfRange(next) - next, SHORT_WAY) + LOOK_AHEAD);
+        }
     }
-}
 
     /** Passes plain changes that end before the position, if that is a long way off. */
     void skimTowards(Position position) {

@@ -160,21 +160,22 @@ public final class PlainChange implements Outline {
     }
 
     /** Whether it is an update without a before image that has NULL in one of those columns. */
-public boolean isBareUpdateWithNullIn(Column[] columns) {
-    // Operations come at random, and this is nearly always false, so it takes one branch and not two.
-    boolean bare = Boolean.logicalAnd(operation() == Operation.UPDATE, !images.hasTwoImages(entry)) && !hasBeforeImage();
-    for (int index = 0; bare && index < columns.length; index++) {
-        if (fingerprint(columns[index], false) == Fingerprint.OF_NULL) {
-            return true;
+    public boolean isBareUpdateWithNullIn(Column[] columns) {
+        // Operations come at random, and this is nearly always false, so it takes one branch and not two.
+        boolean bare =
+                Boolean.logicalAnd(operation() == Operation.UPDATE, !images.hasTwoImages(entry)) && !hasBeforeImage();
+        for (int index = 0; bare && index < columns.length; index++) {
+            if (fingerprint(columns[index], false) == Fingerprint.OF_NULL) {
+                return true;
+            }
         }
+        return false;
     }
-    return false;
-}
 
-/** Whether it starts a transaction whose every change is plain, up to its end. */
-public boolean startsWholeTransaction() {
-    return startsTransaction() && Survey.ends(survey.kind(survey.behindTransaction(entry) - 1));
-}
+    /** Whether it starts a transaction whose every change is plain, up to its end. */
+    public boolean startsWholeTransaction() {
+        return startsTransaction() && Survey.ends(survey.kind(survey.behindTransaction(entry) - 1));
+    }
 
     public boolean hasBeforeImage() {
         return images.hasBefore(entry);

@@ -275,8 +275,8 @@ public final class Seek {
                                     - records.nextRba()
                             > ChangeWalk.SHORT_WAY) {
                 if (!records.takeShortCutTowards(target)) {
-    skimmer.skim(sieve, target);
-}
+                    skimmer.skim(sieve, target);
+                }
             }
             if (!records.next()) {
                 return false;

@@ -47,10 +47,10 @@ final class Checksum {
     }
 
     void trust() {
-    passed = true;
-}
+        passed = true;
+    }
 
-/** Why the bytes that were taken can't be trusted, or null. Reads the file to its end if no reader has. */
+    /** Why the bytes that were taken can't be trusted, or null. Reads the file to its end if no reader has. */
     @Nullable
     IOException failure() {
         if (reliedOn && !passed) {

@@ -84,11 +84,11 @@ public final class Trail implements AutoCloseable {
     }
 
     /** One of its files as a trail by itself, which needs no closing. */
-public Trail only(TrailFile file) {
-    return new Trail(null, List.of(file), List.of(), tables);
-}
+    public Trail only(TrailFile file) {
+        return new Trail(null, List.of(file), List.of(), tables);
+    }
 
-private Trail reopen(List<Path> sources) {
+    private Trail reopen(List<Path> sources) {
         TrailFile newest = lastFile();
         String prefix = TrailFinder.prefixOf(newest);
         // An unknown suffix may by now be that of a file on its way in; if that never arrives, it leaves a gap.

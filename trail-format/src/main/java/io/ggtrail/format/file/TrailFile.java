@@ -188,18 +188,18 @@ public final class TrailFile {
     }
 
     /** Whether another file has its number, so that opening it compares the two. */
-public boolean hasCopies() {
-    return checks.copies != null;
-}
-
-/** For a file that is known to have passed its checksum as it is now, and so need not be read to its end. */
-public void trustChecksum() {
-    if (checks.checksum != null) {
-        checks.checksum.trust();
+    public boolean hasCopies() {
+        return checks.copies != null;
     }
-}
 
-@Nullable
+    /** For a file that is known to have passed its checksum as it is now, and so need not be read to its end. */
+    public void trustChecksum() {
+        if (checks.checksum != null) {
+            checks.checksum.trust();
+        }
+    }
+
+    @Nullable
     IOException checksumFailure() {
         return checks.checksum == null ? null : checks.checksum.failure();
     }

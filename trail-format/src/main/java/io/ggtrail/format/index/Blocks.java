@@ -39,12 +39,12 @@ final class Blocks {
     private int[] xids = new int[64];
     private int xidCount;
     private int placedXids;
-private boolean xidsLost;
+    private boolean xidsLost;
 
     Blocks(long fileBytes) {
-    // Changes are seldom shorter than this on average.
-    postings = new long[(int) Math.min(fileBytes / 256, 1 << 22) + 1024];
-}
+        // Changes are seldom shorter than this on average.
+        postings = new long[(int) Math.min(fileBytes / 256, 1 << 22) + 1024];
+    }
 
     /** Goes on from an earlier index, whose last block is unusual. */
     Blocks(FileSummary summary, IndexBody body) throws IOException {
@@ -67,8 +67,6 @@ private boolean xidsLost;
         stretchStart = last.firstBlock;
         xidsLost = true;
     }
-
-    
 
     void post(long print) {
         if (postingCount == postings.length) {
@@ -153,10 +151,13 @@ private boolean xidsLost;
 
     ByteBuffer encode(byte[] summary) {
         int bits = IndexBody.bitsFor(count, postingCount);
-int[] buckets = bucketEnds(bits);
-int[] sorted = fill(buckets, bits);
-int xidInts = stretches.stream().mapToInt(each -> each.xidBits.length).sum();
-        ByteBuffer out = ByteBuffer.allocate(summary.length + Integer.BYTES * (count + buckets.length + postingCount + 2 + xidInts) + IndexBody.STRETCH_BYTES * stretches.size()).put(summary);
+        int[] buckets = bucketEnds(bits);
+        int[] sorted = fill(buckets, bits);
+        int xidInts = stretches.stream().mapToInt(each -> each.xidBits.length).sum();
+        ByteBuffer out = ByteBuffer.allocate(summary.length
+                        + Integer.BYTES * (count + buckets.length + postingCount + 2 + xidInts)
+                        + IndexBody.STRETCH_BYTES * stretches.size())
+                .put(summary);
         put(Arrays.copyOf(starts, count), out);
         put(buckets, out);
         put(sorted, out);
@@ -171,30 +172,31 @@ int xidInts = stretches.stream().mapToInt(each -> each.xidBits.length).sum();
     }
 
     private int[] bucketEnds(int bits) {
-    int[] buckets = new int[(1 << bits) + 1];
-    for (int at = 0; at < postingCount; at++) {
-        buckets[(int) (postings[at] >>> (Long.SIZE - bits))]++;
+        int[] buckets = new int[(1 << bits) + 1];
+        for (int at = 0; at < postingCount; at++) {
+            buckets[(int) (postings[at] >>> (Long.SIZE - bits))]++;
+        }
+        for (int bucket = 1; bucket < buckets.length; bucket++) {
+            buckets[bucket] += buckets[bucket - 1];
+        }
+        return buckets;
     }
-    for (int bucket = 1; bucket < buckets.length; bucket++) {
-    buckets[bucket] += buckets[bucket - 1];
-}
-    return buckets;
-}
 
-/** Fills each bucket from its end, which leaves its start in the list. */
-private int[] fill(int[] buckets, int bits) {
-    int[] sorted = new int[postingCount];
-    for (int at = 0; at < postingCount; at++) {
-        sorted[--buckets[(int) (postings[at] >>> (Long.SIZE - bits))]] = (int) (postings[at] >>> Integer.SIZE) << bits | (int) postings[at];
+    /** Fills each bucket from its end, which leaves its start in the list. */
+    private int[] fill(int[] buckets, int bits) {
+        int[] sorted = new int[postingCount];
+        for (int at = 0; at < postingCount; at++) {
+            sorted[--buckets[(int) (postings[at] >>> (Long.SIZE - bits))]] =
+                    (int) (postings[at] >>> Integer.SIZE) << bits | (int) postings[at];
+        }
+        return sorted;
     }
-    return sorted;
-}
 
-private long startOf(int block) {
-    return Integer.toUnsignedLong(starts[block]);
-}
+    private long startOf(int block) {
+        return Integer.toUnsignedLong(starts[block]);
+    }
 
-private static void put(int[] ints, ByteBuffer out) {
+    private static void put(int[] ints, ByteBuffer out) {
         out.asIntBuffer().put(ints);
         out.position(out.position() + Integer.BYTES * ints.length);
     }

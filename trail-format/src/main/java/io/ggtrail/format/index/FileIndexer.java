@@ -49,7 +49,7 @@ final class FileIndexer implements Batch {
 
     private final TrailFile file;
     private final Blocks blocks;
-    private final Map<Table, Known> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Table, Known> known = new IdentityHashMap<>();
     private final Map<String, Table> latest = new HashMap<>();
     private final List<String> shapes = new ArrayList<>();
     private int flags = FileSummary.SOUND | FileSummary.CALM;
@@ -89,7 +89,9 @@ final class FileIndexer implements Batch {
     }
 
     void note(Problem problem) {
-        flags = problem.kind() == Problem.Kind.TORN_TAIL ? flags | FileSummary.TORN : flags & ~(FileSummary.SOUND | FileSummary.CALM);
+        flags = problem.kind() == Problem.Kind.TORN_TAIL
+                ? flags | FileSummary.TORN
+                : flags & ~(FileSummary.SOUND | FileSummary.CALM);
     }
 
     @Override
@@ -100,7 +102,9 @@ final class FileIndexer implements Batch {
 
     private boolean skim(PlainChange change, Known table) {
         long kept = KeyPrints.kept(change, table.key);
-        if (kept == Fingerprint.UNDECODABLE || change.isBareUpdateWithNullIn(table.key) || (change.startsTransaction() && !begin(change))) {
+        if (kept == Fingerprint.UNDECODABLE
+                || change.isBareUpdateWithNullIn(table.key)
+                || (change.startsTransaction() && !begin(change))) {
             return false;
         }
         blocks.post(KeyPrints.inTable(table.table, kept));
@@ -187,7 +191,11 @@ final class FileIndexer implements Batch {
         ordinary &= whole;
         flags |= state == TransactionState.OPEN ? FileSummary.ENDS_IN_TRANSACTION : 0;
         boolean repeats = order == 0 && (xid == firstXid || !laterXids.add(xid));
-        if (repeats || (order < 0 && previous != null) || next == null || xid == 0 || !(whole || state == TransactionState.OPEN)) {
+        if (repeats
+                || (order < 0 && previous != null)
+                || next == null
+                || xid == 0
+                || !(whole || state == TransactionState.OPEN)) {
             upset();
         }
     }
@@ -198,13 +206,19 @@ final class FileIndexer implements Batch {
             shapes.add(Shapes.describe(table));
             ordinary = false;
         }
-        return known.computeIfAbsent(table, absent -> new Known(table, table.identifyingColumns().toArray(new Column[0]), IndexBody.tableBit(table)));
+        return known.computeIfAbsent(
+                table,
+                absent ->
+                        new Known(table, table.identifyingColumns().toArray(new Column[0]), IndexBody.tableBit(table)));
     }
 
     private void post(ChangeCursor change, Known table) {
         long newKey = KeyPrints.of(table.key, column -> change.fingerprint(column, false));
         long oldKey = KeyPrints.of(table.key, column -> change.fingerprint(column, true));
-        boolean distrusted = change.operation() == Operation.UPDATE && change.before() == null && Arrays.stream(table.key).anyMatch(column -> change.fingerprint(column, false) == Fingerprint.OF_NULL);
+        boolean distrusted = change.operation() == Operation.UPDATE
+                && change.before() == null
+                && Arrays.stream(table.key)
+                        .anyMatch(column -> change.fingerprint(column, false) == Fingerprint.OF_NULL);
         blocks.post(KeyPrints.inTable(table.table, newKey));
         if (oldKey != newKey) {
             blocks.post(KeyPrints.inTable(table.table, oldKey));
@@ -225,7 +239,9 @@ final class FileIndexer implements Batch {
         if (record.type().isInterleavingMarker()) {
             flags |= FileSummary.MARKED;
         }
-        if (record.type() == RecordType.METADATA && record.metadataFault() == null && !record.takesPartInTransaction(true)) {
+        if (record.type() == RecordType.METADATA
+                && record.metadataFault() == null
+                && !record.takesPartInTransaction(true)) {
             ordinary = false;
         } else {
             upset();
@@ -250,8 +266,22 @@ final class FileIndexer implements Batch {
             upset();
         }
         Span span = blocks.all().ofFile(file.seqno());
-        return blocks.encode(new FileSummary(stamp, requireNonNull(file.path()).toAbsolutePath().toString(), flags, changes, span, firstCsn, csn != null ? csn : Long.toString(csnNumber),
-                groupStart, Math.max(end, counted), blocks.unusual(), Shapes.encode(shapes), blocks.count(), blocks.postings(), blocks.stretches()).encode());
+        return blocks.encode(new FileSummary(
+                        stamp,
+                        requireNonNull(file.path()).toAbsolutePath().toString(),
+                        flags,
+                        changes,
+                        span,
+                        firstCsn,
+                        csn != null ? csn : Long.toString(csnNumber),
+                        groupStart,
+                        Math.max(end, counted),
+                        blocks.unusual(),
+                        Shapes.encode(shapes),
+                        blocks.count(),
+                        blocks.postings(),
+                        blocks.stretches())
+                .encode());
     }
 
     /** RBAs are stored in 32 bits, which is twice what GoldenGate's largest files need. */

@@ -85,7 +85,8 @@ public final class Index {
         for (TrailFile file : trail.files()) {
             Path entry = index.pathOf(file);
             if (entry == null) {
-                throw new TrailException("only files on this machine's disks can be indexed, and " + file + " is not one");
+                throw new TrailException(
+                        "only files on this machine's disks can be indexed, and " + file + " is not one");
             }
             folders.add(requireNonNull(entry.getParent()));
         }
@@ -93,15 +94,24 @@ public final class Index {
             for (Path folder : folders) {
                 createPrivately(folder);
             }
-            List<TrailFile> stale = trail.files().stream().filter(file -> !isCurrent(index.entryOf(file))).toList();
+            List<TrailFile> stale = trail.files().stream()
+                    .filter(file -> !isCurrent(index.entryOf(file)))
+                    .toList();
             indexAll(stale, trail, index, progress);
             int dropped = 0;
             for (Path folder : folders) {
-                dropped += dropOrphans(folder, trail.files().stream().map(index::pathOf).collect(Collectors.toSet()));
+                dropped += dropOrphans(
+                        folder, trail.files().stream().map(index::pathOf).collect(Collectors.toSet()));
             }
-            return new Update(stale.size(), trail.files().size() - stale.size(), dropped,
+            return new Update(
+                    stale.size(),
+                    trail.files().size() - stale.size(),
+                    dropped,
                     trail.files().stream().mapToLong(TrailFile::storedSize).sum(),
-                    trail.files().stream().mapToLong(file -> requireNonNull(index.pathOf(file)).toFile().length()).sum());
+                    trail.files().stream()
+                            .mapToLong(file ->
+                                    requireNonNull(index.pathOf(file)).toFile().length())
+                            .sum());
         } catch (IOException failure) {
             throw new TrailException("cannot write the index in " + root, failure);
         }
@@ -120,9 +130,11 @@ public final class Index {
         }
     }
 
-    private void indexAll(List<TrailFile> files, Trail trail, TrailIndex index, LongConsumer progress) throws IOException {
+    private void indexAll(List<TrailFile> files, Trail trail, TrailIndex index, LongConsumer progress)
+            throws IOException {
         // A large file's postings take about 100 MB while they are sorted.
-        long threads = Math.min(Runtime.getRuntime().availableProcessors(), Runtime.getRuntime().maxMemory() / (100 << 20));
+        long threads = Math.min(
+                Runtime.getRuntime().availableProcessors(), Runtime.getRuntime().maxMemory() / (100 << 20));
         ExecutorService workers = Executors.newFixedThreadPool((int) Math.max(1, threads));
         Object turn = new Object();
         LongConsumer inTurn = bytes -> {
@@ -159,13 +171,20 @@ public final class Index {
         FileIndexer resumed = earlier == null || earlier.whole() ? null : resume(file, earlier);
         FileIndexer indexer = resumed != null ? resumed : new FileIndexer(file);
         new TrailScan(trail, problem -> note(problem, file, indexer))
-                .within(new Range(new Position(file.seqno(), resumed == null ? 0 : requireNonNull(earlier).summary().resumeAt()), Position.END))
+                .within(new Range(
+                        new Position(
+                                file.seqno(),
+                                resumed == null
+                                        ? 0
+                                        : requireNonNull(earlier).summary().resumeAt()),
+                        Position.END))
                 .threads(1)
                 .onProgress(progress)
                 .run(() -> indexer);
         trail.checksumFailures().forEach(indexer::note);
         if (!indexer.fits()) {
-            throw new TrailException(TrailException.Kind.LIMIT, null, file + " holds more than 4 GB, which is the limit for an index");
+            throw new TrailException(
+                    TrailException.Kind.LIMIT, null, file + " holds more than 4 GB, which is the limit for an index");
         }
         try (RecordCursor records = new RecordCursor(trail, problem -> {})) {
             return store(indexer.finish(stamp, records.fileHeader()), requireNonNull(index.pathOf(file)));
@@ -183,7 +202,9 @@ public final class Index {
     private static @Nullable FileIndexer resume(TrailFile file, TrailIndex.Entry earlier) {
         try (IndexBody body = earlier.open()) {
             // What seemed damaged at the old end may have been a write under way.
-            return earlier.summary().is(FileSummary.SOUND) && earlier.summary().resumeAt() > 0 ? new FileIndexer(file, earlier.summary(), body) : null;
+            return earlier.summary().is(FileSummary.SOUND) && earlier.summary().resumeAt() > 0
+                    ? new FileIndexer(file, earlier.summary(), body)
+                    : null;
         } catch (IOException damaged) {
             return null;
         }
@@ -204,7 +225,8 @@ public final class Index {
 
     private static void createPrivately(Path folder) throws IOException {
         if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } else {
             Files.createDirectories(folder);
         }
@@ -215,7 +237,8 @@ public final class Index {
         int dropped = 0;
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
             for (Path entry : entries) {
-                if (entry.toString().endsWith(UNFINISHED) && entry.toFile().lastModified() < System.currentTimeMillis() - LONGEST_WRITE.toMillis()) {
+                if (entry.toString().endsWith(UNFINISHED)
+                        && entry.toFile().lastModified() < System.currentTimeMillis() - LONGEST_WRITE.toMillis()) {
                     Files.deleteIfExists(entry);
                 } else if (entry.toString().endsWith(TrailIndex.SUFFIX) && !kept.contains(entry) && isOrphan(entry)) {
                     dropped += Files.deleteIfExists(entry) ? 1 : 0;

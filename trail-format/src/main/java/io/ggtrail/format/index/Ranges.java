@@ -62,6 +62,10 @@ final class Ranges {
     }
 
     void writeTo(ByteBuffer out) {
-        out.putLong(tables).putLong(lowestCsn).putLong(highestCsn).putLong(earliest).putLong(latest);
+        out.putLong(tables)
+                .putLong(lowestCsn)
+                .putLong(highestCsn)
+                .putLong(earliest)
+                .putLong(latest);
     }
 }

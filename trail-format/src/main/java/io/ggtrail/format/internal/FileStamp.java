@@ -26,8 +26,13 @@ public record FileStamp(long identity, long size, long changed, long edges) {
     /** Without its edges. */
     public static FileStamp of(TrailFile file, long settings) throws IOException {
         Path path = requireNonNull(file.path());
-        Map<String, Object> attributes = Files.readAttributes(path, path.getFileSystem().supportedFileAttributeViews().contains("unix") ? "unix:size,ctime,ino" : "size,lastModifiedTime");
-        FileTime changed = (FileTime) attributes.getOrDefault("ctime", attributes.get("lastModifiedTime"));
+        Map<String, Object> attributes = Files.readAttributes(
+                path,
+                path.getFileSystem().supportedFileAttributeViews().contains("unix")
+                        ? "unix:size,ctime,ino"
+                        : "size,lastModifiedTime");
+        FileTime changed =
+                (FileTime) requireNonNull(attributes.getOrDefault("ctime", attributes.get("lastModifiedTime")));
         boolean grew = !file.isMember() && !Long.valueOf(file.storedSize()).equals(attributes.get("size"));
         long identity = Hashes.add(Hashes.add(settings, file.seqno()), (Long) attributes.getOrDefault("ino", 0L));
         return new FileStamp(identity, file.storedSize(), grew ? -1 : changed.to(TimeUnit.NANOSECONDS), -1);
@@ -53,6 +58,10 @@ public record FileStamp(long identity, long size, long changed, long edges) {
 
     /** Whether the file is this one with more behind it. */
     boolean hasGrownInto(FileStamp now, TrailFile file) throws IOException {
-        return identity == now.identity && edges >= 0 && size < now.size && file.isMappable() && edges == edges(file, size);
+        return identity == now.identity
+                && edges >= 0
+                && size < now.size
+                && file.isMappable()
+                && edges == edges(file, size);
     }
 }

@@ -29,7 +29,21 @@ import java.util.stream.LongStream;
  * @param stretches how many it has
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record FileSummary(FileStamp stamp, String source, int flags, long changes, Span span, String firstCsn, String lastCsn, long resumeAt, long recordsEnd, long[] unusual, ByteBuffer shapes, int blocks, int postings, int stretches) {
+public record FileSummary(
+        FileStamp stamp,
+        String source,
+        int flags,
+        long changes,
+        Span span,
+        String firstCsn,
+        String lastCsn,
+        long resumeAt,
+        long recordsEnd,
+        long[] unusual,
+        ByteBuffer shapes,
+        int blocks,
+        int postings,
+        int stretches) {
     /** No reader meets a problem in it, but for a torn end. */
     public static final int SOUND = 1;
 
@@ -52,9 +66,32 @@ public record FileSummary(FileStamp stamp, String source, int flags, long change
 
     /** It starts with its own length, which is a multiple of four. */
     public byte[] encode() {
-        byte[][] texts = {source.getBytes(UTF_8), firstCsn.getBytes(UTF_8), lastCsn.getBytes(UTF_8), shapes.array()};
-        ByteBuffer out = ByteBuffer.allocate(256 + Long.BYTES * unusual.length + Arrays.stream(texts).mapToInt(text -> text.length).sum()).putInt(0);
-        LongStream.of(MAGIC, stamp.identity(), stamp.size(), stamp.changed(), stamp.edges(), flags, changes, span.lowestCsn(), span.highestCsn(), span.earliest(), span.latest(), resumeAt, recordsEnd, blocks, postings, stretches, unusual.length).forEach(out::putLong);
+        byte[] described = new byte[shapes.remaining()];
+        shapes.duplicate().get(described);
+        byte[][] texts = {source.getBytes(UTF_8), firstCsn.getBytes(UTF_8), lastCsn.getBytes(UTF_8), described};
+        ByteBuffer out = ByteBuffer.allocate(256
+                        + Long.BYTES * unusual.length
+                        + Arrays.stream(texts).mapToInt(text -> text.length).sum())
+                .putInt(0);
+        LongStream.of(
+                        MAGIC,
+                        stamp.identity(),
+                        stamp.size(),
+                        stamp.changed(),
+                        stamp.edges(),
+                        flags,
+                        changes,
+                        span.lowestCsn(),
+                        span.highestCsn(),
+                        span.earliest(),
+                        span.latest(),
+                        resumeAt,
+                        recordsEnd,
+                        blocks,
+                        postings,
+                        stretches,
+                        unusual.length)
+                .forEach(out::putLong);
         Arrays.stream(unusual).forEach(out::putLong);
         Arrays.stream(texts).forEach(text -> out.putInt(text.length).put(text));
         int length = (out.position() + 3) & ~3;
@@ -71,9 +108,26 @@ public record FileSummary(FileStamp stamp, String source, int flags, long change
         long[] unusual = new long[(int) numbers[16]];
         in.position(in.position() + Long.BYTES * longs.get(unusual).position());
         return new FileSummary(
-                new FileStamp(numbers[1], numbers[2], numbers[3], numbers[4]), text(in), (int) numbers[5], numbers[6],
-                new Span(new Position(seqno, 0), new Position(seqno + 1, 0), numbers[7], numbers[8], numbers[9], numbers[10]),
-                text(in), text(in), numbers[11], numbers[12], unusual, ByteBuffer.wrap(bytes(in)), (int) numbers[13], (int) numbers[14], (int) numbers[15]);
+                new FileStamp(numbers[1], numbers[2], numbers[3], numbers[4]),
+                text(in),
+                (int) numbers[5],
+                numbers[6],
+                new Span(
+                        new Position(seqno, 0),
+                        new Position(seqno + 1, 0),
+                        numbers[7],
+                        numbers[8],
+                        numbers[9],
+                        numbers[10]),
+                text(in),
+                text(in),
+                numbers[11],
+                numbers[12],
+                unusual,
+                ByteBuffer.wrap(bytes(in)),
+                (int) numbers[13],
+                (int) numbers[14],
+                (int) numbers[15]);
     }
 
     private static String text(ByteBuffer in) {

@@ -20,7 +20,7 @@ import java.util.List;
  */
 public final class IndexBody implements Closeable {
     /** A stretch is its first block, its first int of XID bits, its RBA, the bits of its tables, and four longs of its span. */
-public static final int STRETCH_BYTES = 3 * Integer.BYTES + 5 * Long.BYTES;
+    public static final int STRETCH_BYTES = 3 * Integer.BYTES + 5 * Long.BYTES;
 
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
@@ -62,7 +62,7 @@ public static final int STRETCH_BYTES = 3 * Integer.BYTES + 5 * Long.BYTES;
     }
 
     public static int hash(long print) {
-        return (int) ((print ^ (print >>> 29)) * MIX >>> Integer.SIZE);
+        return (int) (((print ^ (print >>> 29)) * MIX) >>> Integer.SIZE);
     }
 
     /** Stands for the key of a change that may be any row's. */
@@ -91,7 +91,9 @@ public static final int STRETCH_BYTES = 3 * Integer.BYTES + 5 * Long.BYTES;
 
     /** The largest long for the block behind the last. */
     public long rbaOf(int block) throws IOException {
-        return block == summary.blocks() ? Long.MAX_VALUE : Integer.toUnsignedLong(pages.intAt(rbasAt + (long) Integer.BYTES * block));
+        return block == summary.blocks()
+                ? Long.MAX_VALUE
+                : Integer.toUnsignedLong(pages.intAt(rbasAt + (long) Integer.BYTES * block));
     }
 
     /** The start of the last block that starts before that RBA. */
@@ -113,7 +115,10 @@ public static final int STRETCH_BYTES = 3 * Integer.BYTES + 5 * Long.BYTES;
         int hash = hash(print);
         long bucket = bucketsAt + (long) Integer.BYTES * (hash >>> (Integer.SIZE - bits));
         int first = pages.intAt(bucket);
-        byte[] postings = pages.bytesAt(postingsAt + (long) Integer.BYTES * first, Integer.BYTES * (pages.intAt(bucket + Integer.BYTES) - first)).array();
+        byte[] postings = pages.bytesAt(
+                        postingsAt + (long) Integer.BYTES * first,
+                        Integer.BYTES * (pages.intAt(bucket + Integer.BYTES) - first))
+                .array();
         for (int at = 0; at < postings.length; at += Integer.BYTES) {
             int block = Bytes.i32(postings, at, false) ^ (hash << bits);
             if (block >>> bits == 0) {
@@ -124,8 +129,10 @@ public static final int STRETCH_BYTES = 3 * Integer.BYTES + 5 * Long.BYTES;
 
     /** Each as its hash and then its block, in one long. */
     public long[] postings() throws IOException {
-        IntBuffer starts = pages.bytesAt(bucketsAt, (int) (postingsAt - bucketsAt)).asIntBuffer();
-        IntBuffer stored = pages.bytesAt(postingsAt, (int) (stretchesAt - postingsAt)).asIntBuffer();
+        IntBuffer starts =
+                pages.bytesAt(bucketsAt, (int) (postingsAt - bucketsAt)).asIntBuffer();
+        IntBuffer stored =
+                pages.bytesAt(postingsAt, (int) (stretchesAt - postingsAt)).asIntBuffer();
         long[] postings = new long[summary.postings()];
         for (int bucket = 0; bucket < 1 << bits; bucket++) {
             for (int at = starts.get(bucket); at < starts.get(bucket + 1); at++) {
@@ -136,7 +143,6 @@ public static final int STRETCH_BYTES = 3 * Integer.BYTES + 5 * Long.BYTES;
         return postings;
     }
 
-    
     public List<Stretch> stretches() throws IOException {
         ByteBuffer in = pages.bytesAt(stretchesAt, (int) (xidsAt - stretchesAt));
         List<Stretch> stretches = new ArrayList<>(summary.stretches());
@@ -144,16 +150,31 @@ public static final int STRETCH_BYTES = 3 * Integer.BYTES + 5 * Long.BYTES;
         for (int at = 0; stretches.size() < summary.stretches(); at += STRETCH_BYTES) {
             int next = at + STRETCH_BYTES;
             Position from = new Position(seqno, Integer.toUnsignedLong(in.getInt(at + 8)));
-            Position to = stretches.size() == summary.stretches() - 1 ? summary.span().to() : new Position(seqno, Integer.toUnsignedLong(in.getInt(next + 8)));
-            stretches.add(new Stretch(in.getInt(at), in.getInt(next), in.getInt(at + 4), in.getInt(next + 4), in.getLong(at + 12),
-                    new Span(from, to, in.getLong(at + 20), in.getLong(at + 28), in.getLong(at + 36), in.getLong(at + 44))));
+            Position to = stretches.size() == summary.stretches() - 1
+                    ? summary.span().to()
+                    : new Position(seqno, Integer.toUnsignedLong(in.getInt(next + 8)));
+            stretches.add(new Stretch(
+                    in.getInt(at),
+                    in.getInt(next),
+                    in.getInt(at + 4),
+                    in.getInt(next + 4),
+                    in.getLong(at + 12),
+                    new Span(
+                            from,
+                            to,
+                            in.getLong(at + 20),
+                            in.getLong(at + 28),
+                            in.getLong(at + 36),
+                            in.getLong(at + 44))));
         }
         return stretches;
     }
 
     public int[] xidBits(Stretch stretch) throws IOException {
         int[] ints = new int[stretch.xidsTo - stretch.xidsFrom];
-        pages.bytesAt(xidsAt + (long) Integer.BYTES * stretch.xidsFrom, Integer.BYTES * ints.length).asIntBuffer().get(ints);
+        pages.bytesAt(xidsAt + (long) Integer.BYTES * stretch.xidsFrom, Integer.BYTES * ints.length)
+                .asIntBuffer()
+                .get(ints);
         return ints;
     }
 
@@ -163,11 +184,11 @@ public static final int STRETCH_BYTES = 3 * Integer.BYTES + 5 * Long.BYTES;
     }
 
     /** Reads every page. */
-public void verify() throws IOException {
-    pages.bytesAt(0, (int) xidsAt + Integer.BYTES * pages.intAt(xidsAt - Integer.BYTES));
-}
+    public void verify() throws IOException {
+        pages.bytesAt(0, (int) xidsAt + Integer.BYTES * pages.intAt(xidsAt - Integer.BYTES));
+    }
 
-@Override
+    @Override
     public void close() throws IOException {
         pages.close();
     }

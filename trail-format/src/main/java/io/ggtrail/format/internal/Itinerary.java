@@ -34,7 +34,12 @@ public final class Itinerary {
      * @param wanted whether the scan may have a use for any of its changes
      * @param wantsHead whether that may be so of the rest of the previous file's last transaction
      */
-    private record Finding(@Nullable FileSummary summary, boolean whole, @Nullable Route route, boolean wanted, boolean wantsHead) {
+    private record Finding(
+            @Nullable FileSummary summary,
+            boolean whole,
+            @Nullable Route route,
+            boolean wanted,
+            boolean wantsHead) {
         static final Finding NONE = new Finding(null, false, null, true, true);
     }
 
@@ -66,7 +71,9 @@ public final class Itinerary {
         for (int at = 0; at < findings.size(); at++) {
             Finding finding = findings.get(at);
             boolean known = meet(finding, met) && at > 0 && at < findings.size() - 1;
-            if (known && this.interest.sparesFiles() && isQuiet(files.subList(at - 1, at + 2), findings.get(at - 1), finding, findings.get(at + 1))) {
+            if (known
+                    && this.interest.sparesFiles()
+                    && isQuiet(files.subList(at - 1, at + 2), findings.get(at - 1), finding, findings.get(at + 1))) {
                 spared.add(files.get(at));
             } else if (finding.route != null) {
                 routes.put(files.get(at), finding.route);
@@ -101,22 +108,36 @@ public final class Itinerary {
 
     /** Whether nothing is to be had from the transactions that start in the middle one of three files, nor from its edges. */
     private boolean isQuiet(List<TrailFile> files, Finding before, Finding own, Finding after) {
-        if (own.wanted || !own.whole || !before.whole || before.summary == null || own.summary == null || after.summary == null) {
+        if (own.wanted
+                || !own.whole
+                || !before.whole
+                || before.summary == null
+                || own.summary == null
+                || after.summary == null) {
             return false;
         }
         boolean goesOn = own.summary.is(FileSummary.ENDS_IN_TRANSACTION);
-        return own.summary.is(FileSummary.CALM) && !own.summary.is(FileSummary.TORN) && after.summary.is(FileSummary.CALM)
-                && files.get(1).seqno() + 1 == files.get(2).seqno() && !files.get(1).hasCopies() && !files.get(2).hasCopies()
-                && before.summary.is(FileSummary.CALM) && files.get(0).seqno() + 1 == files.get(1).seqno()
-                && leadsInto(before.summary, own.summary) && leadsInto(own.summary, after.summary)
-                && !(goesOn && after.wantsHead && interest.allows(own.summary.span().with(after.summary.span())))
-                && !interest.needs(before.summary.span().with(own.summary.span()).with(after.summary.span()));
+        return own.summary.is(FileSummary.CALM)
+                && !own.summary.is(FileSummary.TORN)
+                && after.summary.is(FileSummary.CALM)
+                && files.get(1).seqno() + 1 == files.get(2).seqno()
+                && !files.get(1).hasCopies()
+                && !files.get(2).hasCopies()
+                && before.summary.is(FileSummary.CALM)
+                && files.get(0).seqno() + 1 == files.get(1).seqno()
+                && leadsInto(before.summary, own.summary)
+                && leadsInto(own.summary, after.summary)
+                && !(goesOn
+                        && after.wantsHead
+                        && interest.allows(own.summary.span().with(after.summary.span())))
+                && !interest.needs(
+                        before.summary.span().with(own.summary.span()).with(after.summary.span()));
     }
 
-    
-
     private static boolean leadsInto(FileSummary one, FileSummary next) {
-        return !one.is(FileSummary.TORN) && one.is(FileSummary.ENDS_IN_TRANSACTION) == next.is(FileSummary.STARTS_IN_TRANSACTION) && Csn.compare(one.lastCsn(), next.firstCsn()) < 0;
+        return !one.is(FileSummary.TORN)
+                && one.is(FileSummary.ENDS_IN_TRANSACTION) == next.is(FileSummary.STARTS_IN_TRANSACTION)
+                && Csn.compare(one.lastCsn(), next.firstCsn()) < 0;
     }
 
     private Finding look(TrailIndex.Entry entry) {
@@ -132,8 +153,8 @@ public final class Itinerary {
                 keys.add(own);
                 beside.add(IndexBody.anyKey(table));
                 if (interest.wantsKeyChanges()) {
-    beside.add(IndexBody.keyChange(table));
-}
+                    beside.add(IndexBody.keyChange(table));
+                }
             }
         }
         long lookups = 0;
@@ -144,10 +165,10 @@ public final class Itinerary {
             return new Finding(summary, entry.whole(), null, true, true);
         }
         long[] standIns = new long[beside.size()];
-for (int at = 0; at < standIns.length; at++) {
-    standIns[at] = beside.get(at);
-}
-keys.add(standIns);
+        for (int at = 0; at < standIns.length; at++) {
+            standIns[at] = beside.get(at);
+        }
+        keys.add(standIns);
         try {
             return look(entry, keys, lookups > 0, wholeTables);
         } catch (IOException unusable) {
@@ -155,7 +176,8 @@ keys.add(standIns);
         }
     }
 
-    private Finding look(TrailIndex.Entry entry, Set<long[]> keys, boolean anyKey, long wholeTables) throws IOException {
+    private Finding look(TrailIndex.Entry entry, Set<long[]> keys, boolean anyKey, long wholeTables)
+            throws IOException {
         FileSummary summary = entry.summary();
         Route unusual = new Route(summary.unusual());
         boolean allowed = interest.allows(summary.span());
@@ -179,7 +201,12 @@ keys.add(standIns);
             }
             Route route = unusual.with(blocks, body);
             long size = summary.recordsEnd();
-            return new Finding(summary, entry.whole(), route.bytes(size) > MOST_OF_FILE * size && size > 1 << 20 ? null : route, !blocks.isEmpty(), wantsHead);
+            return new Finding(
+                    summary,
+                    entry.whole(),
+                    route.bytes(size) > MOST_OF_FILE * size && size > 1 << 20 ? null : route,
+                    !blocks.isEmpty(),
+                    wantsHead);
         }
     }
 
@@ -192,14 +219,14 @@ keys.add(standIns);
                 named = body.mayHoldXid(stretch, xids[at]);
             }
             if (wanted && named) {
-    blocks.set(stretch.firstBlock(), stretch.endBlock());
-} else if (interest.needs(stretch.span())) {
-    for (int block = stretch.firstBlock(); block < stretch.endBlock(); block++) {
-        if (interest.needs(stretch.span().between(body.rbaOf(block), body.rbaOf(block + 1)))) {
-            blocks.set(block);
-        }
-    }
-}
+                blocks.set(stretch.firstBlock(), stretch.endBlock());
+            } else if (interest.needs(stretch.span())) {
+                for (int block = stretch.firstBlock(); block < stretch.endBlock(); block++) {
+                    if (interest.needs(stretch.span().between(body.rbaOf(block), body.rbaOf(block + 1)))) {
+                        blocks.set(block);
+                    }
+                }
+            }
         }
     }
 }

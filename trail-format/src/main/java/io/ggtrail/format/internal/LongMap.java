@@ -45,16 +45,16 @@ public final class LongMap {
     }
 
     public long[] keys() {
-    long[] keys = new long[size];
-    for (int at = 0, count = 0; at < slots.length; at += 2) {
-        if (slots[at + 1] != 0) {
-            keys[count++] = slots[at];
+        long[] keys = new long[size];
+        for (int at = 0, count = 0; at < slots.length; at += 2) {
+            if (slots[at + 1] != 0) {
+                keys[count++] = slots[at];
+            }
         }
+        return keys;
     }
-    return keys;
-}
 
-public int size() {
+    public int size() {
         return size;
     }
 

@@ -26,7 +26,7 @@ public final class PagedFile implements Closeable {
 
     private final RandomAccessFile file;
     private final long length;
-    private final ByteBuffer[] pages;
+    private final byte[][] pages;
     private final CRC32C checksum = new CRC32C();
     private final int salt;
 
@@ -34,9 +34,9 @@ public final class PagedFile implements Closeable {
         file = new RandomAccessFile(path.toFile(), "r");
         try {
             length = file.length();
-            pages = new ByteBuffer[(int) (length / PAGE) + 1];
-            ByteBuffer first = read(0);
-            salt = first.getInt(first.limit() - Long.BYTES);
+            pages = new byte[(int) (length / PAGE) + 1][];
+            byte[] first = read(0);
+            salt = saltOf(first);
             pages[0] = first;
         } catch (IOException | RuntimeException unreadable) {
             file.close();
@@ -56,20 +56,20 @@ public final class PagedFile implements Closeable {
         for (int number = 0; content.hasRemaining(); number++) {
             int size = Math.min(PAYLOAD, content.remaining());
             content.get(page.array(), 0, size);
-            page.putInt(size, salt).putInt(size + Integer.BYTES, sum(checksum, page, size + Integer.BYTES, number));
+            page.putInt(size, salt)
+                    .putInt(size + Integer.BYTES, sum(checksum, page.array(), size + Integer.BYTES, number));
             out.write(page.array(), 0, size + Long.BYTES);
         }
     }
 
-    private static int sum(CRC32C checksum, ByteBuffer page, int length, int number) {
+    private static int sum(CRC32C checksum, byte[] page, int length, int number) {
         checksum.reset();
-        checksum.update(page.array(), 0, length);
+        checksum.update(page, 0, length);
         return (int) checksum.getValue() + number;
     }
 
     public int intAt(long offset) throws IOException {
-        ByteBuffer page = page(offset);
-        return Bytes.i32(page.array(), (int) (offset % PAYLOAD), false);
+        return Bytes.i32(page(offset), (int) (offset % PAYLOAD), false);
     }
 
     public ByteBuffer bytesAt(long offset, int count) throws IOException {
@@ -80,37 +80,41 @@ public final class PagedFile implements Closeable {
         for (int done = 0; done < count; ) {
             int within = (int) ((offset + done) % PAYLOAD);
             int size = Math.min(count - done, PAYLOAD - within);
-            System.arraycopy(page(offset + done + size - 1).array(), within, bytes, done, size);
+            System.arraycopy(page(offset + done + size - 1), within, bytes, done, size);
             done += size;
         }
         return ByteBuffer.wrap(bytes);
     }
 
-    private ByteBuffer page(long offset) throws IOException {
+    private byte[] page(long offset) throws IOException {
         int number = (int) (offset / PAYLOAD);
         if (offset < 0 || number >= pages.length) {
             throw new Corrupt();
         }
-        ByteBuffer page = pages[number];
+        byte[] page = pages[number];
         if (page == null) {
             page = read(number);
-            if (page.getInt(page.limit() - Long.BYTES) != salt) {
+            if (saltOf(page) != salt) {
                 throw new Corrupt();
             }
             pages[number] = page;
         }
-        if (offset % PAYLOAD >= page.limit() - Long.BYTES) {
+        if (offset % PAYLOAD >= page.length - Long.BYTES) {
             throw new Corrupt();
         }
         return page;
     }
 
-    private ByteBuffer read(int number) throws IOException {
-        ByteBuffer page = ByteBuffer.allocate((int) Math.min(PAGE, length - (long) number * PAGE));
+    private static int saltOf(byte[] page) {
+        return Bytes.i32(page, page.length - Long.BYTES, false);
+    }
+
+    private byte[] read(int number) throws IOException {
+        byte[] page = new byte[(int) Math.min(PAGE, length - (long) number * PAGE)];
         file.seek((long) number * PAGE);
-        file.readFully(page.array());
-        int end = page.limit() - Integer.BYTES;
-        if (end <= Integer.BYTES || page.getInt(end) != sum(checksum, page, end, number)) {
+        file.readFully(page);
+        int end = page.length - Integer.BYTES;
+        if (end <= Integer.BYTES || Bytes.i32(page, end, false) != sum(checksum, page, end, number)) {
             throw new Corrupt();
         }
         return page;

@@ -32,11 +32,11 @@ public final class Route {
     }
 
     /** From there on, all of the file is read. */
-public long startOfLastRange() {
-    return bounds[bounds.length - 2];
-}
+    public long startOfLastRange() {
+        return bounds[bounds.length - 2];
+    }
 
-/** How many of a file's bytes it takes in. */
+    /** How many of a file's bytes it takes in. */
     public long bytes(long fileSize) {
         long bytes = 0;
         for (int at = 0; at < bounds.length; at += 2) {

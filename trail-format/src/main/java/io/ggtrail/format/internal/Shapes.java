@@ -27,7 +27,10 @@ public final class Shapes {
         for (Column column : table.columns()) {
             ColumnDefinition own = column.definition();
             text.append(SEPARATOR).append(column.isKey() ? '*' : ' ').append(column.name());
-            hash = Hashes.add(hash, own.dataType() + " " + own.subType() + " " + own.scale() + " " + own.flags() + " " + own.lengths().external());
+            hash = Hashes.add(
+                    hash,
+                    own.dataType() + " " + own.subType() + " " + own.scale() + " " + own.flags() + " "
+                            + own.lengths().external());
         }
         return text + SEPARATOR + hash;
     }
@@ -37,7 +40,9 @@ public final class Shapes {
     }
 
     public static List<String> decode(ByteBuffer shapes) {
-        return shapes.hasRemaining() ? List.of(new String(shapes.array(), UTF_8).split(SEPARATOR + SEPARATOR, -1)) : List.of();
+        return shapes.hasRemaining()
+                ? List.of(UTF_8.decode(shapes.duplicate()).toString().split(SEPARATOR + SEPARATOR, -1))
+                : List.of();
     }
 
     /** Stand-ins that have the names and the keys, and no types. Equal definitions are one object. */

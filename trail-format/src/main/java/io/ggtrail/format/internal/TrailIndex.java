@@ -20,7 +20,7 @@ public final class TrailIndex {
 
     private static final int NEAR = 64 << 10;
 
-/**
+    /**
      * One file's index.
      *
      * @param path where it is
@@ -55,11 +55,11 @@ public final class TrailIndex {
     }
 
     /** False spares a reader all further questions. */
-public boolean exists() {
-    return root != null && root.toFile().exists();
-}
+    public boolean exists() {
+        return root != null && root.toFile().exists();
+    }
 
-public long settings() {
+    public long settings() {
         return settings;
     }
 
@@ -69,14 +69,20 @@ public long settings() {
         if (root == null || source == null || !source.getFileSystem().equals(FileSystems.getDefault())) {
             return null;
         }
-        Path folder = folders.computeIfAbsent(file.isMember() ? source : requireNonNullElse(source.getParent(), Path.of("")), this::folderFor).orElse(null);
-        String name = file.isMember() ? Long.toString(file.seqno()) : source.getFileName().toString();
+        Path folder = folders.computeIfAbsent(
+                        file.isMember() ? source : requireNonNullElse(source.getParent(), Path.of("")), this::folderFor)
+                .orElse(null);
+        String name = file.isMember()
+                ? Long.toString(file.seqno())
+                : source.getFileName().toString();
         return folder == null ? null : folder.resolve(name + SUFFIX);
     }
 
     private Optional<Path> folderFor(Path sources) {
         try {
-            return Optional.of(requireNonNull(root).resolve(HexFormat.of().toHexDigits(Hashes.add(0, sources.toRealPath().toString()))));
+            return Optional.of(requireNonNull(root)
+                    .resolve(HexFormat.of()
+                            .toHexDigits(Hashes.add(0, sources.toRealPath().toString()))));
         } catch (IOException gone) {
             return Optional.empty();
         }
@@ -95,7 +101,9 @@ public long settings() {
             FileSummary summary = summaryIn(pages, file.seqno());
             FileStamp now = FileStamp.of(file, settings);
             boolean whole = summary.stamp().isUnchangedIn(now);
-            return whole || summary.stamp().hasGrownInto(now, file) ? Optional.of(new Entry(path, summary, pages.salt(), whole)) : Optional.empty();
+            return whole || summary.stamp().hasGrownInto(now, file)
+                    ? Optional.of(new Entry(path, summary, pages.salt(), whole))
+                    : Optional.empty();
         } catch (IOException unusable) {
             return Optional.empty();
         }
@@ -106,13 +114,13 @@ public long settings() {
     }
 
     /** Whether a reader there is in something unusual that soon ends. */
-public boolean isNearShortCut(TrailFile file, long rba) {
-    Entry entry = entryOf(file);
-    long end = entry == null ? Long.MAX_VALUE : new Route(entry.summary.unusual()).endOfRange(rba);
-    return end > rba && end - rba < NEAR;
-}
+    public boolean isNearShortCut(TrailFile file, long rba) {
+        Entry entry = entryOf(file);
+        long end = entry == null ? Long.MAX_VALUE : new Route(entry.summary.unusual()).endOfRange(rba);
+        return end > rba && end - rba < NEAR;
+    }
 
-/**
+    /**
      * For a reader of records that stands at {@code rba} and is going to {@code target}: the furthest start of a
      * transaction before that with nothing unusual on the way; else {@code rba}.
      */

@@ -48,10 +48,10 @@ final class FrameReader implements AutoCloseable {
     }
 
     void expect(long bytes) {
-    window.expect(bytes);
-}
+        window.expect(bytes);
+    }
 
-/** Points {@code record} at the next sound frame. False at the end of the file, or at a torn record there. */
+    /** Points {@code record} at the next sound frame. False at the end of the file, or at a torn record there. */
     boolean next(TrailRecord record) {
         if ((next >= Window.SPAN
                         || FrameCheck.check(window.bytes, next, window.limit, catalog.dialect, record)

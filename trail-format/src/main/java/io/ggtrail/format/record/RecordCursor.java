@@ -141,23 +141,23 @@ public final class RecordCursor implements AutoCloseable {
     }
 
     /** Says about how much will be read before the cursor is moved again. */
-public void expect(long bytes) {
-    frames.expect(bytes);
-}
+    public void expect(long bytes) {
+        frames.expect(bytes);
+    }
 
-/**
- * Where the trail has an index, goes to the furthest transaction before that RBA that has only ordinary ones on the way.
- * Returns whether the index covers the place, in which case reading record by record is the quickest way on.
- */
-public boolean takeShortCutTowards(long rba) {
-    TrailIndex index = TrailIndex.of(trail);
-    long next = settledOrders() == null ? nextRba() : index.shortCut(file, nextRba(), rba);
-    boolean moved = next > nextRba();
-    moveTo(next);
-    return moved || index.isNearShortCut(file, next);
-}
+    /**
+     * Where the trail has an index, goes to the furthest transaction before that RBA that has only ordinary ones on the way.
+     * Returns whether the index covers the place, in which case reading record by record is the quickest way on.
+     */
+    public boolean takeShortCutTowards(long rba) {
+        TrailIndex index = TrailIndex.of(trail);
+        long next = settledOrders() == null ? nextRba() : index.shortCut(file, nextRba(), rba);
+        boolean moved = next > nextRba();
+        moveTo(next);
+        return moved || index.isNearShortCut(file, next);
+    }
 
-/** The file's byte orders, if rows can be judged by their own frames from here on; else null. */
+    /** The file's byte orders, if rows can be judged by their own frames from here on; else null. */
     public @Nullable ByteOrders settledOrders() {
         Dialect dialect = frames.catalog.dialect;
         return ended || !dialect.fields.isSettled() || !dialect.tableIndex.isSettled() || interleaving.isMarked()

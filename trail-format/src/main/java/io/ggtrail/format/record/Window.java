@@ -62,11 +62,11 @@ final class Window implements AutoCloseable {
     }
 
     /** Makes the next read about that long. */
-void expect(long bytes) {
-    readSize = (int) Math.min(SPAN, bytes);
-}
+    void expect(long bytes) {
+        readSize = (int) Math.min(SPAN, bytes);
+    }
 
-/** Reads more behind the bytes that are here. False at the end of the file, on a failure, or when full. */
+    /** Reads more behind the bytes that are here. False at the end of the file, on a failure, or when full. */
     boolean extend() {
         int room = Math.min(
                 bytes.length - limit, limit < SPAN ? Math.min(readSize, SPAN - limit + FIRST_READ) : FIRST_READ);

@@ -20,11 +20,11 @@ public interface Batch {
         }
 
         @Override
-public Interest interest() {
-    return Interest.NOTHING;
-}
+        public Interest interest() {
+            return Interest.NOTHING;
+        }
 
-@Override
+        @Override
         public void add(ChangeCursor change) {}
 
         @Override
@@ -48,11 +48,11 @@ public Interest interest() {
     }
 
     /** What an index may keep from the scan's batches; null if they must see every change. One of them is asked. */
-default @Nullable Interest interest() {
-    return null;
-}
+    default @Nullable Interest interest() {
+        return null;
+    }
 
-/** Takes the cursor's current change, which is valid only during the call. */
+    /** Takes the cursor's current change, which is valid only during the call. */
     void add(ChangeCursor change);
 
     /** See {@link io.ggtrail.format.change.TrailListener#otherRecord}. */

@@ -22,8 +22,6 @@ final class HeaderTests {
     @Nullable
     LongMap transactions;
 
-
-
     long since = Long.MIN_VALUE;
     long until = Long.MAX_VALUE;
 
@@ -50,15 +48,15 @@ final class HeaderTests {
         }
 
         int[] hashCodes() {
-    int[] codes = new int[texts.size()];
-    int count = 0;
-    for (String text : texts) {
-        codes[count++] = text.hashCode();
-    }
-    return codes;
-}
+            int[] codes = new int[texts.size()];
+            int count = 0;
+            for (String text : texts) {
+                codes[count++] = text.hashCode();
+            }
+            return codes;
+        }
 
-private Verdict test(@Nullable String actual) {
+        private Verdict test(@Nullable String actual) {
             return actual == null ? Verdict.UNKNOWN : Verdict.of(texts.contains(actual));
         }
 
@@ -110,19 +108,20 @@ private Verdict test(@Nullable String actual) {
     }
 
     boolean takesRows() {
-    return operations.isEmpty() || !EnumSet.of(Operation.TRUNCATE, Operation.DDL).containsAll(operations);
-}
-
-boolean allows(Span span) {
-    boolean named = csns.isEmpty();
-    for (int index = 0; !named && index < csns.size(); index++) {
-        long csn = Csn.number(csns.get(index));
-        named = span.mayHoldCsn(csn, csn);
+        return operations.isEmpty()
+                || !EnumSet.of(Operation.TRUNCATE, Operation.DDL).containsAll(operations);
     }
-    return named && span.mayHoldTime(since, until) && span.mayHoldCsn(afterNumber, toNumber) ;
-}
 
-Verdict screen(PlainChange change) {
+    boolean allows(Span span) {
+        boolean named = csns.isEmpty();
+        for (int index = 0; !named && index < csns.size(); index++) {
+            long csn = Csn.number(csns.get(index));
+            named = span.mayHoldCsn(csn, csn);
+        }
+        return named && span.mayHoldTime(since, until) && span.mayHoldCsn(afterNumber, toNumber);
+    }
+
+    Verdict screen(PlainChange change) {
         if (!fitsOutline(change)) {
             return Verdict.NO;
         }

@@ -63,24 +63,29 @@ final class KeyGroup {
     }
 
     /** Those of all its entries, in an array of their own. */
-long[] fingerprints() {
-    long[] all = new long[fingerprints.length];
-    int count = 0;
-    for (int first : firstInBucket) {
-        for (int entry = first; entry >= 0; entry = nextInBucket[entry]) {
-            all[count++] = fingerprints[entry];
+    long[] fingerprints() {
+        long[] all = new long[fingerprints.length];
+        int count = 0;
+        for (int first : firstInBucket) {
+            for (int entry = first; entry >= 0; entry = nextInBucket[entry]) {
+                all[count++] = fingerprints[entry];
+            }
         }
+        return Arrays.copyOf(all, count);
     }
-    return Arrays.copyOf(all, count);
-}
 
-/** The same keys with their columns in another order, given by their places in this one. */
-KeyGroup inOrder(List<Integer> places) {
-    List<String> names = places.stream().map(columnNames::get).toList();
-    return new KeyGroup(keys.stream().map(key -> new Key(names, places.stream().<@Nullable String>map(key.values()::get).toList(), table)).toList());
-}
+    /** The same keys with their columns in another order, given by their places in this one. */
+    KeyGroup inOrder(List<Integer> places) {
+        List<String> names = places.stream().map(columnNames::get).toList();
+        return new KeyGroup(keys.stream()
+                .map(key -> new Key(
+                        names,
+                        places.stream().<@Nullable String>map(key.values()::get).toList(),
+                        table))
+                .toList());
+    }
 
-/** Whether some key has this fingerprint. */
+    /** Whether some key has this fingerprint. */
     boolean mayHold(long fingerprint) {
         return filter.mayHold(fingerprint)
                 && withFingerprint(firstInBucket[(int) (fingerprint >>> bucketShift)], fingerprint) >= 0;

@@ -207,11 +207,11 @@ public final class Selection {
     }
 
     /** What an index must leave to a scan for it. */
-public Interest interest() {
-    return new SelectionInterest(this, header, keyGroups);
-}
+    public Interest interest() {
+        return new SelectionInterest(this, header, keyGroups);
+    }
 
-private TableTests testsFor(Table table) {
+    private TableTests testsFor(Table table) {
         Verdict named = tables.isEmpty() ? Verdict.YES : table.hasName() ? Verdict.of(isNamed(table)) : Verdict.UNKNOWN;
         List<Function<ChangeCursor, Verdict>> tests = new ArrayList<>();
         List<Predicate<PlainChange>> sieves = new ArrayList<>();

@@ -32,10 +32,15 @@ final class SelectionInterest implements Interest {
         long[] all = groups.isEmpty() ? null : NO_KEYS;
         for (int index = 0; all != null && index < groups.size(); index++) {
             KeyGroup group = groups.get(index);
-            List<Column> columns = group.table == null || group.table.equals(table.name()) ? Key.columnsIn(group.columnNames, table) : List.of();
+            List<Column> columns = group.table == null || group.table.equals(table.name())
+                    ? Key.columnsIn(group.columnNames, table)
+                    : List.of();
             if (!columns.isEmpty()) {
                 long[] own = lookups > MOST_LOOKUPS ? null : printsOf(group, columns, table);
-                all = own == null || all.length == 0 ? own : LongStream.concat(Arrays.stream(all), Arrays.stream(own)).toArray();
+                all = own == null || all.length == 0
+                        ? own
+                        : LongStream.concat(Arrays.stream(all), Arrays.stream(own))
+                                .toArray();
                 lookups += group.keys.size();
             }
         }
@@ -47,7 +52,12 @@ final class SelectionInterest implements Interest {
         if (columns.size() != table.identifyingColumns().size() || !columns.containsAll(table.identifyingColumns())) {
             return null;
         }
-        long[] prints = columns.equals(table.identifyingColumns()) ? group.fingerprints() : group.inOrder(table.identifyingColumns().stream().map(columns::indexOf).toList()).fingerprints();
+        long[] prints = columns.equals(table.identifyingColumns())
+                ? group.fingerprints()
+                : group.inOrder(table.identifyingColumns().stream()
+                                .map(columns::indexOf)
+                                .toList())
+                        .fingerprints();
         for (int at = 0; at < prints.length; at++) {
             prints[at] = KeyPrints.inTable(table, prints[at]);
         }

@@ -26,12 +26,24 @@ public record Span(Position from, Position to, long lowestCsn, long highestCsn, 
     }
 
     /** The part of it between two RBAs, of which no more is known than of the whole. The largest long is the file's end. */
-public Span between(long fromRba, long toRba) {
-    return new Span(new Position(from.seqno(), fromRba), toRba == Long.MAX_VALUE ? to : new Position(from.seqno(), toRba), lowestCsn, highestCsn, earliest, latest);
-}
+    public Span between(long fromRba, long toRba) {
+        return new Span(
+                new Position(from.seqno(), fromRba),
+                toRba == Long.MAX_VALUE ? to : new Position(from.seqno(), toRba),
+                lowestCsn,
+                highestCsn,
+                earliest,
+                latest);
+    }
 
-/** This and the one behind it. */
+    /** This and the one behind it. */
     public Span with(Span next) {
-        return new Span(from, next.to, Math.min(lowestCsn, next.lowestCsn), Math.max(highestCsn, next.highestCsn), Math.min(earliest, next.earliest), Math.max(latest, next.latest));
+        return new Span(
+                from,
+                next.to,
+                Math.min(lowestCsn, next.lowestCsn),
+                Math.max(highestCsn, next.highestCsn),
+                Math.min(earliest, next.earliest),
+                Math.max(latest, next.latest));
     }
 }

@@ -96,10 +96,10 @@ public final class TrailScan {
                 return selection.sieve(table, selected -> false);
             }
 
-@Override
-public Interest interest() {
-    return selection.interest();
-}
+            @Override
+            public Interest interest() {
+                return selection.interest();
+            }
 
             @Override
             boolean wants(ChangeCursor change) {
@@ -130,11 +130,13 @@ public Interest interest() {
                         }
 
                         @Override
-public Interest interest() {
-    return Interest.NOTHING.alsoNeeding(span -> requireNonNullElse(wanted.ceiling(span.from()), Position.END).isBefore(span.to()));
-}
+                        public Interest interest() {
+                            return Interest.NOTHING.alsoNeeding(
+                                    span -> requireNonNullElse(wanted.ceiling(span.from()), Position.END)
+                                            .isBefore(span.to()));
+                        }
 
-private boolean skim(PlainChange change) {
+                        private boolean skim(PlainChange change) {
                             return change.seqno() < next.seqno()
                                     || (change.seqno() == next.seqno() && change.rba() < next.rba());
                         }
@@ -157,23 +159,34 @@ private boolean skim(PlainChange change) {
                 Math.min(range.to().seqno(), trail.firstFile().seqno() - 1),
                 !range.from().equals(Position.START));
         List<TrailFile> files = new ArrayList<>(trail.files());
-files.removeIf(file -> file.seqno() < range.from().seqno() || file.seqno() > range.to().seqno());
-Itinerary itinerary = new Itinerary(trail, files, range.from().rba() > 0, TrailIndex.of(trail).exists() ? batches.get().interest() : null);
-List<Lane> lanes = new ArrayList<>();
-long storedBytes = 0;
-long decompressor = 0;
-for (TrailFile file : files) {
-    if (itinerary.spares(file)) {
-        progress.accept(file.storedSize());
-        continue;
-    }
-    boolean first = lanes.isEmpty();
-    Route route = itinerary.routeThrough(file);
-    lanes.add(new Lane(range, batches, lane -> (first ? fromStart(file, lane).endingWith(file.seqno()) : ChangeCursor.ofFile(trail, file, lane)).along(route)));
-    storedBytes += route == null || !file.isRandomAccess() ? file.storedSize() : route.bytes(file.storedSize());
-    decompressor = Math.max(decompressor, file.decompressorBytes());
-}
-reportGapAtStart(lanes.isEmpty());
+        files.removeIf(file ->
+                file.seqno() < range.from().seqno() || file.seqno() > range.to().seqno());
+        Itinerary itinerary = new Itinerary(
+                trail,
+                files,
+                range.from().rba() > 0,
+                TrailIndex.of(trail).exists() ? batches.get().interest() : null);
+        List<Lane> lanes = new ArrayList<>();
+        long storedBytes = 0;
+        long decompressor = 0;
+        for (TrailFile file : files) {
+            if (itinerary.spares(file)) {
+                progress.accept(file.storedSize());
+                continue;
+            }
+            boolean first = lanes.isEmpty();
+            Route route = itinerary.routeThrough(file);
+            lanes.add(new Lane(
+                    range,
+                    batches,
+                    lane -> (first
+                                    ? fromStart(file, lane).endingWith(file.seqno())
+                                    : ChangeCursor.ofFile(trail, file, lane))
+                            .along(route)));
+            storedBytes += route == null || !file.isRandomAccess() ? file.storedSize() : route.bytes(file.storedSize());
+            decompressor = Math.max(decompressor, file.decompressorBytes());
+        }
+        reportGapAtStart(lanes.isEmpty());
         // A lane may hold a second decompressor to look ahead, and there is one more lane than workers.
         long workers = decompressor == 0
                 ? threads

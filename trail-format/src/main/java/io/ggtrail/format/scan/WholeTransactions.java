@@ -29,9 +29,9 @@ public final class WholeTransactions {
 
     private static final int MOST_XIDS = 100;
 
-private final LongMap ids = new LongMap();
+    private final LongMap ids = new LongMap();
     private final Set<@Nullable String> xids = new HashSet<>();
-private final Selection narrow;
+    private final Selection narrow;
     private final long limit;
     private final Consumer<Change> doubtful;
     private long matches;
@@ -52,11 +52,11 @@ private final Selection narrow;
 
     public Selection selection() {
         Selection whole = new Selection().transactions(ids);
-// The XIDs say nothing more, but an index can find them.
-if (xids.size() <= MOST_XIDS && !xids.contains(null)) {
-    xids.forEach(xid -> whole.xid(requireNonNull(xid)));
-}
-return whole;
+        // The XIDs say nothing more, but an index can find them.
+        if (xids.size() <= MOST_XIDS && !xids.contains(null)) {
+            xids.forEach(xid -> whole.xid(requireNonNull(xid)));
+        }
+        return whole;
     }
 
     /** From the start of the first transaction to the end of the last; null if there is none. */
@@ -88,10 +88,10 @@ return whole;
             return narrow.sieve(table, selected -> false);
         }
 
-@Override
-public Interest interest() {
-    return narrow.interest();
-}
+        @Override
+        public Interest interest() {
+            return narrow.interest();
+        }
 
         @Override
         public void add(ChangeCursor change) {
@@ -115,9 +115,9 @@ public Interest interest() {
             for (Match match : found.subList(0, (int) Math.min(found.size(), limit - matches))) {
                 ids.put(match.id, 0);
                 first = requireNonNullElse(first, match.transaction.start());
-if (xids.size() <= MOST_XIDS) {
-    xids.add(match.transaction.xid());
-}
+                if (xids.size() <= MOST_XIDS) {
+                    xids.add(match.transaction.xid());
+                }
                 last = match.position;
                 matches++;
             }

@@ -50,6 +50,10 @@ final class Dates {
 
     /** The type that holds just what the text has; null if none holds all of it. */
     static @Nullable Temporal temporal(String text) {
+        LocalDateTime plain = plain(text);
+        if (plain != null) {
+            return plain;
+        }
         DateText parts = DateText.parse(text);
         if (parts == null) {
             try {
@@ -64,6 +68,20 @@ final class Dates {
         }
         ZoneOffset offset = parts.offset();
         return offset == null ? null : local.atOffset(offset);
+    }
+
+    /** Nearly every value is spelled {@code 1995-12-31 15:00:00}, and the grammar takes twenty times as long. Null for any other. */
+    private static @Nullable LocalDateTime plain(String text) {
+        String shape = "0000-00-00 00:00:00";
+        boolean fits = text.length() == shape.length();
+        for (int at = 0; fits && at < shape.length(); at++) {
+            fits = shape.charAt(at) == '0'
+                    ? text.charAt(at) >= '0' && text.charAt(at) <= '9'
+                    : text.charAt(at) == shape.charAt(at);
+        }
+        return fits
+                ? new DateText(text.substring(0, 10), text.substring(11), "", ChronoUnit.SECONDS, "", false).toSeconds()
+                : null;
     }
 
     /** The zone as it is written, or nothing. */

@@ -38,15 +38,21 @@ public final class Table {
     }
 
     /** A table that belongs to no trail. Its text is UTF-8. */
-public static Table of(String name, List<ColumnDefinition> definitions) {
-    List<Column> columns = new ArrayList<>();
-    for (ColumnDefinition definition : definitions) {
-        columns.add(new Column(columns.size(), definition, new Encodings(Encodings.UTF8, Encodings.UTF8), null, Tables.Remedies.NONE, false));
+    public static Table of(String name, List<ColumnDefinition> definitions) {
+        List<Column> columns = new ArrayList<>();
+        for (ColumnDefinition definition : definitions) {
+            columns.add(new Column(
+                    columns.size(),
+                    definition,
+                    new Encodings(Encodings.UTF8, Encodings.UTF8),
+                    null,
+                    Tables.Remedies.NONE,
+                    false));
+        }
+        return new Table(name, columns, null);
     }
-    return new Table(name, columns, null);
-}
 
-/** A table whose columns are not known. */
+    /** A table whose columns are not known. */
     public static Table undefined(String name, String reason) {
         return new Table(name, List.of(), reason);
     }

@@ -64,11 +64,14 @@ public final class Tables {
     }
 
     /** Text that differs whenever the user's say does. */
-public String settings() {
-    return charset + " " + trustedAcrossDamage + (definitionsFile == null ? "" : " " + definitionsFile.encodings() + new TreeMap<>(definitionsFile.tables()));
-}
+    public String settings() {
+        return charset + " " + trustedAcrossDamage
+                + (definitionsFile == null
+                        ? ""
+                        : " " + definitionsFile.encodings() + new TreeMap<>(definitionsFile.tables()));
+    }
 
-public Remedies remedies() {
+    public Remedies remedies() {
         return remedies;
     }
 

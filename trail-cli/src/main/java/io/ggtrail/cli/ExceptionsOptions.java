@@ -8,7 +8,7 @@ import io.ggtrail.cli.exceptions.ExceptionsDatabase;
 import io.ggtrail.cli.exceptions.ExceptionsInput;
 import io.ggtrail.cli.input.InputFiles;
 import io.ggtrail.cli.io.Streams;
-import io.ggtrail.cli.target.Database;
+import io.ggtrail.cli.replica.Database;
 import io.ggtrail.format.TrailException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -17,7 +17,7 @@ import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
 import io.ggtrail.cli.output.Csv;
 import io.ggtrail.cli.output.Times;
-import io.ggtrail.cli.target.Target;
+import io.ggtrail.cli.replica.Target;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.analysis.Checkpoints;
 import io.ggtrail.format.analysis.RowKeys;

@@ -1,9 +1,9 @@
 package io.ggtrail.cli;
 
-import io.ggtrail.cli.target.Database;
-import io.ggtrail.cli.target.DatabaseTarget;
-import io.ggtrail.cli.target.TableMap;
-import io.ggtrail.cli.target.Target;
+import io.ggtrail.cli.replica.Database;
+import io.ggtrail.cli.replica.DatabaseTarget;
+import io.ggtrail.cli.replica.TableMap;
+import io.ggtrail.cli.replica.Target;
 import io.ggtrail.format.TrailException;
 import java.time.ZoneId;
 import java.util.ArrayList;

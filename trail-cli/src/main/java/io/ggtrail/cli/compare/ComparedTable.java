@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.history.StateText;
-import io.ggtrail.cli.target.ColumnPair;
-import io.ggtrail.cli.target.Incomparable;
-import io.ggtrail.cli.target.TargetTable;
+import io.ggtrail.cli.replica.ColumnPair;
+import io.ggtrail.cli.replica.Incomparable;
+import io.ggtrail.cli.replica.TargetTable;
 import io.ggtrail.format.analysis.Row;
 import io.ggtrail.format.analysis.RowState;
 import io.ggtrail.format.change.Change;

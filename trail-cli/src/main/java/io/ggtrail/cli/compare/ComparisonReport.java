@@ -8,7 +8,7 @@ import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.output.Csv;
 import io.ggtrail.cli.output.Json;
 import io.ggtrail.cli.output.RowText;
-import io.ggtrail.cli.target.ColumnPair;
+import io.ggtrail.cli.replica.ColumnPair;
 import io.ggtrail.format.Position;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,10 +3,10 @@ package io.ggtrail.cli.compare;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import io.ggtrail.cli.target.ColumnPair;
-import io.ggtrail.cli.target.Incomparable;
-import io.ggtrail.cli.target.TableMap;
-import io.ggtrail.cli.target.TargetTable;
+import io.ggtrail.cli.replica.ColumnPair;
+import io.ggtrail.cli.replica.Incomparable;
+import io.ggtrail.cli.replica.TableMap;
+import io.ggtrail.cli.replica.TargetTable;
 import io.ggtrail.format.analysis.Dependencies;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -7,13 +7,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Report;
+import io.ggtrail.cli.replica.ColumnPair;
+import io.ggtrail.cli.replica.Incomparable;
+import io.ggtrail.cli.replica.TableMap;
 import io.ggtrail.cli.sql.GuardedSql;
 import io.ggtrail.cli.sql.PostgresSql;
 import io.ggtrail.cli.sql.Sql;
 import io.ggtrail.cli.sql.Unwritable;
-import io.ggtrail.cli.target.ColumnPair;
-import io.ggtrail.cli.target.Incomparable;
-import io.ggtrail.cli.target.TableMap;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.analysis.Dependencies;

@@ -2,8 +2,8 @@ package io.ggtrail.cli.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ggtrail.cli.target.ColumnPair;
-import io.ggtrail.cli.target.Incomparable;
+import io.ggtrail.cli.replica.ColumnPair;
+import io.ggtrail.cli.replica.Incomparable;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.scan.Key;
 import io.ggtrail.format.spill.Codec;

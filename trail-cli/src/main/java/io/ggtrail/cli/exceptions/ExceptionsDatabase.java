@@ -1,7 +1,7 @@
 package io.ggtrail.cli.exceptions;
 
-import io.ggtrail.cli.target.Database;
-import io.ggtrail.cli.target.DatabaseTarget;
+import io.ggtrail.cli.replica.Database;
+import io.ggtrail.cli.replica.DatabaseTarget;
 import io.ggtrail.format.TrailException;
 import java.math.BigDecimal;
 import java.sql.ResultSet;

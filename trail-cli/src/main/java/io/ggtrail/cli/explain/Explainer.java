@@ -12,7 +12,7 @@ import io.ggtrail.cli.exceptions.Instantiation;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.output.Times;
-import io.ggtrail.cli.target.Target;
+import io.ggtrail.cli.replica.Target;
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
 import io.ggtrail.format.TrailException;

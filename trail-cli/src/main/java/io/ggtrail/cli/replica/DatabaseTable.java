@@ -1,0 +1,221 @@
+package io.ggtrail.cli.replica;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.ggtrail.format.table.Column;
+import io.ggtrail.format.table.Table;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A table whose rows are asked for by their keys, many in one statement. */
+final class DatabaseTable extends TargetTable {
+    /** The longest list that Oracle takes behind IN. */
+    private static final int PARAMETERS = 1000;
+
+    private final Database database;
+    private final String quoted;
+
+    DatabaseTable(Database database, Table source, List<Column> key, TableMap.Name name, List<ColumnPair> pairs)
+            throws Incomparable {
+        super(source, key, name, pairs);
+        this.database = database;
+        this.quoted = DatabaseTarget.quoted(requireNonNull(name.schema())) + "." + DatabaseTarget.quoted(name.table());
+    }
+
+    @Override
+    public List<List<@Nullable String[]>> rows(List<List<@Nullable String>> keys, List<ColumnPair> read)
+            throws Incomparable {
+        Map<List<@Nullable String>, List<@Nullable String[]>> byKey = new HashMap<>(2 * keys.size());
+        List<List<@Nullable String[]>> found = new ArrayList<>(keys.size());
+        // NULL equals nothing, so keys are asked for apart by which of their columns have a value.
+        Map<BitSet, Set<List<Object>>> asked = new HashMap<>();
+        boolean hasText = key().stream().anyMatch(pair -> pair.source().kind().isText());
+        for (List<@Nullable String> key : keys) {
+            found.add(byKey.computeIfAbsent(normalKey(key), absent -> new ArrayList<>(1)));
+            ask(key, false, asked);
+            if (hasText) {
+                ask(key, true, asked);
+            }
+        }
+        List<ColumnPair> selected =
+                Stream.concat(key().stream(), read.stream()).distinct().toList();
+        for (Map.Entry<BitSet, Set<List<Object>>> group : asked.entrySet()) {
+            List<List<Object>> all = List.copyOf(group.getValue());
+            int size = PARAMETERS / key().size() / key().size() + (key().size() > 1 ? 1 : 0);
+            for (int from = 0; from < all.size(); from += size) {
+                List<List<Object>> batch = all.subList(from, Math.min(all.size(), from + size));
+                for (@Nullable
+                String[] row : database.read(connection -> select(connection, selected, group.getKey(), batch))) {
+                    byKey.getOrDefault(normalKeyOf(row), new ArrayList<>()).add(row);
+                }
+            }
+        }
+        return found;
+    }
+
+    private void ask(List<@Nullable String> key, boolean trimmed, Map<BitSet, Set<List<Object>>> asked)
+            throws Incomparable {
+        BitSet valued = new BitSet(key.size());
+        List<Object> parameters = new ArrayList<>(key.size());
+        for (int place = 0; place < key.size(); place++) {
+            Object parameter = key().get(place).parameter(key.get(place), trimmed);
+            if (parameter != null) {
+                valued.set(place);
+                parameters.add(parameter);
+            }
+        }
+        asked.computeIfAbsent(valued, absent -> new LinkedHashSet<>()).add(parameters);
+    }
+
+    private List<@Nullable String[]> select(
+            Connection connection, List<ColumnPair> selected, BitSet valued, List<List<Object>> keys)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement("SELECT " + names(selected.stream()) + " FROM "
+                + quoted + " WHERE " + condition(valued, keys.size()))) {
+            statement.setFetchSize(PARAMETERS + 1);
+            int index = 1;
+            for (List<Object> key : keys) {
+                for (Object parameter : key) {
+                    statement.setObject(index++, parameter instanceof ByteBuffer bytes ? bytes.array() : parameter);
+                }
+            }
+            List<@Nullable String[]> rows = new ArrayList<>(keys.size());
+            try (ResultSet result = statement.executeQuery()) {
+                while (result.next()) {
+                    @Nullable String[] row = new String[source().columns().size()];
+                    for (int place = 0; place < selected.size(); place++) {
+                        row[selected.get(place).source().index()] = text(
+                                result, place + 1, selected.get(place).target().type());
+                    }
+                    rows.add(row);
+                }
+            }
+            return rows;
+        }
+    }
+
+    private String condition(BitSet valued, int keys) {
+        StringJoiner tests = new StringJoiner(" AND ");
+        IntStream.range(0, key().size())
+                .filter(place -> !valued.get(place))
+                .forEach(place -> tests.add(names(Stream.of(key().get(place))) + " IS NULL"));
+        if (!valued.isEmpty()) {
+            String marks =
+                    valued.cardinality() == 1 ? "?" : "(" + StringUtils.repeat("?", ", ", valued.cardinality()) + ")";
+            tests.add("(" + names(valued.stream().mapToObj(key()::get)) + ") IN ("
+                    + StringUtils.repeat(marks, ", ", keys) + ")");
+        }
+        return tests.toString();
+    }
+
+    private static String names(Stream<ColumnPair> pairs) {
+        return pairs.map(pair -> DatabaseTarget.quoted(pair.target().name())).collect(joining(", "));
+    }
+
+    private static @Nullable String text(ResultSet row, int column, TargetColumn.Type type) throws SQLException {
+        Optional<String> text = switch (type) {
+            case DAY ->
+                Optional.ofNullable(row.getObject(column, LocalDate.class)).map(LocalDate::toString);
+            case TIME ->
+                Optional.ofNullable(row.getObject(column, LocalDateTime.class)).map(TimeRule::spelled);
+            case ZONED_TIME ->
+                Optional.ofNullable(row.getObject(column, OffsetDateTime.class)).map(TimeRule::spelled);
+            case BINARY ->
+                Optional.ofNullable(row.getBytes(column)).map(HexFormat.of().withUpperCase()::formatHex);
+            default -> Optional.ofNullable(row.getString(column));
+        };
+        return text.orElse(null);
+    }
+
+    @Override
+    public long count() {
+        return database.read(connection -> {
+            try (Statement statement = connection.createStatement();
+                    ResultSet result = statement.executeQuery("SELECT COUNT(*) FROM " + quoted)) {
+                result.next();
+                return result.getLong(1);
+            }
+        });
+    }
+
+    @Override
+    public List<Reference> references() {
+        Map<String, Reference> byName = new LinkedHashMap<>();
+        forEachRow(catalog -> catalog.getImportedKeys(null, name().schema(), name().table()), row -> {
+            TableMap.Name parent = new TableMap.Name(row.getString("PKTABLE_SCHEM"), row.getString("PKTABLE_NAME"));
+            Reference reference = byName.computeIfAbsent(
+                    row.getString("FK_NAME"), absent -> new Reference(new ArrayList<>(), parent, new ArrayList<>()));
+            reference.columns().add(row.getString("FKCOLUMN_NAME"));
+            reference.parentColumns().add(row.getString("PKCOLUMN_NAME"));
+        });
+        return List.copyOf(byName.values());
+    }
+
+    /** Asked for exact statistics, Oracle's driver would analyse the table. */
+    @Override
+    public Collection<List<String>> uniqueIndexes() {
+        Map<String, List<String>> byName = new LinkedHashMap<>();
+        forEachRow(catalog -> catalog.getIndexInfo(null, name().schema(), name().table(), true, true), row -> {
+            if (row.getShort("TYPE") != DatabaseMetaData.tableIndexStatistic) {
+                byName.computeIfAbsent(row.getString("INDEX_NAME"), absent -> new ArrayList<>())
+                        .add(row.getString("COLUMN_NAME"));
+            }
+        });
+        return byName.values();
+    }
+
+    @Override
+    public boolean cascadesDeletes() {
+        Set<Integer> rules = new HashSet<>();
+        forEachRow(
+                catalog -> catalog.getExportedKeys(null, name().schema(), name().table()),
+                row -> rules.add(row.getInt("DELETE_RULE")));
+        return !Set.of(DatabaseMetaData.importedKeyNoAction, DatabaseMetaData.importedKeyRestrict)
+                .containsAll(rules);
+    }
+
+    private interface Question {
+        ResultSet ask(DatabaseMetaData catalog) throws SQLException;
+    }
+
+    private interface RowReader {
+        void read(ResultSet row) throws SQLException;
+    }
+
+    private void forEachRow(Question question, RowReader reader) {
+        database.read(connection -> {
+            try (ResultSet rows = question.ask(connection.getMetaData())) {
+                while (rows.next()) {
+                    reader.read(rows);
+                }
+                return true;
+            }
+        });
+    }
+}

@@ -25,7 +25,8 @@ final class IndexCommand extends TrailCommand {
     void declare(Options options) {
         options.describe(
                 "Write or refresh a trail's index, which other commands then use by themselves.",
-                "It is kept in $" + IndexFolder.VARIABLE + ", or else in the cache folder.",
+                "It is kept in $" + IndexFolder.VARIABLE
+                        + ", or else in ggtrail/index under $XDG_CACHE_HOME or ~/.cache.",
                 "",
                 "Examples:",
                 "  ggtrail index dirdat/ea",
@@ -60,13 +61,21 @@ final class IndexCommand extends TrailCommand {
                                 folder));
             } else {
                 streams.print("Indexed " + Printable.count(update.written(), "file") + "; " + update.current()
-                        + " up to date, " + update.dropped() + " dropped as purged.\n"
+                        + " up to date, " + update.dropped() + " dropped for files that are gone.\n"
                         + String.format(
                                 Locale.ROOT,
-                                "The index takes %,d KB, %.1f%% of the trail's files, in %s\n",
+                                "This trail's index takes %,d KB, %.1f%% of its files, in %s\n",
                                 (update.indexBytes() + 1023) / 1024,
                                 100.0 * update.indexBytes() / Math.max(1, update.trailBytes()),
                                 Printable.of(folder.toString())));
+            }
+            long missing = trail.lastFile().seqno()
+                    - trail.files().get(0).seqno()
+                    + 1
+                    - trail.files().size();
+            if (update.unsound() > 0 || missing > 0) {
+                streams.message("note: the trail has " + Printable.count(update.unsound(), "file")
+                        + " with something unreadable, and lacks " + missing + "; ggtrail verify says more");
             }
             return Report.ANSWERED;
         }

@@ -331,6 +331,50 @@ class CompareTest {
     }
 
     @Test
+    void aNullInAKeyFindsEmptyText() throws IOException, SQLException {
+        execute(
+                "CREATE TABLE T (ID INT, K VARCHAR(9), A VARCHAR(9)); INSERT INTO T VALUES (1, '', 'a'), (2, '', 'stale'), (3, '', 'extra')");
+        Table table = table("T", Cli.ID, Cli.text("K").asKey(), Cli.text("A"));
+        trail.commit(
+                Edit.insert(table, "ID=1|K=<null>|A=a"),
+                Edit.insert(table, "ID=2|K=<null>|A=a"),
+                Edit.delete(table, "ID=3|K=<null>"));
+
+        assertThat(kinds(compare())).containsExactly("different 2,null", "extra 3,null");
+        assertRepairs();
+    }
+
+    @Test
+    void aValueThatTheTargetWouldRefuseIsNotWritten() throws IOException, SQLException {
+        execute(
+                "CREATE TABLE T (ID INT PRIMARY KEY, A VARCHAR(3) NOT NULL, N NUMERIC(3, 1), SEQ INT GENERATED ALWAYS AS IDENTITY); INSERT INTO T (ID, A) VALUES (1, 'a')");
+        Table table = table("T", Cli.ID, Cli.text("A"), number("N"), number("SEQ"));
+        trail.commit(
+                Edit.insert(table, "ID=1|A=a|N=<null>|SEQ=9"),
+                Edit.insert(table, "ID=2|A=long|N=1|SEQ=2"),
+                Edit.insert(table, "ID=3|A=<null>|N=1|SEQ=3"),
+                Edit.insert(table, "ID=4|A=a|N=100|SEQ=4"));
+
+        assertThat(compare().err()).contains("leaves 4 rows unrepaired");
+        assertThat(script()).doesNotContain("INSERT", "UPDATE");
+    }
+
+    @Test
+    void aDomainComparesAsItsTypeAndHiddenRowsAreNotAbsent() throws SQLException {
+        Assumptions.assumeTrue(postgres, "these are PostgreSQL's");
+        execute(
+                "CREATE DOMAIN SECONDS AS TIMESTAMP(0); CREATE TABLE T (ID INT, AT_TIME SECONDS); INSERT INTO T VALUES (1, '2026-01-02 03:04:06')");
+        trail.commit(Edit.insert(
+                table("T", Cli.ID, ColumnDefinition.of("AT_TIME", 192, 0, 29, 0)),
+                "ID=1|AT_TIME=2026-01-02 03:04:05.600000000"));
+        assertThat(compare().status()).isZero();
+
+        execute("ALTER TABLE T ENABLE ROW LEVEL SECURITY");
+        url += "?options=-c%20role=pg_read_all_data";
+        assertThat(compare().err()).contains("row-level security");
+    }
+
+    @Test
     void aFailingDatabaseLeavesNoScript() throws SQLException {
         execute(
                 "CREATE TABLE U (ID INT, A INT); INSERT INTO U VALUES (1, 0); CREATE TABLE A (ID INT PRIMARY KEY, A INT);"

@@ -94,6 +94,26 @@ class ExportCompareTest {
     }
 
     @Test
+    void aColumnsOtherCellsTellHowToReadOne() throws IOException {
+        assertThat(compare(
+                                "ID,NAME,PRICE,SEEN\n1,a b  ,1234.5,2026-03-04 15:06:07\n2,,2,\n3,c    ,3,\n9,other,9,2026-03-04 15:06:07.123\n")
+                        .json())
+                .singleElement()
+                .satisfies(row ->
+                        assertThat(row.get("columns").fieldNames()).toIterable().containsExactly("SEEN"));
+        assertThat(compare("ID;NAME;PRICE;SEEN\n1;a b;1.234,50;2026-03-04 15:06:07\n2;;2.000;\n3;c;3;\n")
+                        .err())
+                .contains("'2.000' reads in two ways");
+    }
+
+    @Test
+    void aPlusAtTheEndOfAValueDoesNotContinueIt() throws IOException {
+        assertThat(compare(" id | name \n----+------\n  1 | AB+\n  2 | \n  3 | c\n")
+                        .each("/columns/NAME/target"))
+                .containsExactly("AB+");
+    }
+
+    @Test
     void refusesAnExportWithoutTheKeyOrWithABrokenRow() throws IOException {
         assertThat(compare("NAME,PRICE\na,1\n").err()).contains("no header that names the key of S.T: ID");
         assertThat(compare("ID,NAME\n1,a\n2,b,c\n").err()).contains("line 3: it has 3 cells");

@@ -23,6 +23,7 @@ import io.ggtrail.testdata.simulation.Commit;
 import io.ggtrail.testdata.simulation.Logged;
 import io.ggtrail.testdata.simulation.Replicat;
 import io.ggtrail.testdata.simulation.Staged;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -39,6 +40,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.GenerationMode;
 import net.jqwik.api.Property;
@@ -210,6 +212,38 @@ class IndexTest extends Simulated {
             assertLookUpsAreTheSame(folder.resolve("aa"), positions, random);
             length += more;
         }
+    }
+
+    @Example
+    void damageInAGrowingFileIsFoundOnceItIsClosed() throws IOException {
+
+        write(folder.resolve("aa"), 6000, 2500, new Random(1));
+        List<Path> files = files();
+        byte[] bytes = Files.readAllBytes(files.get(0));
+        Files.write(files.get(0), Arrays.copyOf(bytes, bytes.length / 2));
+        Cli.run("index", files.get(0));
+        Arrays.fill(bytes, bytes.length / 4, bytes.length / 4 + 500, (byte) 0);
+        Files.write(files.get(0), bytes);
+        Cli.run("index", files.get(0));
+
+        assertSameWithoutIndex("closed", "", "info", folder.resolve("aa"));
+        assertThat(Cli.run("index", folder.resolve("aa")).err()).contains("1 file with something unreadable");
+        assertSameWithoutIndex("indexed again", "", "info", folder.resolve("aa"));
+    }
+
+    @Example
+    void aCutCompressedFileEndsAtTheSameByteForEveryReader() throws IOException {
+        List<Position> positions = write(folder.resolve("aa"), 9000, 4000, new Random(1));
+        Path plain = files().get(1);
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            Files.copy(plain, out);
+        }
+        Files.delete(plain);
+        Files.write(Path.of(plain + ".gz"), Arrays.copyOf(packed.toByteArray(), packed.size() - 900));
+        Cli.run("index", folder.resolve("aa"));
+
+        assertLookUpsAreTheSame(folder.resolve("aa"), positions, new Random(1));
     }
 
     private static long changesSeenForOneKey(Path prefix, Index index) {

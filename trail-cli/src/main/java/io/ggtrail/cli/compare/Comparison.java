@@ -91,9 +91,12 @@ public final class Comparison implements AutoCloseable {
         past.keylessTables().forEach(table -> leftOut.put(table, "it may have no key; --key-columns names one"));
         byTarget.values().stream()
                 .filter(sources -> sources.size() > 1)
-                .forEach(sources -> sources.forEach(name -> leftOut.put(
-                        name,
-                        String.join(" and ", sources) + " would go to one table; choose with --table, or give --map")));
+                .forEach(
+                        sources -> sources.forEach(
+                                name -> leftOut.put(
+                                        name,
+                                        String.join(" and ", sources)
+                                                + " would go to one table; give --map, or choose with --table, where a name in double quotes keeps its letter case")));
         // The target answers one batch while the next is worked out.
         ExecutorService reader = Executors.newSingleThreadExecutor();
         Queue<CompletableFuture<Void>> pending = new ArrayDeque<>();

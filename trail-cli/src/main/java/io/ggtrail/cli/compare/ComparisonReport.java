@@ -48,9 +48,9 @@ public final class ComparisonReport {
             for (ColumnPair pair : row.differing()) {
                 RowDifference.Cell cell = row.cell(pair);
                 out.write('\n');
-                out.write(Printable.bytes("             " + pair.source() + ": trail " + RowText.of(cell.trail())
+                out.write(Printable.bytes("             " + pair.source() + ": trail " + visible(cell.trail())
                         + (cell.lastSeen() == null ? "" : " (last seen at " + cell.lastSeen() + ")") + ", target "
-                        + RowText.of(row.held(pair))));
+                        + visible(row.held(pair))));
             }
             out.write('\n');
         });
@@ -68,8 +68,18 @@ public final class ComparisonReport {
                                         .map(count -> count.getValue() + " " + count.getKey())
                                         .collect(joining(", "))
                                 : foundAny() ? "no other difference" : "no difference")
-                .append(report.shortfalls().isEmpty() ? "" : " in those, but more is left out");
+                .append(
+                        report.shortfalls().isEmpty()
+                                ? ""
+                                : ". The comparison is incomplete, since something is left out");
         out.write((text + ".\n").getBytes(UTF_8));
+    }
+
+    /** In quotes if it is empty, or has blanks at an end. */
+    private static String visible(@Nullable String value) {
+        return value != null && (value.isEmpty() || !value.equals(value.strip()))
+                ? "'" + RowText.of(value) + "'"
+                : RowText.of(value);
     }
 
     public void writeJson(OutputStream out) {

@@ -10,6 +10,7 @@ import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.replica.ColumnPair;
 import io.ggtrail.cli.replica.Incomparable;
 import io.ggtrail.cli.replica.TableMap;
+import io.ggtrail.cli.replica.TargetColumn;
 import io.ggtrail.cli.sql.GuardedSql;
 import io.ggtrail.cli.sql.PostgresSql;
 import io.ggtrail.cli.sql.Sql;
@@ -191,6 +192,11 @@ public final class RepairScript {
         List<ColumnPair> set = row.differing().stream()
                 .filter(pair -> !pair.target().computed())
                 .toList();
+        for (ColumnPair pair : set) {
+            if (pair.target().origin() == TargetColumn.Origin.IDENTITY) {
+                throw new Unwritable(pair.source() + " is an identity on the target, which may refuse an update");
+            }
+        }
         if (set.isEmpty()) {
             throw new Unwritable("the target computes " + row.differing().get(0).source() + " itself");
         }

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A result as SQL*Plus or psql prints it: a rule of dashes under the headings tells where each column is. */
@@ -60,8 +61,7 @@ final class AlignedTable {
             int start = at;
             List<String> pieces = pieces(lines, at);
             boolean wrapIsPlain = psql || hasNumber(pieces);
-            List<String> cells =
-                    new ArrayList<>(pieces.stream().map(this::content).toList());
+            List<String> cells = new ArrayList<>(contents(pieces));
             String flaw = fits(lines.get(at)) ? null : "it does not line up with the dashes under the headings";
             for (at += linesPerRecord; at < lines.size() && isData(lines, at); at++) {
                 if (linesPerRecord > 1) {
@@ -85,7 +85,7 @@ final class AlignedTable {
     /** psql marks a value that goes on with a plus. In SQL*Plus, the rest of a wrapped row is a line with no numbers. */
     private boolean continues(List<String> previous, List<String> next) {
         if (psql) {
-            return previous.stream().anyMatch(piece -> piece.endsWith("+"));
+            return IntStream.range(0, spans.size()).anyMatch(column -> isMarked(previous, column));
         }
         boolean hadNumber = false;
         for (int column = 0; column < spans.size(); column++) {
@@ -96,6 +96,13 @@ final class AlignedTable {
             }
         }
         return hadNumber;
+    }
+
+    /** The mark stands in the column's margin, which no value reaches. */
+    private boolean isMarked(List<String> pieces, int column) {
+        return psql
+                && pieces.get(column).length() == width(column)
+                && pieces.get(column).endsWith("+");
     }
 
     private boolean hasNumber(List<String> pieces) {
@@ -111,7 +118,11 @@ final class AlignedTable {
             if (!more.get(column).isBlank()) {
                 boolean cutAtEdge =
                         !psql && previous.get(column).stripTrailing().length() == width(column);
-                cells.set(column, cells.get(column) + (cutAtEdge ? "" : "\n") + content(more.get(column)));
+                cells.set(
+                        column,
+                        cells.get(column)
+                                + (cutAtEdge ? "" : "\n")
+                                + contents(more).get(column));
             }
         }
     }
@@ -120,8 +131,11 @@ final class AlignedTable {
         return spans.get(column).to - spans.get(column).from;
     }
 
-    private String content(String piece) {
-        return (psql && piece.endsWith("+") ? piece.substring(0, piece.length() - 1) : piece).strip();
+    private List<String> contents(List<String> pieces) {
+        return IntStream.range(0, spans.size())
+                .mapToObj(column ->
+                        (isMarked(pieces, column) ? StringUtils.chop(pieces.get(column)) : pieces.get(column)).strip())
+                .toList();
     }
 
     /** Wide characters, or an edit, shift a line; cutting it by the rule would then split its numbers. */

@@ -1,38 +1,39 @@
 package io.ggtrail.cli.replica;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ggtrail.cli.input.Spreadsheets;
-import io.ggtrail.cli.input.Undecodable;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Value;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A column of the source and the target's of that name. Values are text, and null is NULL. */
 public final class ColumnPair {
-    /** How the target's values came to be text. */
-    enum Reading {
-        DATABASE,
-        EXPORT,
-        /** An export in which blanks around a cell are layout. */
-        ALIGNED_EXPORT
-    }
-
     private final Column source;
     private final TargetColumn target;
-    private final Reading reading;
+    private final @Nullable ExportColumn export;
     private final ValueRule rule;
 
-    /** {@code zone} is that of times which name none, if the user gave one. */
-    ColumnPair(Column source, TargetColumn target, Reading reading, @Nullable ZoneId zone) {
+    /** {@code export} is null for a database. {@code zone} is that of times which name none, if the user gave one. */
+    ColumnPair(Column source, TargetColumn target, @Nullable ExportColumn export, @Nullable ZoneId zone) {
         this.source = source;
         this.target = target;
-        this.reading = reading;
+        this.export = export;
         this.rule = source.kind().isNumeric()
-                ? new NumberRule(source, target, reading)
+                ? new NumberRule(source, target, export)
                 : source.kind() == Column.Kind.DATE_TIME
-                        ? new TimeRule(target, reading, zone)
-                        : new TextRule(source, target, reading);
+                        ? new TimeRule(target, export, zone)
+                        : new TextRule(source, target, export);
+    }
+
+    ExportColumn export() {
+        return requireNonNull(export);
     }
 
     public Column source() {
@@ -49,12 +50,21 @@ public final class ColumnPair {
                 ? null
                 : source.kind() == Column.Kind.UNKNOWN
                         ? "its type in the trail is not known"
-                        : "there is no rule to compare its values with the target's type " + target.typeName();
+                        : "it holds " + contents() + ", and there is no rule to compare that with the target's type "
+                                + target.typeName();
+    }
+
+    private String contents() {
+        return source.kind().isNumeric()
+                ? "numbers"
+                : source.kind() == Column.Kind.DATE_TIME
+                        ? "dates"
+                        : source.kind() == Column.Kind.BINARY ? "bytes" : "text";
     }
 
     /** Whether what the target holds is the trail's value. */
     public boolean agree(@Nullable String trail, @Nullable String held) throws Incomparable {
-        if (Objects.equals(trail, held)) {
+        if (Objects.equals(trail, held) && (export == null || !export.hasDecimalComma())) {
             return true;
         }
         String seen = seen(held);
@@ -77,7 +87,7 @@ public final class ColumnPair {
 
     /** What the target holds, without an export's ways to spell it. */
     public @Nullable String seen(@Nullable String held) throws Incomparable {
-        if (held == null || reading == Reading.DATABASE) {
+        if (held == null || export == null) {
             return held;
         }
         String cell = source.kind().isText() ? held : held.strip();
@@ -85,9 +95,7 @@ public final class ColumnPair {
         if (Spreadsheets.isNull(cell) && !(source.kind().isText() && cell.equals("N/A"))) {
             return null;
         }
-        String ruined = Undecodable.isIn(cell)
-                ? "the export has bytes that are not text in its encoding; give --encoding"
-                : source.kind() == Column.Kind.FLOAT ? null : Spreadsheets.whyRuined(cell);
+        String ruined = source.kind() == Column.Kind.FLOAT ? null : Spreadsheets.whyRuined(cell);
         if (ruined != null) {
             throw new Incomparable(ruined);
         }
@@ -98,9 +106,9 @@ public final class ColumnPair {
     public boolean isSeenExactly() {
         return !target.type().isFloat()
                 && !target.isLob()
-                && (reading == Reading.DATABASE
+                && (export == null
                         || source.kind().isNumeric()
-                        || (reading == Reading.EXPORT && source.kind().isText()));
+                        || (source.kind().isText() && !export.aligned));
     }
 
     /** The one spelling of a value of the trail, or of one that was seen. */
@@ -110,16 +118,23 @@ public final class ColumnPair {
 
     /** A value of the trail as the target should get it. */
     public @Nullable String written(@Nullable String trail) throws Incomparable {
-        return trail == null ? null : rule.written(trail);
+        String value = trail == null ? null : rule.written(trail);
+        String refusal = target.whyRefused(value);
+        if (refusal != null) {
+            throw new Incomparable(refusal);
+        }
+        return value;
     }
 
     boolean isKeptWhole(@Nullable String trail) throws Incomparable {
         return trail == null || rule.isKeptWhole(trail);
     }
 
-    /** To bind, where the target may hold a key of the trail in two ways: as it is, or {@code trimmed}. */
-    @Nullable
-    Object parameter(@Nullable String trail, boolean trimmed) throws Incomparable {
-        return trail == null ? null : rule.parameter(trail, trimmed);
+    /** To bind: each way in which the target may hold that part of a key. */
+    List<@Nullable Object> parameters(@Nullable String trail) throws Incomparable {
+        if (source.kind().isText() && rule.equalsNull(trail)) {
+            return Arrays.asList(null, "");
+        }
+        return trail == null ? Collections.singletonList(null) : new ArrayList<>(rule.parameters(trail));
     }
 }

@@ -1,6 +1,5 @@
 package io.ggtrail.cli.replica;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.ggtrail.format.table.Column;
@@ -38,6 +37,9 @@ final class DatabaseTable extends TargetTable {
     /** The longest list that Oracle takes behind IN. */
     private static final int PARAMETERS = 1000;
 
+    /** Each can double the spellings of a key that are asked for. */
+    private static final int MOST_TEXTS_IN_KEY = 16;
+
     private final Database database;
     private final String quoted;
 
@@ -45,7 +47,11 @@ final class DatabaseTable extends TargetTable {
             throws Incomparable {
         super(source, key, name, pairs);
         this.database = database;
-        this.quoted = DatabaseTarget.quoted(requireNonNull(name.schema())) + "." + DatabaseTarget.quoted(name.table());
+        if (key.stream().filter(column -> column.kind().isText()).count() > MOST_TEXTS_IN_KEY) {
+            throw new Incomparable("its key has more than " + MOST_TEXTS_IN_KEY
+                    + " columns of text, which is the limit; --key-columns names another");
+        }
+        this.quoted = DatabaseTarget.quoted(name);
     }
 
     @Override
@@ -55,19 +61,16 @@ final class DatabaseTable extends TargetTable {
         List<List<@Nullable String[]>> found = new ArrayList<>(keys.size());
         // NULL equals nothing, so keys are asked for apart by which of their columns have a value.
         Map<BitSet, Set<List<Object>>> asked = new HashMap<>();
-        boolean hasText = key().stream().anyMatch(pair -> pair.source().kind().isText());
         for (List<@Nullable String> key : keys) {
             found.add(byKey.computeIfAbsent(normalKey(key), absent -> new ArrayList<>(1)));
-            ask(key, false, asked);
-            if (hasText) {
-                ask(key, true, asked);
-            }
+            ask(key, new ArrayList<>(key.size()), asked);
         }
         List<ColumnPair> selected =
                 Stream.concat(key().stream(), read.stream()).distinct().toList();
         for (Map.Entry<BitSet, Set<List<Object>>> group : asked.entrySet()) {
             List<List<Object>> all = List.copyOf(group.getValue());
-            int size = PARAMETERS / key().size() / key().size() + (key().size() > 1 ? 1 : 0);
+            // PostgreSQL is slow to plan a long list of rows.
+            int size = Math.max(1, PARAMETERS / key().size() / key().size());
             for (int from = 0; from < all.size(); from += size) {
                 List<List<Object>> batch = all.subList(from, Math.min(all.size(), from + size));
                 for (@Nullable
@@ -79,20 +82,31 @@ final class DatabaseTable extends TargetTable {
         return found;
     }
 
-    private void ask(List<@Nullable String> key, boolean trimmed, Map<BitSet, Set<List<Object>>> asked)
+    /** Adds every spelling of the key that starts with {@code chosen}. */
+    private void ask(List<@Nullable String> key, List<@Nullable Object> chosen, Map<BitSet, Set<List<Object>>> asked)
             throws Incomparable {
-        BitSet valued = new BitSet(key.size());
-        List<Object> parameters = new ArrayList<>(key.size());
-        for (int place = 0; place < key.size(); place++) {
-            Object parameter = key().get(place).parameter(key.get(place), trimmed);
+        int place = chosen.size();
+        if (place < key.size()) {
+            for (Object parameter : key().get(place).parameters(key.get(place))) {
+                chosen.add(parameter);
+                ask(key, chosen, asked);
+                chosen.remove(place);
+            }
+            return;
+        }
+        BitSet valued = new BitSet(place);
+        List<Object> parameters = new ArrayList<>(place);
+        for (int index = 0; index < place; index++) {
+            Object parameter = chosen.get(index);
             if (parameter != null) {
-                valued.set(place);
+                valued.set(index);
                 parameters.add(parameter);
             }
         }
         asked.computeIfAbsent(valued, absent -> new LinkedHashSet<>()).add(parameters);
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // It wraps the whole array, only to be equal by its bytes.
     private List<@Nullable String[]> select(
             Connection connection, List<ColumnPair> selected, BitSet valued, List<List<Object>> keys)
             throws SQLException {

@@ -7,7 +7,10 @@ import io.ggtrail.format.table.Table;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,6 +39,10 @@ public final class DatabaseTarget implements Target {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
+    static String quoted(TableMap.Name table) {
+        return quoted(requireNonNull(table.schema())) + "." + quoted(table.table());
+    }
+
     @Override
     public TargetTable tableFor(Table source, List<Column> key, @Nullable String stated) throws Incomparable {
         TableMap.Name name = find(map.targetOf(source.name(), stated));
@@ -44,7 +51,7 @@ public final class DatabaseTarget implements Target {
         for (Column column : source.columns()) {
             TargetColumn own = columns.get(TableMap.spelledIn(columns.keySet(), column.name()));
             if (own != null) {
-                pairs.add(new ColumnPair(column, own, ColumnPair.Reading.DATABASE, zone));
+                pairs.add(new ColumnPair(column, own, null, zone));
             }
         }
         return new DatabaseTable(database, source, key, name, pairs);
@@ -52,6 +59,7 @@ public final class DatabaseTarget implements Target {
 
     private TableMap.Name find(TableMap.Name wanted) throws Incomparable {
         if (schemas.isEmpty()) {
+            database.read(this::forbidHiddenRows);
             schemas.addAll(
                     database.read(connection -> names(connection.getMetaData().getSchemas(), "TABLE_SCHEM")));
         }
@@ -68,10 +76,17 @@ public final class DatabaseTarget implements Target {
         return new TableMap.Name(schema, table);
     }
 
+    /** A row that a policy hides would pass for absent. PostgreSQL can fail instead. */
+    private boolean forbidHiddenRows(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            return isPostgres() && statement.execute("SET LOCAL row_security = off");
+        }
+    }
+
     private Set<String> tablesIn(String schema) {
         return database.read(connection -> {
             DatabaseMetaData catalog = connection.getMetaData();
-            String[] types = {"TABLE", "BASE TABLE", "PARTITIONED TABLE", "FOREIGN TABLE", "VIEW", "MATERIALIZED VIEW"};
+            String[] types = {"TABLE", "BASE TABLE", "PARTITIONED TABLE", "FOREIGN TABLE", "VIEW"};
             return names(catalog.getTables(null, literally(schema, catalog), "%", types), "TABLE_NAME");
         });
     }
@@ -93,9 +108,30 @@ public final class DatabaseTarget implements Target {
             Map<String, TargetColumn> columns = new HashMap<>();
             while (rows.next()) {
                 TargetColumn column = TargetColumn.of(rows);
+                if (rows.getInt("DATA_TYPE") == Types.DISTINCT) {
+                    column = ofDomain(name, column, catalog.getConnection());
+                }
                 columns.put(column.name(), column);
             }
             return columns;
+        }
+    }
+
+    /** Only a result tells all of the type behind a domain. */
+    private static TargetColumn ofDomain(TableMap.Name table, TargetColumn column, Connection connection)
+            throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet none = statement.executeQuery(
+                        "SELECT " + quoted(column.name()) + " FROM " + quoted(table) + " WHERE 1 = 0")) {
+            ResultSetMetaData result = none.getMetaData();
+            return TargetColumn.of(
+                    column.name(),
+                    result.getColumnType(1),
+                    result.getColumnTypeName(1),
+                    result.getPrecision(1),
+                    result.getScale(1),
+                    column.nullable(),
+                    column.origin());
         }
     }
 

@@ -2,9 +2,10 @@ package io.ggtrail.cli.replica;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.cli.input.LongTable;
+import io.ggtrail.cli.input.Spreadsheets;
+import io.ggtrail.cli.input.Undecodable;
 import io.ggtrail.format.DateText;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A table as an export shows it. A row that is not found is called missing only if the export spells keys in full. */
@@ -38,7 +40,12 @@ final class ExportTable extends TargetTable {
         export.forEachRow(line -> {
             @Nullable String[] row = new String[source().columns().size()];
             for (int index = 0; index < places.length; index++) {
-                row[pairs().get(index).source().index()] = line.cells().get(places[index]);
+                String cell = line.cells().get(places[index]);
+                if (Undecodable.isIn(cell)) {
+                    throw export.error(line, Undecodable.why(StringUtils.abbreviate(cell, 200)));
+                }
+                pairs().get(index).export().note(cell);
+                row[pairs().get(index).source().index()] = cell;
             }
             try {
                 for (ColumnPair pair : key()) {
@@ -100,7 +107,7 @@ final class ExportTable extends TargetTable {
                             + ", or differs from it in having a zone");
                 }
             } else if (value != null && pair.source().kind().isText()) {
-                misread.set(place, TextRule.withoutLeadingZeros(value));
+                misread.set(place, Spreadsheets.isNull(value) ? null : TextRule.withoutLeadingZeros(value));
             } else if (value != null
                     && pair.source().kind() == Column.Kind.NUMBER_AS_TEXT
                     && value.matches("-?\\d{4,6}")) {
@@ -109,9 +116,16 @@ final class ExportTable extends TargetTable {
                         pair.normal(new BigDecimal(value).movePointLeft(3).toPlainString()));
             }
         }
-        if (!misread.equals(key) && isSpelledSo(misread)) {
-            throw new Incomparable("the export has the key " + misread + ", which may be " + key
-                    + " with its thousands grouped or its leading zeros lost; export it again as plain text");
+        for (@Nullable String[] row : misread.equals(key) ? List.<@Nullable String[]>of() : find(misread)) {
+            List<String> cells = key().stream()
+                    .map(pair -> String.valueOf(row[pair.source().index()]))
+                    .toList();
+            // A number is only misread if it has a point before three digits.
+            if (key().stream().anyMatch(pair -> pair.source().kind().isText())
+                    || cells.stream().anyMatch(NumberRule::readsInTwoWays)) {
+                throw new Incomparable("the export has the key " + cells + ", which may or may not be the trail's "
+                        + key + "; export it again as plain text, or compare with --target");
+            }
         }
     }
 
@@ -120,16 +134,6 @@ final class ExportTable extends TargetTable {
         return finest.zone().isEmpty() == time.zone().isEmpty()
                 && time.fraction().length() <= finest.fraction().length()
                 && local.truncatedTo(finest.precision()).equals(local.withNano(0));
-    }
-
-    /** A number is only misread if it has a point before three digits. */
-    private boolean isSpelledSo(List<@Nullable String> misread) throws Incomparable {
-        return find(misread).stream()
-                .anyMatch(row -> key().stream()
-                        .anyMatch(pair -> pair.source().kind().isText()
-                                || NumberRule.readsInTwoWays(
-                                        requireNonNullElse(row[pair.source().index()], "")
-                                                .strip())));
     }
 
     @Override

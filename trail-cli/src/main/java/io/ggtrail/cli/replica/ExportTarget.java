@@ -46,8 +46,7 @@ public final class ExportTarget implements Target {
                         + key.stream().map(Column::name).collect(joining(", "))
                         + ". Export the table with a row on each line, under its columns' names");
             }
-            ColumnPair.Reading reading =
-                    export.isPadded() ? ColumnPair.Reading.ALIGNED_EXPORT : ColumnPair.Reading.EXPORT;
+
             Map<ColumnPair, Integer> places = new LinkedHashMap<>();
             for (Column column : source.columns()) {
                 List<Integer> own = placesOf(column, export.header());
@@ -55,7 +54,11 @@ public final class ExportTarget implements Target {
                     throw new TrailException(path + " has " + own.size() + " columns named " + column);
                 }
                 own.forEach(place -> places.put(
-                        new ColumnPair(column, TargetColumn.like(column, spelled(column.name())), reading, zone),
+                        new ColumnPair(
+                                column,
+                                TargetColumn.like(column, spelled(column.name())),
+                                new ExportColumn(column, export.isPadded()),
+                                zone),
                         place));
             }
             TableMap.Name name = map.targetOf(source.name(), stated);

@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import io.ggtrail.format.table.Column;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers, by their values. */
-record NumberRule(Column source, TargetColumn target, ColumnPair.Reading reading) implements ValueRule {
+record NumberRule(
+        Column source, TargetColumn target, @Nullable ExportColumn export) implements ValueRule {
     private static final Pattern GROUPED_BY_COMMAS = Pattern.compile("-?[1-9]\\d{0,2}([,'\\h]\\d{3})+(\\.\\d*)?");
     private static final Pattern DECIMAL_COMMA = Pattern.compile("-?(\\d*|[1-9]\\d{0,2}([.'\\h]\\d{3})+)(,\\d+)?");
 
@@ -23,7 +27,9 @@ record NumberRule(Column source, TargetColumn target, ColumnPair.Reading reading
 
     @Override
     public boolean agree(String trail, String seen) throws Incomparable {
-        if (normal(trail).equals(normal(seen))) {
+        if (export != null && export.hasDecimalComma() && readsInTwoWays(seen)) {
+            throw twoWays(seen);
+        } else if (normal(trail).equals(normal(seen))) {
             return true;
         } else if (isSpecial(trail) || isSpecial(seen)) {
             return false;
@@ -33,10 +39,11 @@ record NumberRule(Column source, TargetColumn target, ColumnPair.Reading reading
         Integer decimals = target.decimals();
         if (decimals != null && roundsTo(wanted, decimals, held)) {
             throw new Incomparable("the target keeps " + decimals + " decimals, and the trail has " + trail);
-        } else if (reading == ColumnPair.Reading.DATABASE) {
+        } else if (export == null) {
             return false;
-        } else if ((held.scale() > 0 || held.precision() >= FEWEST_DIGITS_SHOWN)
-                && roundsTo(wanted, held.scale(), held)) {
+        } else if (((held.scale() > 0 || held.precision() >= FEWEST_DIGITS_SHOWN)
+                        && roundsTo(wanted, held.scale(), held))
+                || (seen.indexOf('e') > 0 && wanted.floatValue() == held.floatValue())) {
             throw new Incomparable("'" + seen + "' may be " + trail + " as the export rounded it");
         } else if (readsInTwoWays(seen) && held.movePointRight(3).compareTo(wanted) == 0) {
             throw twoWays(seen);
@@ -100,9 +107,10 @@ record NumberRule(Column source, TargetColumn target, ColumnPair.Reading reading
         return new Incomparable("'" + StringUtils.abbreviate(text, 40) + "' is not a number such as 1234.5");
     }
 
+    /** PostgreSQL reads no point in an integer. */
     @Override
     public String written(String trail) throws Incomparable {
-        return target.type().isFloat() ? trail.strip() : normal(trail);
+        return Objects.equals(target.decimals(), 0) ? normal(trail) : trail.strip();
     }
 
     @Override
@@ -118,10 +126,10 @@ record NumberRule(Column source, TargetColumn target, ColumnPair.Reading reading
 
     /** PostgreSQL uses no index on an integer for a decimal parameter. */
     @Override
-    public Object parameter(String trail, boolean trimmed) throws Incomparable {
+    public List<Object> parameters(String trail) throws Incomparable {
         String number = normal(trail);
         return number.indexOf('.') < 0 && number.length() <= DIGITS_OF_A_LONG
-                ? (Object) Long.valueOf(number)
-                : new BigDecimal(number);
+                ? List.of(Long.valueOf(number))
+                : List.of(new BigDecimal(number));
     }
 }

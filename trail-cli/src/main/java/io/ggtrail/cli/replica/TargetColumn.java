@@ -2,6 +2,7 @@ package io.ggtrail.cli.replica;
 
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.ColumnDefinition;
+import java.math.BigDecimal;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param name as the target spells it
  * @param type what it holds
  * @param typeName the target's word for that
- * @param length of text, in characters
+ * @param length in characters of text or digits of a number; 0 if it is not known
  * @param decimals how many a number or a second keeps; null for any number of them
- * @param computed whether the target works its value out
+ * @param nullable whether it takes NULL
+ * @param origin where its values come from
  */
 public record TargetColumn(
         String name,
@@ -24,12 +26,20 @@ public record TargetColumn(
         String typeName,
         int length,
         @Nullable Integer decimals,
-        boolean computed) {
+        boolean nullable,
+        Origin origin) {
     private static final int ORACLE_FLOAT = 100;
     private static final int ORACLE_DOUBLE = 101;
     private static final int ORACLE_ZONED = -101;
     private static final int ORACLE_LOCALLY_ZONED = -102;
     private static final int ORACLE_ANY_SCALE = -127;
+
+    /** An identity takes a value in an insert, but may refuse an update. */
+    public enum Origin {
+        WRITTEN,
+        IDENTITY,
+        COMPUTED
+    }
 
     /** The types that have a rule, with GoldenGate's numbers for them, by which literals are written. */
     public enum Type {
@@ -78,19 +88,29 @@ public record TargetColumn(
         String typeName = row.getString("TYPE_NAME");
         int size = row.getInt("COLUMN_SIZE");
         int digits = row.getInt("DECIMAL_DIGITS");
-        boolean anyScale = row.wasNull()
-                || size == 0
-                || digits == ORACLE_ANY_SCALE
-                || declared == Types.FLOAT
-                || typeName.equals("DECFLOAT");
-        Type type = typeOf(declared == Types.DISTINCT ? row.getInt("SOURCE_DATA_TYPE") : declared, typeName);
+        digits = row.wasNull() && (declared == Types.NUMERIC || declared == Types.DECIMAL) ? ORACLE_ANY_SCALE : digits;
+        boolean nullable = row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls;
+        boolean serial = String.valueOf(row.getString("COLUMN_DEF")).startsWith("nextval(");
+        boolean identity = "YES".equals(row.getString("IS_AUTOINCREMENT")) && !serial;
+        Origin origin = identity
+                ? Origin.IDENTITY
+                : "YES".equals(row.getString("IS_GENERATEDCOLUMN")) ? Origin.COMPUTED : Origin.WRITTEN;
+        return of(name, declared, typeName, size, digits, nullable, origin);
+    }
+
+    static TargetColumn of(
+            String name, int jdbc, String typeName, int size, int digits, boolean nullable, Origin origin) {
+        Type type = typeOf(jdbc, typeName);
+        boolean anyScale =
+                size == 0 || digits == ORACLE_ANY_SCALE || jdbc == Types.FLOAT || typeName.equals("DECFLOAT");
         return new TargetColumn(
                 name,
                 type,
                 typeName,
                 size,
                 type.isFloat() || (type == Type.NUMBER && anyScale) ? null : digits,
-                "YES".equals(row.getString("IS_GENERATEDCOLUMN")));
+                nullable,
+                origin);
     }
 
     private static Type typeOf(int jdbc, String name) {
@@ -130,7 +150,26 @@ public record TargetColumn(
         };
         String typeName =
                 (source.isNational() ? "N" : "") + (source.definition().isLong() ? "LOB" : "TEXT");
-        return new TargetColumn(name, type, typeName, 0, null, false);
+        return new TargetColumn(name, type, typeName, 0, null, true, Origin.WRITTEN);
+    }
+
+    public boolean computed() {
+        return origin == Origin.COMPUTED;
+    }
+
+    /** Why writing that value would fail, and so roll a whole repair back; or null. */
+    @Nullable
+    String whyRefused(@Nullable String value) {
+        if (value == null) {
+            return nullable ? null : "the target's " + name + " takes no NULL";
+        }
+        boolean tooLong = type.isText()
+                ? length > 0 && !isLob() && value.codePointCount(0, value.length()) > length
+                : type == Type.NUMBER
+                        && decimals != null
+                        && Character.isDigit(value.charAt(value.length() - 1))
+                        && new BigDecimal(value).abs().compareTo(BigDecimal.ONE.movePointRight(length - decimals)) >= 0;
+        return tooLong ? "the value is too long for the target's " + name : null;
     }
 
     boolean isLob() {

@@ -4,6 +4,7 @@ import io.ggtrail.format.table.Column;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -12,17 +13,37 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Text, and bytes as hex digits. Empty text is NULL, as it is in Oracle. */
-record TextRule(Column source, TargetColumn target, ColumnPair.Reading reading) implements ValueRule {
+record TextRule(
+        Column source, TargetColumn target, @Nullable ExportColumn export) implements ValueRule {
     private static final Pattern HEX = Pattern.compile("(?:\\\\x|0x)?((?:\\p{XDigit}{2})*+)");
+
+    private static final Pattern ESCAPES_AND_LAYOUT =
+            Pattern.compile("\\\\[bfnrtv]|\\\\x\\p{XDigit}{2}|[\\\\\"\\s\\p{Cntrl}]");
+    private static final Pattern ESCAPED = Pattern.compile("[\\\\\"\\p{Cntrl}]");
 
     @Override
     public boolean agree(String trail, String seen) throws Incomparable {
         if (Objects.equals(normal(trail), normal(seen))) {
-            return true;
-        } else if (reading != ColumnPair.Reading.DATABASE && seen.equals(withoutLeadingZeros(trail))) {
+            return export == null
+                    || export.aligned
+                    || export.mayBePadded()
+                    || isPadded()
+                    || !source.kind().isText()
+                    || trail.equals(seen);
+        } else if (export == null) {
+            return false;
+        } else if (seen.equals(withoutLeadingZeros(trail))) {
             throw new Incomparable("'" + seen + "' may be " + trail + " without the zeros that a spreadsheet drops");
+        } else if (ESCAPED.matcher(trail).find() && bare(trail).equals(bare(seen))) {
+            throw new Incomparable(
+                    "'" + StringUtils.abbreviate(seen, 40)
+                            + "' differs from the trail's text only in line ends, tabs, quotes or backslashes, which the export may have changed; export CSV");
         }
         return false;
+    }
+
+    private static String bare(String text) {
+        return ESCAPES_AND_LAYOUT.matcher(text.replace("\\\\", "\\")).replaceAll("");
     }
 
     /** What a spreadsheet makes of a code that is all digits. */
@@ -34,7 +55,7 @@ record TextRule(Column source, TargetColumn target, ColumnPair.Reading reading) 
 
     @Override
     public boolean equalsNull(@Nullable String value) {
-        return value == null || (reading == ColumnPair.Reading.ALIGNED_EXPORT ? value.isBlank() : value.isEmpty());
+        return value == null || (export != null && export.aligned ? value.isBlank() : value.isEmpty());
     }
 
     @Override
@@ -53,10 +74,13 @@ record TextRule(Column source, TargetColumn target, ColumnPair.Reading reading) 
     public @Nullable String normal(String value) {
         if (!source.kind().isText()) {
             return StringUtils.defaultIfEmpty(value.strip().toUpperCase(Locale.ROOT), null);
-        } else if (reading == ColumnPair.Reading.ALIGNED_EXPORT) {
-            return StringUtils.stripToNull(value);
+        } else if (equalsNull(value)) {
+            return null;
         }
-        return isPadded() ? StringUtils.stripEnd(value, " ") : value.isEmpty() ? null : value;
+        // An export doesn't tell whether its key is a CHAR.
+        return export != null && export.aligned
+                ? value.strip()
+                : export != null || isPadded() ? StringUtils.stripEnd(value, " ") : value;
     }
 
     private boolean isPadded() {
@@ -72,15 +96,13 @@ record TextRule(Column source, TargetColumn target, ColumnPair.Reading reading) 
     }
 
     @Override
-    public @Nullable Object parameter(String trail, boolean trimmed) {
+    public List<Object> parameters(String trail) {
         if (source.kind() == Column.Kind.BINARY) {
-            return ByteBuffer.wrap(HexFormat.of().parseHex(trail));
-        } else if (trail.isEmpty()) {
-            return trimmed ? null : trail;
+            return List.of(ByteBuffer.wrap(HexFormat.of().parseHex(trail)));
         } else if (target.type() == TargetColumn.Type.PADDED_TEXT) {
             // Oracle compares a CHAR with a parameter blank for blank.
-            return StringUtils.rightPad(written(trail), target.length());
+            return List.of(StringUtils.rightPad(written(trail), target.length()));
         }
-        return trimmed ? written(trail) : trail;
+        return written(trail).equals(trail) ? List.of(trail) : List.of(trail, written(trail));
     }
 }

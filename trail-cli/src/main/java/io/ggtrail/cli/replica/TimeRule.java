@@ -12,14 +12,16 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times. {@code zone} is that of the ones that name none, if the user gave it. */
 record TimeRule(
         TargetColumn target,
-        ColumnPair.Reading reading,
+        @Nullable ExportColumn export,
         @Nullable ZoneId zone) implements ValueRule {
     private static final int NANO_DIGITS = 9;
 
@@ -28,10 +30,11 @@ record TimeRule(
         DateText held = parse(seen);
         LocalDateTime wanted = on(clockOf(held), parse(trail));
         LocalDateTime there = requireNonNull(held.local());
-        Integer kept = target.decimals();
-        long unit = unitOf(kept != null ? kept : Math.max(0, held.fraction().length() - 1));
-        LocalDateTime cut = wanted.minusNanos(wanted.getNano() % unit);
-        if (there.equals(cut) || (wanted.getNano() % unit * 2 >= unit && there.equals(cut.plusNanos(unit)))) {
+        long unit =
+                unitOf(export != null ? export.fractionDigits() : requireNonNullElse(target.decimals(), NANO_DIGITS));
+        long lost = wanted.get(ChronoField.NANO_OF_SECOND) % unit;
+        LocalDateTime cut = wanted.minusNanos(lost);
+        if (there.equals(cut) || (2 * lost >= unit && there.equals(cut.plusNanos(unit)))) {
             return true;
         }
         boolean fitsWhatIsShown = wanted.truncatedTo(held.precision()).equals(there);
@@ -48,8 +51,8 @@ record TimeRule(
     }
 
     private static Incomparable lostAPart(String seen) {
-        return new Incomparable(
-                "'" + seen + "' lacks its century or its time of day; export dates as 1995-12-31 15:00:00");
+        return new Incomparable("'" + seen
+                + "' lacks its century, its time of day or its seconds; export dates as 1995-12-31 15:00:00");
     }
 
     static DateText parse(String text) throws Incomparable {
@@ -94,7 +97,7 @@ record TimeRule(
 
     private boolean isZoned(DateText time) {
         return target.type() == TargetColumn.Type.ZONED_TIME
-                || (target.decimals() == null && !time.zone().isEmpty());
+                || (export != null && !time.zone().isEmpty());
     }
 
     @Override
@@ -135,8 +138,8 @@ record TimeRule(
     }
 
     @Override
-    public Object parameter(String trail, boolean trimmed) throws Incomparable {
+    public List<Object> parameters(String trail) throws Incomparable {
         DateText time = parse(trail);
-        return isZoned(time) ? on(ZoneOffset.UTC, time).atOffset(ZoneOffset.UTC) : on(null, time);
+        return List.of(isZoned(time) ? on(ZoneOffset.UTC, time).atOffset(ZoneOffset.UTC) : on(null, time));
     }
 }

@@ -1,5 +1,6 @@
 package io.ggtrail.cli.replica;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How the values of one type compare. {@link ColumnPair} has the meaning of each method, and deals with NULL. */
@@ -14,8 +15,7 @@ interface ValueRule {
 
     String written(String trail) throws Incomparable;
 
-    @Nullable
-    Object parameter(String trail, boolean trimmed) throws Incomparable;
+    List<Object> parameters(String trail) throws Incomparable;
 
     default boolean equalsNull(@Nullable String value) {
         return value == null;

@@ -39,11 +39,16 @@ public final class PostgresSql implements GuardedSql {
     }
 
     private static String condition(Map<Column, @Nullable String> seen) throws Unwritable {
-        return Sql.list(
-                List.copyOf(seen.keySet()),
-                " AND ",
-                column -> Sql.identifier(column.name())
-                        + (seen.get(column) == null ? " IS NULL" : " = " + literal(column, seen.get(column))));
+        return Sql.list(List.copyOf(seen.keySet()), " AND ", column -> test(column, seen.get(column)));
+    }
+
+    /** Neither a trail from Oracle nor an export tells empty text from NULL. */
+    private static String test(Column column, @Nullable String value) throws Unwritable {
+        String name = Sql.identifier(column.name());
+        if (value != null) {
+            return name + " = " + literal(column, value);
+        }
+        return column.kind().isText() ? "COALESCE(CAST(" + name + " AS TEXT), '') = ''" : name + " IS NULL";
     }
 
     /** With a backslash it is an escape string, which reads the same under every setting. */

@@ -2,6 +2,7 @@ package io.ggtrail.format.file;
 
 import java.io.IOException;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Bytes that can only be read forwards, such as a decompressor's. Going back starts the stream again. */
 final class StreamSource implements ByteSource {
@@ -10,9 +11,14 @@ final class StreamSource implements ByteSource {
         InputStream open() throws IOException;
     }
 
+    /** A decompressor that fails drops what it had for that read, so the same reads make it fail at the same byte. */
+    private final byte[] chunk = new byte[16 << 10];
+
     private final Opener opener;
     private InputStream stream;
-    private long position;
+    private long chunkStart;
+    private int chunkSize;
+    private @Nullable IOException failure;
 
     StreamSource(Opener opener) throws IOException {
         this.opener = opener;
@@ -21,21 +27,36 @@ final class StreamSource implements ByteSource {
 
     @Override
     public int read(long offset, byte[] into, int at, int length) throws IOException {
-        if (offset < position) {
+        if (offset < chunkStart) {
             stream.close();
             stream = opener.open();
-            position = 0;
+            chunkStart = 0;
+            chunkSize = 0;
+            failure = null;
         }
-        while (true) {
-            boolean arrived = position == offset;
-            int count = stream.read(into, at, arrived ? length : (int) Math.min(length, offset - position));
-            if (count < 0) {
+        while (offset >= chunkStart + chunkSize) {
+            if (!nextChunk()) {
                 return 0;
             }
-            position += count;
-            if (arrived && count > 0) {
-                return count;
-            }
+        }
+        int count = (int) Math.min(length, chunkStart + chunkSize - offset);
+        System.arraycopy(chunk, (int) (offset - chunkStart), into, at, count);
+        return count;
+    }
+
+    private boolean nextChunk() throws IOException {
+        if (failure != null) {
+            throw failure;
+        }
+        chunkStart += chunkSize;
+        chunkSize = 0;
+        try {
+            int count = stream.read(chunk);
+            chunkSize = Math.max(0, count);
+            return count >= 0;
+        } catch (IOException unreadable) {
+            failure = unreadable;
+            throw unreadable;
         }
     }
 

@@ -81,7 +81,7 @@ final class FileIndexer implements Batch {
         this.file = file;
         this.blocks = new Blocks(earlier, body);
         shapes.addAll(Shapes.decode(earlier.shapes()));
-        flags = earlier.flags() & ~(FileSummary.TORN | FileSummary.ENDS_IN_TRANSACTION);
+        flags = FileSummary.RESUMED | (earlier.flags() & ~(FileSummary.TORN | FileSummary.ENDS_IN_TRANSACTION));
         changes = earlier.changes();
         firstCsn = earlier.firstCsn();
         counted = earlier.recordsEnd();

@@ -26,6 +26,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -35,6 +36,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,10 +53,11 @@ public final class Index {
      * @param written the files that were indexed, whole or from where the last run ended
      * @param current those that needed nothing
      * @param dropped the entries of files that are gone
+     * @param unsound the files in which something could not be read
      * @param trailBytes the size of all the files, as they are stored
      * @param indexBytes the size of their entries
      */
-    public record Update(int written, int current, int dropped, long trailBytes, long indexBytes) {}
+    public record Update(int written, int current, int dropped, int unsound, long trailBytes, long indexBytes) {}
 
     private final Path root;
 
@@ -99,14 +102,21 @@ public final class Index {
                     .toList();
             indexAll(stale, trail, index, progress);
             int dropped = 0;
-            for (Path folder : folders) {
-                dropped += dropOrphans(
-                        folder, trail.files().stream().map(index::pathOf).collect(Collectors.toSet()));
+            Set<@Nullable Path> kept = trail.files().stream().map(index::pathOf).collect(Collectors.toSet());
+            try (DirectoryStream<Path> all = Files.newDirectoryStream(root, "[0-9a-f]".repeat(16))) {
+                for (Path folder : all) {
+                    dropped += folders.contains(folder) || hasLostAFile(folder) ? dropOrphans(folder, kept) : 0;
+                }
             }
+            TrailIndex fresh = stale.isEmpty() ? index : new TrailIndex(root, trail);
             return new Update(
                     stale.size(),
                     trail.files().size() - stale.size(),
                     dropped,
+                    (int) trail.files().stream()
+                            .map(fresh::entryOf)
+                            .filter(entry -> entry != null && !entry.summary().is(FileSummary.SOUND))
+                            .count(),
                     trail.files().stream().mapToLong(TrailFile::storedSize).sum(),
                     trail.files().stream()
                             .mapToLong(file ->
@@ -229,6 +239,16 @@ public final class Index {
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } else {
             Files.createDirectories(folder);
+        }
+    }
+
+    /** Another trail's oldest entry tells whether to look at all of them. */
+    private static boolean hasLostAFile(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.filter(entry -> entry.toString().endsWith(TrailIndex.SUFFIX))
+                    .min(Comparator.naturalOrder())
+                    .filter(Index::isOrphan)
+                    .isPresent();
         }
     }
 

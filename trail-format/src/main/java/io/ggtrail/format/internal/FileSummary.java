@@ -57,6 +57,9 @@ public record FileSummary(
     /** It has begin or abort records, which concern the rows of other files too. */
     public static final int MARKED = 32;
 
+    /** Its start was taken over from an earlier entry, and not read again. */
+    public static final int RESUMED = 64;
+
     /** The letters GGIX, and the version of the layout and of the hashes in it. */
     private static final long MAGIC = 0x4747_4958_0000_0001L;
 

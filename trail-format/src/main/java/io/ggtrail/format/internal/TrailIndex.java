@@ -41,11 +41,13 @@ public final class TrailIndex {
 
     private final @Nullable Path root;
     private final long settings;
+    private final long newest;
     private final Map<TrailFile, Optional<Entry>> entries = new ConcurrentHashMap<>();
     private final Map<Path, Optional<Path>> folders = new ConcurrentHashMap<>();
 
     public TrailIndex(@Nullable Path root, Trail trail) {
         this.root = root;
+        this.newest = root == null ? 0 : trail.lastFile().seqno();
         this.settings = root == null ? 0 : Hashes.add(0, trail.tables().settings());
     }
 
@@ -101,9 +103,11 @@ public final class TrailIndex {
             FileSummary summary = summaryIn(pages, file.seqno());
             FileStamp now = FileStamp.of(file, settings);
             boolean whole = summary.stamp().isUnchangedIn(now);
-            return whole || summary.stamp().hasGrownInto(now, file)
-                    ? Optional.of(new Entry(path, summary, pages.salt(), whole))
-                    : Optional.empty();
+            // Only the edges of a growing file are checked, so what was gathered that way ends with its growth.
+            boolean fits = file.seqno() == newest
+                    ? whole || summary.stamp().hasGrownInto(now, file)
+                    : whole && !summary.is(FileSummary.RESUMED);
+            return fits ? Optional.of(new Entry(path, summary, pages.salt(), whole)) : Optional.empty();
         } catch (IOException unusable) {
             return Optional.empty();
         }

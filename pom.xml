@@ -20,6 +20,7 @@
     <module>trail-format</module>
     <module>testdata</module>
     <module>trail-cli</module>
+    <module>trail-spark</module>
     <module>benchmarks</module>
   </modules>
 
@@ -29,6 +30,7 @@
     <jmh.version>1.37</jmh.version>
     <picocli.version>4.7.7</picocli.version>
     <jline.version>4.6.0</jline.version>
+    <spark.version>4.0.1</spark.version>
   </properties>
 
   <dependencyManagement>

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Times whole processes of ggtrail beside their yardsticks, turn and turn about, and prints the ratios of the medians. */
 public final class Compare {
-    private static final long FILE_BYTES = 500_000_000;
+    static final long FILE_BYTES = 500_000_000;
     private static final int ROUNDS = 7;
 
     /** A headline job that takes longer than this in all is run fewer times; the many others get an eighth of it. */
@@ -240,7 +240,7 @@ public final class Compare {
                 their / our);
     }
 
-    private static double median(double[] times) {
+    static double median(double[] times) {
         Arrays.sort(times);
         return times[times.length / 2];
     }

@@ -5,7 +5,7 @@
 
   <groupId>io.ggtrail</groupId>
   <artifactId>ggtrail</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A reader of Oracle GoldenGate trail files</description>
 

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.ggtrail</groupId>
     <artifactId>ggtrail</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>trail-cli</artifactId>
@@ -265,6 +265,35 @@
                   <descriptors>
                     <descriptor>src/assembly/archive.xml</descriptor>
                   </descriptors>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds an archive with a Java runtime to the one that the profile above builds. -->
+    <profile>
+      <id>runtime</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <exec executable="${project.basedir}/src/assembly/add-runtime" failonerror="true">
+                      <arg value="${java.home}"/>
+                      <arg value="${project.build.directory}"/>
+                      <arg value="ggtrail-${project.version}"/>
+                    </exec>
+                  </target>
                 </configuration>
               </execution>
             </executions>

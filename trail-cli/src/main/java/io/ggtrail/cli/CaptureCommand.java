@@ -31,6 +31,8 @@ final class CaptureCommand extends TrailCommand {
     private @Nullable String targetSchema;
     private String exceptionsTable = "GGADMIN.GG_EXCEPTIONS";
     private String targetKeyType = "";
+    private @Nullable String replicatUser;
+    private @Nullable String includeFolder;
 
     private @Nullable Path folder;
     private boolean force;
@@ -59,6 +61,16 @@ final class CaptureCommand extends TrailCommand {
                 typed -> targetKeyType = typed,
                 "Such as PK. A trail doesn't know it, so it is empty otherwise.");
         options.text(
+                "--replicat-user",
+                "NAME",
+                typed -> replicatUser = typed,
+                "The Replicat's database user, who is granted INSERT on that table.");
+        options.text(
+                "--include-folder",
+                "DIR",
+                typed -> includeFolder = typed,
+                "The full path at which the Replicat will find the macros; by default that of --output.");
+        options.text(
                 "--format",
                 "FORMAT",
                 typed -> format = format(typed, Format.values()),
@@ -77,7 +89,14 @@ final class CaptureCommand extends TrailCommand {
         Report report = new Report(streams);
         try (Trail trail = openTrail();
                 OutputFiles files = new OutputFiles(trail, force, "--force")) {
-            CaptureSetup setup = new CaptureSetup(exceptionsTable, targetSchema, targetKeyType);
+            CaptureSetup setup = new CaptureSetup(
+                    exceptionsTable,
+                    targetSchema,
+                    targetKeyType,
+                    replicatUser,
+                    includeFolder != null || folder == null
+                            ? includeFolder
+                            : folder.toAbsolutePath().normalize().toString());
             List<Table> tables = tables(trail, streams, report);
             if (tables.isEmpty()) {
                 streams.message("the trail has no table with a definition");

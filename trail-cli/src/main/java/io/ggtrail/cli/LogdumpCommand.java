@@ -10,16 +10,16 @@ import io.ggtrail.cli.logdump.TerminalSession;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.file.Path;
 import java.time.ZoneId;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 
 final class LogdumpCommand extends Subcommand {
     private enum Format {
         TEXT
     }
 
-    private @Nullable Path file;
+    private final List<String> arguments = new ArrayList<>();
 
     @Override
     void declare(Options options) {
@@ -27,12 +27,14 @@ final class LogdumpCommand extends Subcommand {
                 "A shell that speaks Logdump's language, typed, piped in or through OBEY.",
                 "Examples:",
                 "  ggtrail logdump dirdat/ea000000007",
+                "  ggtrail logdump OPEN dirdat/ea000000007 < commands.txt",
                 "  echo 'ghdr on; detail row; pos 5310; n' | ggtrail logdump dirdat/ea000000007");
         options.operands(
-                "FILE",
-                "0..1",
-                typed -> file = typed,
-                "A trail file to open; of a prefix, folder or archive, the first.");
+                "FILE|COMMAND",
+                "0..*",
+                String.class,
+                arguments::add,
+                "A trail file to open (of a prefix, folder or archive, the first), or a first command to run.");
         options.text(
                 "--format",
                 "FORMAT",
@@ -45,9 +47,7 @@ final class LogdumpCommand extends Subcommand {
 
         try (Shell shell = new Shell(
                 streams, this::tables, this::open, requireNonNullElse(statedZone(), ZoneId.systemDefault()))) {
-            if (file != null) {
-                shell.open(file);
-            }
+            shell.start(arguments);
             if (streams.inputIsTerminal() && streams.outputIsTerminal()) {
                 TerminalSession.run(shell, streams);
                 return Report.ANSWERED;

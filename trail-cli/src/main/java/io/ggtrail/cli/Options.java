@@ -82,18 +82,22 @@ final class Options {
 
     /** {@code arity} is {@code 0..1}, {@code 0..*} or {@code 1..*}. */
     void operands(String label, String arity, Consumer<Path> taker, String description) {
+        operands(label, arity, Path.class, taker, description);
+    }
+
+    <T> void operands(String label, String arity, Class<T> type, Consumer<T> taker, String description) {
         boolean several = arity.endsWith("*");
         PositionalParamSpec operands = PositionalParamSpec.builder()
                 .paramLabel(label)
                 .arity(arity)
                 .index(several ? "0..*" : "0")
                 .required(arity.startsWith("1"))
-                .type(several ? List.class : Path.class)
-                .auxiliaryTypes(Path.class)
+                .type(several ? List.class : type)
+                .auxiliaryTypes(type)
                 .description(description)
                 .build();
         spec.addPositional(operands);
-        bindings.add(new Binding<>(operands, Path.class, taker));
+        bindings.add(new Binding<>(operands, type, taker));
     }
 
     private static OptionSpec.Builder named(String names, String description) {

@@ -10,6 +10,7 @@ import io.ggtrail.cli.export.Export;
 import io.ggtrail.cli.export.LineExport;
 import io.ggtrail.cli.export.SelectedColumns;
 import io.ggtrail.cli.io.OutputFiles;
+import io.ggtrail.cli.io.PipeWatch;
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.cli.io.Report;
 import io.ggtrail.cli.io.Streams;
@@ -156,7 +157,9 @@ final class ScanCommand extends TrailCommand {
                 return report.finish(trail, found);
             } else if (follow) {
                 Export export = export(query, limit, files);
-                scan.onProgress(bytes -> {}).follow(() -> batches.rendering(export), () -> pause(query));
+                try (PipeWatch reader = new PipeWatch()) {
+                    scan.onProgress(bytes -> {}).follow(() -> batches.rendering(export), () -> pause(query, reader));
+                }
             } else {
                 Export export = export(query, limit, files);
                 query.requireSense(scan.run(() -> batches.rendering(export)));
@@ -178,10 +181,12 @@ final class ScanCommand extends TrailCommand {
         Replay replay = new Replay(scope, keys, script);
         TrailScan strict = scan.alsoReportingTo(report::countAsLoss);
         if (follow) {
-            replay.follow(strict.onProgress(bytes -> {}), () -> {
-                script.commit();
-                pause(query);
-            });
+            try (PipeWatch reader = new PipeWatch()) {
+                replay.follow(strict.onProgress(bytes -> {}), () -> {
+                    script.commit();
+                    pause(query, reader);
+                });
+            }
         } else {
             query.requireSense(undo ? replay.undo(strict) : replay.redo(strict));
         }
@@ -240,7 +245,8 @@ final class ScanCommand extends TrailCommand {
         };
     }
 
-    private void pause(Query query) {
+    private void pause(Query query, PipeWatch reader) {
+        reader.check();
         Streams streams = query.streams();
         streams.flush();
         String nonsense = caughtUp

@@ -80,7 +80,7 @@ final class SelectionOptions {
                 "--since",
                 "TIME",
                 typed -> since = typed,
-                "Committed at or after this time, which needs an offset or --zone.");
+                "Committed at or after this time, which needs an offset or --zone; or -2h, -30d and the like, before now.");
         options.text(
                 "--until",
                 "TIME",

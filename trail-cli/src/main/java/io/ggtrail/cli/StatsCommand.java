@@ -45,7 +45,7 @@ final class StatsCommand extends TrailCommand {
     @Override
     void declare(Options options) {
         options.describe(
-                "Summarise a trail: tables, operations, rate, largest transactions and image coverage.",
+                "Summarise a trail: tables, operations, rate, largest transactions, hottest keys, tables that commit together, and image coverage.",
                 "Examples:",
                 "  ggtrail stats dirdat/ea",
                 "  ggtrail stats dirdat/ea --table 'SALES.*' --interval 15m --zone local",
@@ -62,7 +62,7 @@ final class StatsCommand extends TrailCommand {
                 "--section",
                 "NAME",
                 typed -> section = typed,
-                "Which table CSV holds: tables (default), rate, largest_transactions, coverage or other_records.");
+                "Which table CSV holds: tables (default), rate, largest_transactions, hot_keys, table_groups, table_pairs, coverage or other_records.");
         output.declare(options);
     }
 
@@ -84,15 +84,15 @@ final class StatsCommand extends TrailCommand {
             report.omissions().addUnreadable(stats.unreadable());
             stats.otherRecords().forEach(report::passedOver);
             query.requireSense(ended);
-            print(stats, out, output.csvStyle(streams));
+            print(stats, query.trail(), out, output.csvStyle(streams));
             files.commit();
             return report.finish(query.trail(), stats.changes() > 0);
         }
     }
 
-    private void print(Stats stats, OutputStream out, Csv.Style style) throws IOException {
+    private void print(Stats stats, Trail trail, OutputStream out, Csv.Style style) throws IOException {
         Times zoned = new Times(zone());
-        StatsSections report = new StatsSections(stats, format == Format.TEXT ? zoned::toSeconds : zoned::iso);
+        StatsSections report = new StatsSections(stats, trail, format == Format.TEXT ? zoned::toSeconds : zoned::iso);
         Map<String, @Nullable Object> totals = report.totals();
         List<Section> sections = report.sections();
         if (format == Format.CSV) {

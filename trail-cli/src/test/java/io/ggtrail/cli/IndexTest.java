@@ -40,7 +40,6 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.GenerationMode;
 import net.jqwik.api.Property;
@@ -214,7 +213,7 @@ class IndexTest extends Simulated {
         }
     }
 
-    @Example
+    @Property(tries = 1, generation = GenerationMode.RANDOMIZED)
     void damageInAGrowingFileIsFoundOnceItIsClosed() throws IOException {
 
         write(folder.resolve("aa"), 6000, 2500, new Random(1));
@@ -231,7 +230,7 @@ class IndexTest extends Simulated {
         assertSameWithoutIndex("indexed again", "", "info", folder.resolve("aa"));
     }
 
-    @Example
+    @Property(tries = 1, generation = GenerationMode.RANDOMIZED)
     void aCutCompressedFileEndsAtTheSameByteForEveryReader() throws IOException {
         List<Position> positions = write(folder.resolve("aa"), 9000, 4000, new Random(1));
         Path plain = files().get(1);

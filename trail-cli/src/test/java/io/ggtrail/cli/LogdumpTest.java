@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,59 @@ class LogdumpTest {
         assertThat(session("HeaderToken on; ghdr on; detail data; ggstoken detail\npos 2126\nn")
                         .out())
                 .endsWith(page.substring(start, page.indexOf("```", start)));
+    }
+
+    @Test
+    void runsAScriptAsPeoplePublishThem() {
+        Cli script = Cli.typing(
+                "GHDR ON\nDETAIL DATA ON\nGGSTOKEN DETAIL ON\nRECLEN 200\nPOS RBA 2126\nFILTER INCLUDE STRING BOTH /DEN;*/\nFILTER INCLUDE STRING BOTH /DENVER/\nN\nENV\n",
+                "logdump",
+                "OPEN",
+                Cli.real());
+
+        assertThat(script.status()).as(script.out()).isZero();
+        assertThat(shown(script)).containsExactly(2126);
+        assertThat(script.out().lines())
+                .contains(
+                        "Reclen set to 200",
+                        "Display RecLen      : 200",
+                        "Logtrail Filter     : On",
+                        "Timeoffset          : LOCAL");
+    }
+
+    @Test
+    void aDefinitionHasTheDocumentedLegendAndTheLinesThatDefgenWrote() throws IOException {
+        String page = Files.readString(Cli.shared("LOGDUMP.md"));
+        String printed = session("pos 1414;n 2").out();
+
+        assertThat(printed)
+                .contains(
+                        page.substring(page.indexOf("*\n 1)Name"), page.indexOf("TDR version")),
+                        "Database type: ORACLE",
+                        "Record Length: 78")
+                .contains(Files.readAllLines(Cli.shared("trails/real/tc.def")).stream()
+                        .filter(line -> line.startsWith("CITY "))
+                        .map(line -> line.substring(0, line.length() - 1))
+                        .toList());
+    }
+
+    @Test
+    void aLongPrefixIsOneTrailHoweverItIsNamed() throws IOException {
+        for (int seqno : new int[] {6, 7}) {
+            Files.copy(
+                    Cli.ROOT.resolve("testdata/lab/dirdat/ea00000000" + seqno),
+                    folder.resolve("sales_200000000" + seqno));
+        }
+        Path first = folder.resolve("sales_2000000006");
+
+        assertThat(Cli.typing("nexttrail", "logdump", first).out())
+                .contains("Current LogTrail is " + folder.resolve("sales_2000000007"));
+        assertThat(Stream.of(folder, folder.resolve("sales_2")))
+                .allMatch(
+                        trail -> Cli.run("scan", trail, "--count").out().strip().equals("18"));
+        assertThat(Cli.run("scan", first, "--output", folder.resolve("sales_2000000008"))
+                        .err())
+                .contains("only ever read");
     }
 
     @Test

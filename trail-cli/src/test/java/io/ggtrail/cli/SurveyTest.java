@@ -16,11 +16,13 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,6 +126,76 @@ class SurveyTest {
                 .contains("file 1 is missing", "transaction that began at 2:3286", "2:5272", "3 problems");
         assertThat(Cli.run("info", folder).out())
                 .contains("7824137832", "7824137921", "Missing files", "PRODUCT_PRICE", "ETEST");
+    }
+
+    @Test
+    void captureFitsTheFunctionStackAndKeepsContainersApart() throws IOException {
+        try (TrailWriter writer = new TrailWriter(folder.resolve("aa"), 0, ByteOrders.BIG)) {
+            writer.define(writer.table("P1.S.TWIN", Cli.ID));
+            writer.define(writer.table("P2.S.TWIN", Cli.ID));
+            writer.define(writer.table(
+                    "P1.S.WIDE",
+                    IntStream.range(0, 400)
+                            .mapToObj(index -> index == 399 ? Cli.ID : Cli.text("C" + index))
+                            .toArray(ColumnDefinition[]::new)));
+        }
+        Cli capture = Cli.run("capture", folder, "--replicat-user rep --include-folder /ogg/dirprm");
+
+        assertThat(capture.err()).contains("P1.S.TWIN and P2.S.TWIN are left out");
+        assertThat(capture.status()).isEqualTo(2);
+        assertThat(capture.out())
+                .contains(
+                        "\nGRANT INSERT ON GGADMIN.GG_EXCEPTIONS TO REP;",
+                        "\nFUNCTIONSTACKSIZE 5000\nINCLUDE /ogg/dirprm/gg_exceptions.inc\n",
+                        "'|ID=', @IF(@COLTEST(ID, NULL), '<null>', @STRNUM(ID))",
+                        "left out of the row text to fit")
+                .doesNotContain("TWIN", "C398");
+        assertThat(StringUtils.countMatches(capture.out(), "@") + StringUtils.countMatches(capture.out(), ","))
+                .isBetween(4500, 5000);
+        assertThat(Cli.run("capture", folder, "--table P1.S.TWIN").out()).doesNotContain("FUNCTIONSTACKSIZE");
+    }
+
+    @Test
+    void statsFindsHotKeysAmongManyAndTheTablesThatCommitTogether() throws IOException {
+        Staging trail = new Staging(folder);
+        List<Table> tables = Stream.of("A", "B", "C", "D")
+                .map(name -> trail.writer.table("S." + name, Cli.ID, Cli.text("V")))
+                .toList();
+        for (int step = 0; step < 60_000; step++) {
+            Edit cold = Edit.insert(tables.get(0), "ID=" + step + "|V=v");
+            if (step % 100 == 0) {
+                trail.commit(cold, Edit.update(tables.get(1), "ID=7|V=a", "ID=7|V=b"));
+            } else {
+                trail.commit(cold);
+            }
+        }
+        trail.commit(Edit.insert(tables.get(1), "ID=1|V=v"), Edit.insert(tables.get(2), "ID=1|V=v"));
+        trail.commit(Edit.insert(tables.get(3), "ID=7|V=v"));
+
+        JsonNode stats = trail.run("stats", "--format json").json().get(0);
+
+        assertThat(stats.get("hot_keys"))
+                .hasToString("[{\"table\":\"S.B\",\"key\":\"ID=7\",\"changes\":600,\"at_most\":600}]");
+        assertThat(stats.get("table_groups").findValues("tables"))
+                .hasToString("[[\"S.A\",\"S.B\",\"S.C\"], [\"S.D\"]]");
+        assertThat(stats.get("table_pairs").findValuesAsText("transactions")).containsExactly("600", "1");
+    }
+
+    @Test
+    void statsCountsOnlyWhatLiesInATimeBeforeNow() {
+        Staging trail = new Staging(folder);
+        Table table = trail.writer.table("S.T", Cli.ID);
+        for (int hours : new int[] {1000, 30, 1}) {
+            trail.time = Instant.now().minus(Duration.ofHours(hours));
+            trail.commit(Edit.insert(table, "ID=" + hours));
+            trail.writer.restartMarker();
+        }
+        JsonNode stats = trail.run("stats", "--since -30d --until -2h --format json")
+                .json()
+                .get(0);
+
+        assertThat(stats.get("changes").asInt()).isOne();
+        assertThat(stats.get("other_records").findValuesAsText("records")).containsExactly("1");
     }
 
     @Test

@@ -1,7 +1,10 @@
 package io.ggtrail.cli.capture;
 
+import static java.util.stream.Collectors.joining;
+
 import io.ggtrail.cli.io.Printable;
 import io.ggtrail.format.TrailException;
+import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
 import java.util.ArrayList;
@@ -13,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The DDL of an exceptions table, a macro for each table that logs to it, and the MAP lines that call them. */
@@ -22,6 +26,14 @@ public final class CaptureSetup {
 
     private static final String INCLUDE_FILE = "gg_exceptions.inc";
     private static final int LONGEST_STEM = 60;
+
+    /** The function arguments that one clause may hold, and the most that FUNCTIONSTACKSIZE can make of that. */
+    private static final int DEFAULT_STACK = 200;
+
+    private static final int LARGEST_STACK = 5000;
+
+    /** Of those, what the two texts may take. */
+    private static final int STACK_FOR_TEXTS = LARGEST_STACK - 100;
 
     private static final String DDL = """
             -- Run on the target. Add no other unique constraint: a violation here would stop the Replicat.
@@ -47,6 +59,7 @@ public final class CaptureSetup {
               LOGGED_TS     TIMESTAMP
             );
             CREATE INDEX %2$s ON %1$s (SRC_TABLE, TRAIL_SEQNO, TRAIL_RBA);
+            %3$s
             """;
 
     private static final String MACRO = """
@@ -83,46 +96,115 @@ public final class CaptureSetup {
     private final List<String> exceptionsTable;
     private final @Nullable String targetSchema;
     private final String targetKeyType;
+    private final @Nullable String replicatUser;
+    private final @Nullable String includeFolder;
 
-    public CaptureSetup(String exceptionsTable, @Nullable String targetSchema, String targetKeyType) {
+    /** {@code includeFolder} is where the Replicat will find the macros, if that is known. */
+    public CaptureSetup(
+            String exceptionsTable,
+            @Nullable String targetSchema,
+            String targetKeyType,
+            @Nullable String replicatUser,
+            @Nullable String includeFolder) {
         this.exceptionsTable = Names.typed(exceptionsTable);
         this.targetSchema = targetSchema;
         this.targetKeyType = targetKeyType;
+        this.replicatUser = replicatUser;
+        this.includeFolder = includeFolder;
     }
 
     /** Each file's text by its name. {@code leftOut} is told of a table that cannot be written, and why. */
     public Map<String, String> files(List<Table> tables, Consumer<String> leftOut) {
-        List<String> sqlName = exceptionsTable.subList(Math.max(0, exceptionsTable.size() - 2), exceptionsTable.size());
-        List<String> index = new ArrayList<>(sqlName);
-        index.add(index.remove(index.size() - 1) + "_POS");
-        Map<String, String> files = new LinkedHashMap<>();
-        files.put("gg_exceptions.sql", DDL.formatted(Names.qualified(sqlName), Names.qualified(index)));
         StringBuilder macros = new StringBuilder("-- " + WARNING + "\n");
-        StringBuilder maps =
-                new StringBuilder("-- Use these in place of the Replicat's MAP lines for the same tables.\n-- "
-                        + WARNING + "\nINCLUDE " + INCLUDE_FILE + "\n\n");
+        StringBuilder maps = new StringBuilder();
+        int arguments = 0;
+        for (Map.Entry<String, Table> named :
+                byMacro(withOwnTargets(tables, leftOut)).entrySet()) {
+            Table table = named.getValue();
+            try {
+                String map = "MAP " + Names.qualified(TableName.parts(table.name())) + ", TARGET "
+                        + Names.qualified(target(table)) + ", #" + named.getKey() + "();\n";
+                String macro = macro(named.getKey(), table);
+                arguments = Math.max(arguments, RowExpression.argumentsIn(macro));
+                macros.append(macro);
+                maps.append(map);
+            } catch (TrailException unwritable) {
+                leftOut.accept(table.name() + " is left out: " + unwritable.getMessage());
+            }
+        }
+        Map<String, String> files = new LinkedHashMap<>();
+        files.put("gg_exceptions.sql", ddl());
+        files.put(INCLUDE_FILE, macros.toString());
+        files.put("gg_exceptions_map.prm", parameters(arguments) + maps);
+        return files;
+    }
+
+    private String ddl() {
+        List<String> name = exceptionsTable.subList(Math.max(0, exceptionsTable.size() - 2), exceptionsTable.size());
+        List<String> index = new ArrayList<>(name);
+        index.add(index.remove(index.size() - 1) + "_POS");
+        String grant = "GRANT INSERT ON " + Names.qualified(name) + " TO ";
+        List<String> user = replicatUser == null ? null : Names.typed(replicatUser);
+        return DDL.formatted(
+                Names.qualified(name),
+                Names.qualified(index),
+                user == null
+                        ? "-- Unless the Replicat's user owns the table, it needs this, which --replicat-user writes:\n-- "
+                                + grant + "replicat_user"
+                        : user.equals(name.subList(0, name.size() - 1))
+                                ? "-- The Replicat's user owns the table, and needs no grant."
+                                : grant + Names.qualified(user) + ";");
+    }
+
+    private String parameters(int arguments) {
+        String path =
+                includeFolder == null ? INCLUDE_FILE : StringUtils.stripEnd(includeFolder, "/") + "/" + INCLUDE_FILE;
+        return "-- Use these in place of the Replicat's MAP lines for the same tables.\n-- " + WARNING + "\n"
+                + (arguments > DEFAULT_STACK
+                        ? "FUNCTIONSTACKSIZE " + Math.min(LARGEST_STACK, (arguments + 99) / 100 * 100) + "\n"
+                        : "")
+                + (includeFolder == null
+                        ? "-- Give this file's full path on the Replicat's host, which --include-folder writes.\n"
+                        : "")
+                + "INCLUDE " + (path.matches("[\\w/.$-]+") ? path : '"' + Printable.of(path) + '"') + "\n\n";
+    }
+
+    /** A target's name has no container, so tables of two would meet in one without anyone having asked for that. */
+    private List<Table> withOwnTargets(List<Table> tables, Consumer<String> leftOut) {
+        List<Table> own = new ArrayList<>();
+        tables.stream()
+                .collect(Collectors.groupingBy(this::target, LinkedHashMap::new, Collectors.toList()))
+                .forEach((target, sources) -> {
+                    if (sources.stream()
+                                    .map(table -> TableName.container(table.name()))
+                                    .distinct()
+                                    .count()
+                            == 1) {
+                        own.addAll(sources);
+                    } else {
+                        leftOut.accept(sources.stream().map(Table::name).collect(joining(" and "))
+                                + " are left out, since they would go to one table, " + String.join(".", target)
+                                + ". Run capture once for each container, as with --table 'PDB1.*.*'");
+                    }
+                });
+        return own;
+    }
+
+    private static Map<String, Table> byMacro(List<Table> tables) {
         Map<String, Long> namesakes = tables.stream()
                 .collect(
                         Collectors.groupingBy(table -> stem(table, 1).toUpperCase(Locale.ROOT), Collectors.counting()));
         Set<String> taken = new HashSet<>();
+        Map<String, Table> named = new LinkedHashMap<>();
         for (Table table : tables) {
             String stem = stem(table, namesakes.getOrDefault(stem(table, 1).toUpperCase(Locale.ROOT), 0L) > 1 ? 2 : 1);
             String macro = "exc_" + stem;
             for (int number = 2; !taken.add(macro.toUpperCase(Locale.ROOT)); number++) {
                 macro = "exc_" + stem + "_" + number;
             }
-            try {
-                String map = "MAP " + Names.qualified(TableName.parts(table.name())) + ", TARGET " + target(table)
-                        + ", #" + macro + "();\n";
-                macros.append(macro(macro, table));
-                maps.append(map);
-            } catch (TrailException unwritable) {
-                leftOut.accept(table.name() + " is left out: " + unwritable.getMessage());
-            }
+            named.put(macro, table);
         }
-        files.put(INCLUDE_FILE, macros.toString());
-        files.put("gg_exceptions_map.prm", maps.toString());
-        return files;
+        return named;
     }
 
     /** The last parts of a table's name, in the characters that a macro's may have. */
@@ -133,20 +215,28 @@ public final class CaptureSetup {
         return stem.substring(Math.max(0, stem.length() - LONGEST_STEM));
     }
 
-    private String target(Table table) {
+    private List<String> target(Table table) {
         List<String> source = TableName.parts(table.name());
         int last = source.size() - 1;
         List<String> target = new ArrayList<>(
                 targetSchema != null ? Names.typed(targetSchema) : source.subList(Math.max(0, last - 1), last));
         target.add(source.get(last));
-        return Names.qualified(target);
+        return target;
     }
 
     private String macro(String name, Table table) {
         long omitted = table.columns().stream()
                 .filter(column -> !RowExpression.isLogged(column))
                 .count();
+        List<Column> key = RowExpression.fitting(table.keyColumns(), STACK_FOR_TEXTS / 2);
+        String keyText = RowExpression.of(key);
+        List<Column> row = RowExpression.fitting(table.columns(), STACK_FOR_TEXTS - RowExpression.argumentsIn(keyText));
+        long crowded = table.columns().size() - omitted - row.size();
         return "\n"
+                + (crowded == 0
+                        ? ""
+                        : "-- " + Printable.count(crowded, "column")
+                                + " left out of the row text to fit the largest FUNCTIONSTACKSIZE. The trail has them.\n")
                 + (omitted == 0
                         ? ""
                         : "-- " + Printable.count(omitted, "column")
@@ -154,10 +244,10 @@ public final class CaptureSetup {
                 + MACRO.formatted(
                         name,
                         Names.qualified(exceptionsTable),
-                        Names.literal(target(table)),
+                        Names.literal(Names.qualified(target(table))),
                         Names.literal(table.hasRealKey() ? "PK" : "ALL"),
                         Names.literal(targetKeyType),
-                        RowExpression.of(table.keyColumns()),
-                        RowExpression.of(table.columns()));
+                        keyText,
+                        RowExpression.of(row));
     }
 }

@@ -1,11 +1,14 @@
 package io.ggtrail.cli.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
 
 import io.ggtrail.cli.output.RowText;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.ColumnDefinition;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** The expression that spells a row as {@code A=1|B=<null>} when a Replicat logs it. */
@@ -26,14 +29,12 @@ final class RowExpression {
         long growth = 0;
         long extraBytes = 0;
         for (Column column : columns) {
-            if (isLogged(column)) {
-                String label = (characters == 0 ? "" : "|") + column.name() + "=";
-                parts.add(Names.literal(label) + ", " + value(column));
-                characters += label.getBytes(UTF_8).length + Math.max(RowText.MISSING.length(), length(column));
-                if (column.kind().isText()) {
-                    growth += growth(column);
-                    extraBytes += extraBytes(column);
-                }
+            String label = (characters == 0 ? "" : "|") + column.name() + "=";
+            parts.add(Names.literal(label) + ", " + value(column));
+            characters += label.getBytes(UTF_8).length + Math.max(RowText.MISSING.length(), length(column));
+            if (column.kind().isText()) {
+                growth += growth(column);
+                extraBytes += extraBytes(column);
             }
         }
 
@@ -42,6 +43,27 @@ final class RowExpression {
         }
         // @STREXT may count characters and not bytes, so the cut leaves room for the widest.
         return "@STREXT(" + parts + ", 1, " + Math.max(MAX_BYTES / LONGEST_CHARACTER, MAX_BYTES - extraBytes) + ")";
+    }
+
+    /** The columns that are logged, as far as they fit that many function arguments. Keys come first. */
+    static List<Column> fitting(List<Column> columns, int arguments) {
+        Set<Column> chosen = new HashSet<>();
+        int left = arguments;
+        for (Column column : columns.stream()
+                .filter(RowExpression::isLogged)
+                .sorted(comparing(each -> !each.isKey()))
+                .toList()) {
+            left -= 2 + argumentsIn(value(column));
+            if (left >= 0) {
+                chosen.add(column);
+            }
+        }
+        return columns.stream().filter(chosen::contains).toList();
+    }
+
+    /** Never too few: each follows an opening bracket or a comma that is not in quotes. */
+    static int argumentsIn(String clause) {
+        return clause.replaceAll("'[^']*'|\"[^\"]*\"|[^(,]", "").length();
     }
 
     static boolean isLogged(Column column) {
@@ -71,7 +93,7 @@ final class RowExpression {
         String name = Names.quoted(column.name());
         String current = asText(column, name);
         if (column.isKey()) {
-            return current;
+            return "@IF(@COLTEST(%s, NULL), '<null>', %s)".formatted(name, current);
         }
         String fromBefore =
                 "@IF(@COLTEST(BEFORE.%s, NULL), '<null>', @IF(@COLTEST(BEFORE.%s, PRESENT), %s, '<missing>'))"

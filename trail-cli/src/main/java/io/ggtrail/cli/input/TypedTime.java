@@ -25,6 +25,9 @@ public final class TypedTime {
     }
 
     private static Instant parse(String text, @Nullable ZoneId zone, boolean end) {
+        if (text.startsWith("-")) {
+            return ago(text);
+        }
         DateText parts = DateText.parse(text);
         LocalDateTime local = parts == null || parts.centuryGuessed() ? null : parts.local();
         if (parts == null || local == null) {
@@ -50,6 +53,16 @@ public final class TypedTime {
                     + "; give it with an offset");
         }
         return local.toInstant(offsets.get(0));
+    }
+
+    private static Instant ago(String text) {
+        if (!text.matches("-\\d{1,6}[smhdw]")) {
+            throw new TrailException("'" + text + "' is not a time before now, such as -90s, -15m, -2h, -30d or -1w");
+        }
+        long[] seconds = {1, 60, 3600, 86_400, 7 * 86_400};
+        int last = text.length() - 1;
+        return Instant.now()
+                .minusSeconds(Long.parseLong(text, 1, last, 10) * seconds["smhdw".indexOf(text.charAt(last))]);
     }
 
     public static ZoneId zone(String name) {

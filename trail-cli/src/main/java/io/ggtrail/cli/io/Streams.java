@@ -114,7 +114,19 @@ public final class Streams {
             return;
         }
         eraseStatus();
-        err.println("ggtrail: " + Printable.of(text));
+        if (!isExiting()) {
+            err.println("ggtrail: " + Printable.of(text));
+        }
+    }
+
+    /** After Ctrl-C the command runs on for a moment, and fails as its temporary files go. */
+    private static boolean isExiting() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return false;
+        } catch (IllegalStateException shuttingDown) {
+            return true;
+        }
     }
 
     /** A line on a terminal that the next output replaces. */

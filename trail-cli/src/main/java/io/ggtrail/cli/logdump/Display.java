@@ -86,7 +86,7 @@ final class Display {
                 record.dataLength(),
                 record.rba());
         if (metadata) {
-            MetadataLayout.print(record, screen);
+            MetadataLayout.print(record, file.header, screen);
         } else {
             body(record);
         }

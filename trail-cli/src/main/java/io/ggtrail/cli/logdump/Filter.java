@@ -68,6 +68,10 @@ final class Filter {
                 test));
     }
 
+    boolean isEnabled() {
+        return enabled;
+    }
+
     void show() {
         screen.line("Data filters are " + (enabled ? "ENABLED" : "DISABLED") + ", match " + (matchAll ? "ALL" : "ANY"));
         items.forEach(item -> screen.line("%3d  %s %s", item.id, item.include ? "Include" : "Exclude", item.text));

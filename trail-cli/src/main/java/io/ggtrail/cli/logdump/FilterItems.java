@@ -1,5 +1,7 @@
 package io.ggtrail.cli.logdump;
 
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ggtrail.cli.io.Suggestions;
@@ -155,9 +157,12 @@ final class FilterItems {
     }
 
     private Test string() {
+        boolean both = words.take("BOTH");
         MatchResult slashed = words.take(SLASHED);
-        byte[] text = (slashed != null ? slashed.group(1) : words.unquoted("/text/ or \"text\"")).getBytes(UTF_8);
-        return bytes(text);
+        String text = slashed != null ? slashed.group(1) : words.unquoted("/text/ or \"text\"");
+        return both
+                ? bytes(text.getBytes(UTF_8), text.getBytes(UTF_16BE), text.getBytes(UTF_16LE))
+                : bytes(text.getBytes(UTF_8));
     }
 
     private Test hex() {
@@ -182,11 +187,18 @@ final class FilterItems {
                 Long.BYTES));
     }
 
-    private Test bytes(byte[] wanted) {
+    private Test bytes(byte[]... spellings) {
         MatchResult range = words.take(BYTE_RANGE);
         int from = range == null ? 0 : Integer.parseInt(range.group(1));
         int to = range == null ? Integer.MAX_VALUE : Integer.parseInt(range.group(2)) + 1;
-        return (record, file) -> record.dataContains(wanted, from, to);
+        return (record, file) -> {
+            for (byte[] wanted : spellings) {
+                if (record.dataContains(wanted, from, to)) {
+                    return true;
+                }
+            }
+            return false;
+        };
     }
 
     static Test time(boolean start, long bound) {

@@ -78,6 +78,7 @@ final class Reading {
                 walk(true, false, 1, record -> true, change -> false, false);
                 navigator.moveTo(navigator.position());
             } else {
+                words.take("RBA");
                 jump(words.next("an RBA"));
             }
         }

@@ -17,14 +17,19 @@ import java.util.Map;
 
 /** The commands that set or print a state. Without an argument, each prints it. */
 final class Settings {
+    private static final String RECLEN = "Display RecLen";
+    private static final String TIMEOFFSET = "Timeoffset";
+
     private final Screen screen;
     private final Display display;
     private final Navigator navigator;
+    private final Filter filter;
     private final Clock clock;
     private final Map<String, Long> limits = new LinkedHashMap<>();
     private String offsetName;
 
-    Settings(Screen screen, Display display, Navigator navigator, Clock clock) {
+    Settings(Screen screen, Display display, Navigator navigator, Filter filter, Clock clock) {
+        this.filter = filter;
         this.screen = screen;
         this.display = display;
         this.navigator = navigator;
@@ -42,12 +47,13 @@ final class Settings {
         if (words.isEmpty() && !detail) {
             printSwitch(which);
         } else if (detail && words.take("ROW")) {
-            display.rebuiltRow = true;
+            display.rebuiltRow = words.isEmpty() || onOrOff(words);
         } else if (which != Display.Switch.GHDR && words.take(detail ? "DATA" : "DET[AIL]")) {
-            display.levels.put(which, Display.Level.DETAIL);
+            display.levels.put(which, words.isEmpty() || onOrOff(words) ? Display.Level.DETAIL : Display.Level.OFF);
         } else {
             boolean on = words.isEmpty() || onOrOff(words);
-            display.levels.put(which, on ? Display.Level.ON : Display.Level.OFF);
+            boolean more = on && which != Display.Switch.GHDR && words.take(detail ? "DATA" : "DET[AIL]");
+            display.levels.put(which, more ? Display.Level.DETAIL : on ? Display.Level.ON : Display.Level.OFF);
             display.rebuiltRow &= on || !detail;
         }
         words.requireEnd();
@@ -79,7 +85,11 @@ final class Settings {
     }
 
     void recLen(Words words) {
-        display.dumpLength = Math.min(Integer.MAX_VALUE, number("RECLEN", display.dumpLength, words));
+        boolean sets = !words.isEmpty();
+        display.dumpLength = Math.min(Integer.MAX_VALUE, number(RECLEN, display.dumpLength, words));
+        if (sets) {
+            screen.line("Reclen set to " + display.dumpLength);
+        }
     }
 
     void notifyEvery(Words words) {
@@ -108,7 +118,7 @@ final class Settings {
     void timeOffset(Words words) {
         String typed = words.remainder().replace(" ", "");
         if (typed.isEmpty()) {
-            print("TIMEOFFSET", offsetName);
+            print(TIMEOFFSET, offsetName);
             return;
         }
         clock.setZone(TypedTime.zone(typed));
@@ -138,8 +148,9 @@ final class Settings {
         print("LOGTRAIL", navigator.isOpen() ? navigator.file().file : "none");
         print("POSITION", navigator.position() + (navigator.reverse ? ", in reverse" : ", forward"));
         Arrays.stream(Display.Switch.values()).forEach(this::printSwitch);
-        print("RECLEN", display.dumpLength);
-        print("TIMEOFFSET", offsetName);
+        print(RECLEN, display.dumpLength);
+        print("Logtrail Filter", filter.isEnabled() ? "On" : "Off");
+        print(TIMEOFFSET, offsetName);
         print("ROLLOVER", navigator.rollover ? "ON" : "OFF");
         print("NOTIFY", navigator.notifyEvery);
         limits.forEach(this::print);
@@ -147,6 +158,6 @@ final class Settings {
     }
 
     private void print(String name, Object value) {
-        screen.line("%-15s: %s", name, value);
+        screen.line("%-20s: %s", name, value);
     }
 }

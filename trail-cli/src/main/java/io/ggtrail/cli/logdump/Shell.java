@@ -64,14 +64,24 @@ public final class Shell implements AutoCloseable {
         this.filter = new Filter(screen, clock);
         Display display = new Display(screen, clock);
         this.reading = new Reading(navigator, display, filter, screen, clock);
-        this.settings = new Settings(screen, display, navigator, clock);
+        this.settings = new Settings(screen, display, navigator, filter, clock);
         this.definitions = definitions;
         this.tables = definitions.apply(null);
     }
 
+    /** Takes the program's arguments, which are a trail to open or else the first command. */
+    public void start(List<String> arguments) throws IOException {
+        String line = String.join(" ", arguments);
+        if (arguments.size() == 1 && (Files.exists(Path.of(line)) || !Verb.starts(line))) {
+            open(Path.of(line));
+        } else if (!arguments.isEmpty()) {
+            runLine(line);
+        }
+    }
+
     /** Runs piped input. The prompt gets a line of its own, so that output starts in column one. */
     public void runLines(BufferedReader lines) throws IOException {
-        for (String line = lines.readLine(); line != null; line = exited ? null : lines.readLine()) {
+        for (String line = exited ? null : lines.readLine(); line != null; line = exited ? null : lines.readLine()) {
             screen.line(prompt());
             runLine(line);
         }
@@ -171,7 +181,7 @@ public final class Shell implements AutoCloseable {
     }
 
     /** Opens a file; its trail's other files come along, for NEXTTRAIL and for a transaction that began before it. */
-    public void open(Path path) {
+    private void open(Path path) {
         open(path, null);
         navigator.reverse = false;
         navigator.announce();

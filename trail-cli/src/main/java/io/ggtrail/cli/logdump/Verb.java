@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Every command of the shell, with its other names and its help. */
 enum Verb {
@@ -17,7 +18,7 @@ enum Verb {
     SKIP("", "[n] [FILTER]", "Pass n records; with FILTER, count only those that pass it."),
     POSITION(
             "POS",
-            "rba | seqno:rba | FIRST | LAST | EOF | REVERSE | FORWARD",
+            "[RBA] rba | seqno:rba | FIRST | LAST | EOF | REVERSE | FORWARD",
             "Set where, or in which direction, reading goes on."),
     BEGIN("", "time", "Go to the first record committed at or after that time."),
     GHDR("", "ON | OFF", "Print each record's header block."),
@@ -34,7 +35,7 @@ enum Verb {
     TRANSHIST("", "n", "Have COUNT list the n largest transactions."),
     TRANSRECLIMIT("", "n", "List a transaction that has this many records."),
     TRANSBYTELIMIT("", "n", "List a transaction that has this many bytes."),
-    SCANFORHEADER("SFH", "[PREV]", "From any byte, show the next or the previous sound record."),
+    SCANFORHEADER("SFH", "[PREV]", "From any byte, show the next or the previous good record."),
     SCANFORENDTRANS("SFET", "", "Show the first record after this transaction."),
     SCANFORNEXTTRANS("SFNT", "", "The same as SCANFORENDTRANS."),
     SCANFORTYPE("SFT", "type [, table]", "Show the next record of that type; SHOW RECTYPE lists them."),
@@ -95,12 +96,25 @@ enum Verb {
         this.help = help;
     }
 
-    static Verb of(String word) {
-        String name = word.toUpperCase(Locale.ROOT);
+    private static @Nullable Verb named(String name) {
         for (Verb verb : values()) {
             if (verb.name().equals(name) || List.of(verb.aliases.split(" ", -1)).contains(name)) {
                 return verb;
             }
+        }
+        return null;
+    }
+
+    /** Whether the text starts with a command. Two letters by themselves are a trail's prefix. */
+    static boolean starts(String text) {
+        return text.length() > 2 && named(text.split("[\\s;]", 2)[0].toUpperCase(Locale.ROOT)) != null;
+    }
+
+    static Verb of(String word) {
+        String name = word.toUpperCase(Locale.ROOT);
+        Verb verb = named(name);
+        if (verb != null) {
+            return verb;
         }
         throw new TrailException(
                 UNSUPPORTED.contains(name)

@@ -22,7 +22,7 @@ final class Words {
 
     /** The commands on a line. A semicolon inside quotes, or inside a filter's slashes, parts nothing. */
     static List<String> commands(String line) {
-        return Pattern.compile("(?i)(?:\"[^\"]*\"|STRING\\s+/[^/]*/|[^;])++")
+        return Pattern.compile("(?i)(?:\"[^\"]*\"|STRING\\s+(?:BOTH[\\s,]+)?/[^/]*/|[^;])++")
                 .matcher(line)
                 .results()
                 .map(found -> found.group().strip())

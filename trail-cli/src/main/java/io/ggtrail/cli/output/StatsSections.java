@@ -1,11 +1,19 @@
 package io.ggtrail.cli.output;
 
+import static java.util.Objects.requireNonNull;
+
+import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailTime;
+import io.ggtrail.format.analysis.HotKeys;
 import io.ggtrail.format.analysis.Stats;
 import io.ggtrail.format.analysis.TableStats;
+import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.change.Transaction;
+import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.RecordType;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 /** A trail's statistics as the tables of a report. */
 public final class StatsSections {
     private final Stats stats;
+    private final Trail trail;
     private final LongFunction<String> times;
 
-    public StatsSections(Stats stats, LongFunction<String> times) {
+    public StatsSections(Stats stats, Trail trail, LongFunction<String> times) {
         this.stats = stats;
+        this.trail = trail;
         this.times = times;
     }
 
@@ -37,7 +47,7 @@ public final class StatsSections {
     }
 
     public List<Section> sections() {
-        return List.of(counts(), rate(), largest(), coverage(), otherRecords());
+        return List.of(counts(), rate(), largest(), hotKeys(), groups(), pairs(), coverage(), otherRecords());
     }
 
     private Section counts() {
@@ -89,6 +99,47 @@ public final class StatsSections {
                     times.apply(large.time()),
                     large.tables());
         }
+        return section;
+    }
+
+    private Section hotKeys() {
+        Section section = new Section("hot_keys", "Keys with the most changes", "table", "key", "changes", "at_most");
+        List<HotKeys.Hot> hottest = stats.hotKeys().hottest();
+        Map<Position, Seek.Found> found = new Seek(trail)
+                .findAll(hottest.stream().map(HotKeys.Hot::position).toList(), refusal -> {
+                    throw refusal;
+                });
+        for (HotKeys.Hot hot : hottest) {
+            Change change =
+                    requireNonNull(requireNonNull(found.get(hot.position())).change());
+            section.add(
+                    change.table().name(),
+                    RowText.of(change.table().keyColumns(), change::value),
+                    hot.changes(),
+                    hot.atMost());
+        }
+        return section;
+    }
+
+    private Section groups() {
+        Section section = new Section(
+                "table_groups", "Groups of tables that share no transaction with another group", "changes", "tables");
+        Map<String, TableStats> tables = stats.tables();
+        for (List<String> group : stats.ties().groups()) {
+            long changes = 0;
+            for (String table : group) {
+                changes += requireNonNull(tables.get(table)).changes();
+            }
+            section.add(changes, group);
+        }
+        section.rows().sort(Comparator.comparingLong(row -> -Section.number(row, 0)));
+        return section;
+    }
+
+    private Section pairs() {
+        Section section = new Section(
+                "table_pairs", "Tables that commit together most often", "table", "other_table", "transactions");
+        stats.ties().closest().forEach(pair -> section.add(pair.table(), pair.other(), pair.transactions()));
         return section;
     }
 

@@ -46,12 +46,13 @@ public final class ColumnPair {
 
     /** Null if their values can be compared. */
     public @Nullable String whyIncomparable() {
-        return target.type().fits(source.kind())
-                ? null
-                : source.kind() == Column.Kind.UNKNOWN
-                        ? "its type in the trail is not known"
-                        : "it holds " + contents() + ", and there is no rule to compare that with the target's type "
-                                + target.typeName();
+        if (target.type().fits(source.kind())) {
+            return null;
+        } else if (source.kind() == Column.Kind.UNKNOWN) {
+            return "its type in the trail is not known";
+        }
+        return "it holds " + contents() + ", and there is no rule to compare that with the target's type "
+                + target.typeName();
     }
 
     private String contents() {
@@ -68,9 +69,10 @@ public final class ColumnPair {
             return true;
         }
         String seen = seen(held);
-        return trail == null || seen == null
-                ? rule.equalsNull(trail) && rule.equalsNull(seen)
-                : rule.agree(trail, seen);
+        if (trail == null || seen == null) {
+            return rule.equalsNull(trail) && rule.equalsNull(seen);
+        }
+        return rule.agree(trail, seen);
     }
 
     public boolean certainlyDiffers(Value trail, @Nullable String held) {

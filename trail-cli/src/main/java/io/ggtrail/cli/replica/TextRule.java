@@ -55,7 +55,7 @@ record TextRule(
 
     @Override
     public boolean equalsNull(@Nullable String value) {
-        return value == null || (export != null && export.aligned ? value.isBlank() : value.isEmpty());
+        return value == null || (isAligned() ? value.isBlank() : value.isEmpty());
     }
 
     @Override
@@ -78,9 +78,11 @@ record TextRule(
             return null;
         }
         // An export doesn't tell whether its key is a CHAR.
-        return export != null && export.aligned
-                ? value.strip()
-                : export != null || isPadded() ? StringUtils.stripEnd(value, " ") : value;
+        return isAligned() ? value.strip() : (export != null || isPadded()) ? StringUtils.stripEnd(value, " ") : value;
+    }
+
+    private boolean isAligned() {
+        return export != null && export.aligned;
     }
 
     private boolean isPadded() {

@@ -2,13 +2,16 @@ package io.ggtrail.format.analysis;
 
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
+import io.ggtrail.format.change.Outline;
 import io.ggtrail.format.change.PlainChange;
 import io.ggtrail.format.change.Transaction;
+import io.ggtrail.format.internal.KeyPrints;
 import io.ggtrail.format.record.TrailRecord;
 import io.ggtrail.format.scan.Batch;
 import io.ggtrail.format.scan.Selection;
 import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.scan.Verdict;
+import io.ggtrail.format.table.Fingerprint;
 import io.ggtrail.format.table.Table;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -44,6 +47,8 @@ public final class Stats {
     private final Map<String, TableStats> tables = new HashMap<>();
     private final SortedMap<Integer, Long> others = new TreeMap<>();
     private final TransactionSizes transactions = new TransactionSizes();
+    private final HotKeys hotKeys = new HotKeys();
+    private final TableTies ties = new TableTies();
     private final Tally unjudged = new Tally();
     private final Tally unreadable = new Tally();
     private long changes;
@@ -100,6 +105,14 @@ public final class Stats {
                 .toList();
     }
 
+    public HotKeys hotKeys() {
+        return hotKeys;
+    }
+
+    public TableTies ties() {
+        return ties;
+    }
+
     /** The records that are no changes, by IOType. */
     public SortedMap<Integer, Long> otherRecords() {
         return Collections.unmodifiableSortedMap(others);
@@ -127,6 +140,11 @@ public final class Stats {
         private long[] runs = new long[64];
 
         private int runsEnd;
+
+        /** For each change: its table's number, its transaction, its key's hash and its place. */
+        private long[] log = new long[1024];
+
+        private int logEnd;
         private long lastSeen;
         private long taken;
         private long takenBytes;
@@ -135,7 +153,9 @@ public final class Stats {
 
         @Override
         public void addOther(TrailRecord record) {
-            ownOthers.merge(record.ioType(), 1L, Long::sum);
+            if (selection.selectsTime(record.time())) {
+                ownOthers.merge(record.ioType(), 1L, Long::sum);
+            }
         }
 
         @Override
@@ -151,9 +171,14 @@ public final class Stats {
         private boolean skim(PlainChange change, TableStats.Part table) {
             long size = change.size();
             long transaction = change.transactionId();
-            if (!table.listed || sizes.mustDescribe(transaction, size) || !table.skim(change)) {
+            long key = KeyPrints.kept(change, table.key);
+            if (!table.listed
+                    || key == Fingerprint.UNDECODABLE
+                    || sizes.mustDescribe(transaction, size)
+                    || !table.skim(change)) {
                 return false;
             }
+            log(table, transaction, key, change);
             count(table, change.operation(), size, transaction, change.time());
             return true;
         }
@@ -173,13 +198,45 @@ public final class Stats {
             TableStats.Part table = partFor(change.definition());
             if (!table.listed) {
                 table.listed = true;
+                table.number = inOrder.size();
                 inOrder.add(table);
             }
             table.examine(change, ownUnreadable);
+            boolean keyed = change.operation().hasRow() && change.fault() == null;
+            log(
+                    table,
+                    change.transactionId(),
+                    keyed
+                            ? KeyPrints.of(table.key, column -> change.fingerprint(column, false))
+                            : Fingerprint.UNDECODABLE,
+                    change);
             boolean describes = sizes.mustDescribe(change.transactionId(), change.size());
             count(table, change.operation(), change.size(), change.transactionId(), change.time());
             if (describes) {
                 sizes.describe(change);
+            }
+        }
+
+        private void log(TableStats.Part table, long transaction, long key, Outline change) {
+            log = logEnd < log.length ? log : Arrays.copyOf(log, 2 * logEnd);
+            log[logEnd] = table.number;
+            log[logEnd + 1] = transaction;
+            log[logEnd + 2] = table.key.length == 0 ? Fingerprint.UNDECODABLE : key;
+            log[logEnd + 3] = HotKeys.place(change.seqno(), change.rba());
+            logEnd += 4;
+        }
+
+        private void deliverLog() {
+            int[] numbers = new int[inOrder.size()];
+            for (TableStats.Part table : inOrder) {
+                numbers[table.number] = ties.numberOf(table.table.name());
+            }
+            for (int at = 0; at < logEnd; at += 4) {
+                int table = numbers[(int) log[at]];
+                ties.add(table, log[at + 1]);
+                if (log[at + 2] != Fingerprint.UNDECODABLE) {
+                    hotKeys.add(log[at + 2] + table, log[at + 3]);
+                }
             }
         }
 
@@ -207,7 +264,7 @@ public final class Stats {
 
         @Override
         public long weight() {
-            return 8L * runsEnd;
+            return 8L * (runsEnd + log.length);
         }
 
         @Override
@@ -219,6 +276,7 @@ public final class Stats {
                         .addAll(table);
             }
             rate.addAll(runs, runsEnd);
+            deliverLog();
             ownOthers.forEach((type, count) -> others.merge(type, count, Long::sum));
             sizes.deliver();
             changes += taken;

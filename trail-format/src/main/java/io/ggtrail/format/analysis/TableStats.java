@@ -8,6 +8,7 @@ import io.ggtrail.format.internal.LongMap;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Image;
 import io.ggtrail.format.table.Table;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -58,6 +59,10 @@ public final class TableStats {
         return List.copyOf(absentFromDeletes);
     }
 
+    public long changes() {
+        return Arrays.stream(changes).sum();
+    }
+
     public long changes(Operation operation) {
         return changes[operation.ordinal()];
     }
@@ -91,6 +96,12 @@ public final class TableStats {
         /** The transaction that last touched it, so that a transaction lists it once. */
         long lastTransaction = -1;
 
+        /** None if the table may have no key. */
+        final Column[] key;
+
+        /** Its place among the tables of its stretch. */
+        int number;
+
         /** Whether a change of it was selected. */
         boolean listed;
 
@@ -105,6 +116,8 @@ public final class TableStats {
 
         Part(Table table) {
             this.table = table;
+            this.key =
+                    table.isDefined() && table.hasRealKey() ? table.keyColumns().toArray(new Column[0]) : new Column[0];
         }
 
         void count(Operation operation, long size) {

@@ -1,5 +1,6 @@
 package io.ggtrail.format.file;
 
+import io.ggtrail.format.TrailException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,6 +65,13 @@ enum Compression {
         } catch (IOException failure) {
             compressed.close();
             throw failure.getCause() instanceof IOException cause ? cause : failure;
+        } catch (LinkageError unloadable) {
+            compressed.close();
+            throw new TrailException(
+                    TrailException.Kind.INPUT_OUTPUT,
+                    null,
+                    "reading zstd needs a native library, which could not be unpacked and loaded in the temporary folder "
+                            + System.getProperty("java.io.tmpdir") + "; that folder may be full, or mounted noexec");
         }
     }
 

@@ -139,7 +139,7 @@ public final class Trail implements AutoCloseable {
         }
         if (prefix != null
                 && folder != null
-                && prefix.equals(TrailFinder.prefixOf(TrailFile.at(path)))
+                && TrailFinder.isNumbered(TrailFile.at(path).baseName(), prefix)
                 && Files.exists(folder)
                 && Files.isSameFile(
                         folder, requireNonNull(first.toAbsolutePath().getParent()))) {

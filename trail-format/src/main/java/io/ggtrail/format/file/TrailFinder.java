@@ -86,7 +86,7 @@ final class TrailFinder {
             return trailAmong(Archives.members(source, resources), source.toString(), () -> "");
         }
         TrailFile file = TrailFile.at(source);
-        TrailFile numbered = prefixOf(file) != null ? numberedByName(file) : numberedByHeader(file);
+        TrailFile numbered = prefixOf(file.baseName()) != null ? numberedByName(file) : numberedByHeader(file);
         if (numbered == null) {
             throw new TrailException(
                     source
@@ -102,17 +102,9 @@ final class TrailFinder {
         if (!Files.isDirectory(folder)) {
             throw new TrailException("no trail at " + source + ": there is no folder " + folder);
         }
-        List<TrailFile> files = new ArrayList<>();
         List<TrailFile> candidates = list(folder, prefix);
         suffixed.note(candidates, prefix);
-        for (TrailFile file : candidates) {
-            String name = file.baseName();
-            for (int width : SEQNO_WIDTHS) {
-                if (name.length() == prefix.length() + width && endsInDigits(name, width)) {
-                    files.add(file.numbered(Long.parseLong(name.substring(prefix.length()))));
-                }
-            }
-        }
+        List<TrailFile> files = numberedBehind(prefix, candidates);
         if (files.isEmpty()) {
             suffixed.requireCoveredBy(files);
             Set<String> others = prefixes(list(folder, ""));
@@ -121,6 +113,25 @@ final class TrailFinder {
                             + (others.isEmpty() ? "" : ". Trails in that folder: " + String.join(", ", others)));
         }
         return files;
+    }
+
+    private static List<TrailFile> numberedBehind(String prefix, List<TrailFile> candidates) {
+        List<TrailFile> files = new ArrayList<>();
+        for (TrailFile file : candidates) {
+            String name = file.baseName();
+            if (isNumbered(name, prefix)) {
+                files.add(file.numbered(Long.parseLong(name.substring(prefix.length()))));
+            }
+        }
+        return files;
+    }
+
+    /** Whether the name is that prefix and a sequence number. */
+    static boolean isNumbered(String name, String prefix) {
+        int width = name.length() - prefix.length();
+        return (width == SEQNO_WIDTHS[0] || width == SEQNO_WIDTHS[1])
+                && name.startsWith(prefix)
+                && endsInDigits(name, width);
     }
 
     private static List<TrailFile> list(Path folder, String prefix) {
@@ -141,7 +152,7 @@ final class TrailFinder {
     private List<TrailFile> trailAmong(List<TrailFile> candidates, String place, Supplier<String> hint) {
         List<TrailFile> files = new ArrayList<>();
         for (TrailFile file : candidates) {
-            if (prefixOf(file) != null) {
+            if (prefixOf(file.baseName()) != null) {
                 files.add(numberedByName(file));
             }
         }
@@ -156,6 +167,11 @@ final class TrailFinder {
                     .map(TrailFinder::numberedByHeader)
                     .filter(Objects::nonNull)
                     .forEach(files::add);
+            // The header of one file shows a longer prefix, and the others need none.
+            Set<String> longer = prefixes(files);
+            if (longer.size() == 1) {
+                files = numberedBehind(longer.iterator().next(), candidates);
+            }
         }
         if (files.isEmpty()) {
             String below = hint.get();
@@ -209,11 +225,22 @@ final class TrailFinder {
         return prefixes;
     }
 
+    /** One of more than two characters is known only by the file's number behind it. */
     static @Nullable String prefixOf(TrailFile file) {
-        return prefixOf(file.baseName());
+        String name = file.baseName();
+        String prefix = prefixOf(name);
+        for (int index = 0; prefix == null && index < SEQNO_WIDTHS.length; index++) {
+            int end = name.length() - SEQNO_WIDTHS[index];
+            if (end > 0
+                    && endsInDigits(name, SEQNO_WIDTHS[index])
+                    && Long.parseLong(name.substring(end)) == file.seqno()) {
+                prefix = name.substring(0, end);
+            }
+        }
+        return prefix;
     }
 
-    /** A prefix has two characters, so one that ends in a digit is told apart by the name's length. */
+    /** A prefix usually has two characters, so one that ends in a digit is told apart by the name's length. */
     static @Nullable String prefixOf(String name) {
         for (int width : SEQNO_WIDTHS) {
             if (name.length() == 2 + width && endsInDigits(name, width)) {

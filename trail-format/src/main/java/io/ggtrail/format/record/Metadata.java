@@ -12,13 +12,14 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the body of a metadata record, in whichever byte order its tokens tile. */
-final class Metadata {
+public final class Metadata {
 
     /** A column's two lengths, a name of one character, and its known fields. */
     static final int SMALLEST_COLUMN = 2 + 2 + 3 + 44;
@@ -31,7 +32,7 @@ final class Metadata {
         this.tokens = tokens;
     }
 
-    static Metadata parse(byte[] data) {
+    public static Metadata parse(byte[] data) {
         for (boolean little : new boolean[] {false, true}) {
             List<Token> outer = Token.split(data, 0, data.length, little);
             Token body = outer == null ? null : Token.find(outer, RecordHeader.METADATA_BODY);
@@ -47,12 +48,33 @@ final class Metadata {
         return little;
     }
 
-    Database database() {
-        Token settingsToken = Token.find(tokens, 2);
-        List<Token> settings = settingsToken == null ? List.of() : settingsToken.children(little);
+    /** That of the record's own layout, or 0. */
+    public int version() {
+        Token version = Token.find(tokens, 1);
+        return version == null || version.length() != Character.BYTES
+                ? 0
+                : buffer(version).getChar();
+    }
+
+    /** A database's byte for each kind of name, which says how its letter case counts. */
+    public byte[] caseRules() {
+        Token rules = Token.find(settings(), 5);
+        return rules == null || rules.length() < Integer.BYTES
+                ? new byte[0]
+                : Arrays.copyOfRange(rules.payload(), Integer.BYTES, rules.length());
+    }
+
+    private List<Token> settings() {
+        Token token = Token.find(tokens, 2);
+        List<Token> settings = token == null ? List.of() : token.children(little);
         if (settings == null) {
-            throw new TrailException("its settings do not tile");
+            throw new TrailException("the lengths of its settings do not add up");
         }
+        return settings;
+    }
+
+    Database database() {
+        List<Token> settings = settings();
         return new Database(
                 string(tokens, 3),
                 new Encodings(charset(settings, 1), charset(settings, 2)),

@@ -120,6 +120,11 @@ public final class Selection {
         return testingHeaders();
     }
 
+    /** Whether a {@link TrailTime} lies between {@link #since} and {@link #until}. */
+    public boolean selectsTime(long time) {
+        return time >= header.since && time <= header.until;
+    }
+
     /** Exclusive. */
     public Selection afterCsn(String csn) {
         header.afterCsn(Csn.parse(csn));

@@ -86,7 +86,7 @@ final class VerifyCommand extends TrailCommand {
                                 "notes",
                                 notes));
             } else {
-                streams.print((failures == 0 ? "Sound" : Printable.count(failures, "problem")) + ": "
+                streams.print((failures == 0 ? "No problem found" : Printable.count(failures, "problem")) + ": "
                         + Printable.count(trail.files().size(), "file") + ", "
                         + Printable.count(checks.changes(), "change") + " and "
                         + Printable.count(checks.otherRecords(), "other record") + " checked.\n");

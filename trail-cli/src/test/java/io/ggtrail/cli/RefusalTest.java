@@ -212,6 +212,6 @@ class RefusalTest {
         assertThat(explainLog("ERROR OGG-02191 Incompatible record 101 in ./aa000000000, rba " + next.rba() + ".")
                         .get("explanation")
                         .asText())
-                .contains("this copy has a sound one");
+                .contains("this copy has an undamaged one");
     }
 }

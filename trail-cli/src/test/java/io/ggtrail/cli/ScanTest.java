@@ -119,7 +119,7 @@ class ScanTest {
                 .containsExactly("41", "");
         Cli unsure = Cli.run("scan", made, "--count --where", "NAME is null");
         assertThat(unsure).extracting(Cli::status, Cli::out).containsExactly(2, "2\n");
-        assertThat(unsure.err()).contains("1 change could not be judged");
+        assertThat(unsure.err()).contains("1 change could not be tested");
     }
 
     @Test

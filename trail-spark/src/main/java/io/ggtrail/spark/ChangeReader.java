@@ -1,7 +1,10 @@
 package io.ggtrail.spark;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.ggtrail.format.Position;
 import io.ggtrail.format.Problem;
+import io.ggtrail.format.TrailException;
 import io.ggtrail.format.change.ChangeCursor;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.PlainChange;
@@ -19,7 +22,6 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.connector.read.PartitionReader;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the transactions that begin in one task's files, wherever they end, so that every change comes out once. */
@@ -38,13 +40,18 @@ final class ChangeReader implements PartitionReader<InternalRow>, TrailListener 
     /** The changes that were counted and not decoded, for a query that needs no column. */
     private long counted;
 
-    ChangeReader(Source source, FileGroup files, Selection selection, StructType columns) {
+    /** Why a transaction has no end comes after its rows, and says more. This is thrown if nothing does. */
+    private @Nullable TrailException unexplained;
+
+    private boolean checked;
+
+    ChangeReader(Source source, FileGroup files, Selection selection, ChangeRows rows) {
         this.source = source;
         this.selection = selection;
-        this.rows = new ChangeRows(source, columns);
+        this.rows = rows;
         this.trail = source.files().open();
         this.seqnos = files.seqnos().iterator();
-        boolean counts = columns.isEmpty() && source.table() == null;
+        boolean counts = rows.haveNoColumn() && source.table() == null;
         this.sieves = table -> selection.sieve(table, change -> counts && count());
     }
 
@@ -56,14 +63,23 @@ final class ChangeReader implements PartitionReader<InternalRow>, TrailListener 
     @Override
     public boolean next() {
         while (counted == 0 && ready.isEmpty()) {
-            if (changes == null && !seqnos.hasNext()) {
+            if (changes != null || seqnos.hasNext()) {
+                read(changes != null ? changes : ChangeCursor.ofFile(trail, trail.requireFile(seqnos.next()), this));
+            } else if (checked) {
                 return false;
+            } else {
+                checkChecksums();
             }
-            read(changes != null ? changes : ChangeCursor.ofFile(trail, trail.requireFile(seqnos.next()), this));
         }
         current = counted > 0 ? empty : ready.remove();
         counted = Math.max(0, counted - 1);
         return true;
+    }
+
+    /** They come at the ends of files, so a task that stops early reads on. */
+    private void checkChecksums() {
+        checked = true;
+        trail.checksumFailures().forEach(this::problem);
     }
 
     private void read(ChangeCursor cursor) {
@@ -72,6 +88,9 @@ final class ChangeReader implements PartitionReader<InternalRow>, TrailListener 
         if (!cursor.next()) {
             cursor.close();
             changes = null;
+            if (unexplained != null) {
+                throw unexplained;
+            }
             return;
         }
         Verdict verdict = selection.test(cursor);
@@ -80,7 +99,14 @@ final class ChangeReader implements PartitionReader<InternalRow>, TrailListener 
                 ? "it does not tell whether it has one of the keys"
                 : null;
         if (verdict != Verdict.NO && (source.table() == null || isOfTable(cursor, source.table()))) {
-            ready.add(rows.of(cursor, doubt));
+            try {
+                ready.add(rows.of(cursor, doubt));
+            } catch (TrailException refused) {
+                if (cursor.state() != TransactionState.UNKNOWN) {
+                    throw refused;
+                }
+                unexplained = requireNonNullElse(unexplained, refused);
+            }
         }
     }
 
@@ -110,6 +136,11 @@ final class ChangeReader implements PartitionReader<InternalRow>, TrailListener 
         try (trail) {
             if (changes != null) {
                 changes.close();
+            }
+            if (unexplained != null && changes != null) {
+                throw unexplained;
+            } else if (!checked && !source.reportsProblems()) {
+                checkChecksums();
             }
         }
     }

@@ -52,11 +52,35 @@ final class ChangeRows {
     private final TypedValues values = new TypedValues();
     private @Nullable String problem;
 
-    ChangeRows(Source source, StructType schema) {
+    /** The places in {@link #columns} of those that the query uses. */
+    private final int[] used;
+
+    /** The columns of the current row whose values were lost to a problem. */
+    private final List<UTF8String> lost = new ArrayList<>();
+
+    /** Where problems are reported, every column is read, or a query for them would miss those of the others. */
+    ChangeRows(Source source, StructType all, StructType wanted) {
+        boolean reportsAll = source.reportsProblems()
+                && Arrays.stream(wanted.fieldNames())
+                        .map(name -> ChangeField.named(name, source))
+                        .anyMatch(field -> field == ChangeField.PROBLEM || field == ChangeField.MISSING);
+        StructType schema = reportsAll ? all : wanted;
         this.source = source;
+        this.used =
+                Arrays.stream(wanted.fieldNames()).mapToInt(schema::fieldIndex).toArray();
         this.columns = schema.fields();
         this.fields = new ChangeField[columns.length];
         Arrays.setAll(fields, index -> ChangeField.named(columns[index].name(), source));
+    }
+
+    boolean haveNoColumn() {
+        return used.length == 0;
+    }
+
+    private InternalRow projected(@Nullable Object[] row) {
+        @Nullable Object[] cells = new Object[used.length];
+        Arrays.setAll(cells, index -> row[used[index]]);
+        return new GenericInternalRow(cells);
     }
 
     InternalRow of(Problem damage) {
@@ -74,6 +98,7 @@ final class ChangeRows {
     /** {@code doubt} is a problem that is known already. */
     InternalRow of(ChangeCursor change, @Nullable String doubt) {
         problem = doubt;
+        lost.clear();
         if (source.table() != null && change.state() != TransactionState.COMMITTED) {
             problem = "the trail doesn't show whether its transaction committed";
         } else if (change.operation().hasRow() && !change.definition().isDefined()) {
@@ -91,7 +116,7 @@ final class ChangeRows {
                             : value(readable(change).sourceOf(column), column, columns[index].dataType());
         }
         return problem == null
-                ? new GenericInternalRow(row)
+                ? projected(row)
                 : withProblem(
                         row,
                         change.position(),
@@ -104,13 +129,14 @@ final class ChangeRows {
             throw new TrailException(
                     TrailException.Kind.DAMAGE,
                     position,
-                    message + ". The option mode=permissive reads on, and gives each problem a row");
+                    message.replaceFirst("\\.$", "")
+                            + ". The option mode=permissive reads on, and gives each problem a row");
         }
         int index = Arrays.asList(fields).indexOf(ChangeField.PROBLEM);
         if (index >= 0) {
             row[index] = UTF8String.fromString(message);
         }
-        return new GenericInternalRow(row);
+        return projected(row);
     }
 
     private Layout layoutOf(Table table) {
@@ -147,13 +173,9 @@ final class ChangeRows {
             case BEFORE -> image(change, readable(change).before(), layout);
             case AFTER -> image(change, readable(change).after(), layout);
             case ROW -> hasImage(change) ? map(all, change::sourceOf, layout) : null;
-            case MISSING -> missing(change, layout);
-            case PROBLEM -> {
-                // Asked for by itself, it must still find every value that doesn't decode.
-                image(change, readable(change).before(), layout);
-                image(change, change.after(), layout);
-                yield null;
-            }
+            case MISSING ->
+                change.operation().hasRow() && !change.definition().isDefined() ? null : missing(change, layout);
+            case PROBLEM -> null;
         };
     }
 
@@ -164,23 +186,21 @@ final class ChangeRows {
     }
 
     private boolean hasImage(ChangeCursor change) {
-        return readable(change).before() != null || change.after() != null;
+        return change.definition().isDefined() && (readable(change).before() != null || change.after() != null);
     }
 
     private Object missing(ChangeCursor change, Layout layout) {
         List<Column> missing = readable(change).operation() == Operation.TRUNCATE && source.table() != null
                 ? change.definition().columns()
                 : change.missing();
-        Object[] names = Arrays.copyOf(layout.absent.toArray(), layout.absent.size() + missing.size());
-        for (int index = 0; index < missing.size(); index++) {
-            names[layout.absent.size() + index] =
-                    layout.names.get(missing.get(index).index());
-        }
-        return new GenericArrayData(names);
+        List<UTF8String> names = new ArrayList<>(layout.absent);
+        missing.forEach(column -> names.add(layout.names.get(column.index())));
+        lost.stream().distinct().forEach(names::add);
+        return new GenericArrayData(names.toArray());
     }
 
     private @Nullable Object image(ChangeCursor change, @Nullable Image image, Layout layout) {
-        return image == null
+        return image == null || !change.definition().isDefined()
                 ? null
                 : map(
                         change.definition().columns(),
@@ -207,6 +227,7 @@ final class ChangeRows {
             return image == null ? null : values.of(image, column, type);
         } catch (TrailException misfit) {
             problem = column + ": " + misfit.getMessage();
+            lost.add(UTF8String.fromString(column.name()));
             return null;
         }
     }

@@ -1,5 +1,6 @@
 package io.ggtrail.spark;
 
+import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.file.TrailFile;
 import java.util.ArrayList;
@@ -15,15 +16,20 @@ record FileGroup(List<Long> seqnos) implements InputPartition {
 
     static List<FileGroup> of(TrailFiles files, int parallelism) {
         try (Trail trail = files.open()) {
+            List<TrailFile> own = trail.files().stream()
+                    .filter(file -> file.seqno() >= files.from() && file.seqno() <= files.to())
+                    .toList();
             long size = Math.min(
                     LARGEST,
-                    trail.files().stream()
-                                    .mapToLong(file -> file.storedSize() + OPENING)
-                                    .sum()
-                            / parallelism);
+                    own.stream().mapToLong(file -> file.storedSize() + OPENING).sum() / parallelism);
+            if (own.isEmpty() || own.get(0).seqno() > (files.from() == 0 ? Long.MAX_VALUE : files.from())) {
+                throw new TrailException("the options from and to need the file " + files.from()
+                        + ", and the trail has " + trail.firstFile().seqno() + " to "
+                        + trail.lastFile().seqno() + " without it");
+            }
             List<FileGroup> groups = new ArrayList<>();
             long filled = size;
-            for (TrailFile file : trail.files()) {
+            for (TrailFile file : own) {
                 if (filled + file.storedSize() >= size) {
                     groups.add(new FileGroup(new ArrayList<>()));
                     filled = 0;

@@ -3,6 +3,7 @@ package io.ggtrail.spark;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.ggtrail.format.Position;
 import io.ggtrail.format.TrailException;
 import java.io.IOException;
 import java.io.Serializable;
@@ -30,7 +31,16 @@ import org.jspecify.annotations.Nullable;
  */
 record Source(String name, TrailFiles files, @Nullable TableColumns table, List<String> keys, boolean reportsProblems)
         implements Serializable {
+    private static final List<String> OPTIONS = List.of("table", "keys", "from", "to", "defs", "charset", "mode");
+
     static Source of(CaseInsensitiveStringMap options, SparkSession spark) {
+        for (String name : options.keySet()) {
+            // Hadoop's own have a dot.
+            if (!OPTIONS.contains(name) && !name.matches("paths?|.*\\..*")) {
+                throw new TrailException(
+                        "there is no option " + name + "; the options are " + String.join(", ", OPTIONS));
+            }
+        }
         String mode = options.getOrDefault("mode", "failfast");
         if (!mode.matches("(?i)failfast|permissive")) {
             throw new TrailException("the option mode takes failfast or permissive, not '" + mode + "'");
@@ -38,21 +48,22 @@ record Source(String name, TrailFiles files, @Nullable TableColumns table, List<
         List<String> paths = paths(options);
         TrailFiles files = TrailFiles.list(
                 paths,
+                Position.parseNumber(options.getOrDefault("from", "0")),
+                options.containsKey("to") ? Position.parseNumber(options.get("to")) : Long.MAX_VALUE,
                 options.get("defs"),
                 options.get("charset"),
                 spark.sessionState()
                         .newHadoopConfWithOptions(scala.collection.immutable.Map.from(
                                 scala.jdk.javaapi.CollectionConverters.asScala(options.asCaseSensitiveMap()))));
-        List<String> keys = options.getOrDefault("keys", "")
-                .lines()
-                .filter(line -> !line.isBlank())
-                .toList();
-        String table = options.get("table");
+        TableColumns table =
+                options.containsKey("table") ? TableColumns.find(options.get("table"), files, spark) : null;
         return new Source(
                 String.join(", ", paths),
                 files,
-                table == null ? null : TableColumns.find(table, files, spark),
-                keys,
+                table,
+                options.containsKey("keys")
+                        ? KeysOption.read(options.get("keys"), table == null ? null : table.name(), files, spark)
+                        : List.of(),
                 mode.equalsIgnoreCase("permissive"));
     }
 
@@ -75,6 +86,10 @@ record Source(String name, TrailFiles files, @Nullable TableColumns table, List<
         Map<String, DataType> types = new LinkedHashMap<>(table == null ? Map.of() : table.types());
         for (ChangeField field : ChangeField.values()) {
             if (field.isIn(this)) {
+                if (types.keySet().stream().anyMatch(field.nameIn(this)::equalsIgnoreCase)) {
+                    throw new TrailException("the table has a column named like " + field.nameIn(this)
+                            + ", which describes a change; read it without the option table");
+                }
                 types.put(field.nameIn(this), field.type);
             }
         }

@@ -1,22 +1,16 @@
 package io.ggtrail.spark;
 
 import io.ggtrail.format.TrailException;
-import io.ggtrail.format.analysis.Inventory;
-import io.ggtrail.format.file.Trail;
-import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.Column;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.table.TableName;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -30,40 +24,36 @@ import org.apache.spark.sql.types.DecimalType;
  * @param key the names of the key's columns in its last definition
  */
 record TableColumns(String name, Map<String, DataType> types, List<String> key) implements Serializable {
+    private static final int MOST_NAMED = 50;
     private static final int DATE_AND_TIME = "2022-12-22 00:00:00".length();
 
-    /** A definition can be anywhere, so this is a job that walks every file. */
     static TableColumns find(String pattern, TrailFiles files, SparkSession spark) {
-        JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-        List<FileGroup> groups = FileGroup.of(files, context.defaultParallelism());
-        List<TableColumns> found = context.parallelize(groups, groups.size())
-                .flatMap(group -> definitionsIn(group, pattern, files).iterator())
-                .collect();
-        Set<String> names = found.stream().map(TableColumns::name).collect(Collectors.toCollection(TreeSet::new));
-        if (names.size() != 1) {
-            throw new TrailException(
-                    names.isEmpty()
-                            ? "the trail has no definition of a table " + pattern
-                                    + "; a trail from before 12.2 needs the option defs"
-                            : "the option table matches " + names + ", and must name one");
+        // Of the other tables only the names come back, for a message.
+        List<TableColumns> all = Definitions.map(
+                files,
+                spark,
+                table -> List.of(
+                                table.isDefined() && TableName.pattern(pattern).matches(table.name())
+                                        ? of(table)
+                                        : new TableColumns(
+                                                table.name()
+                                                        + (table.isDefined()
+                                                                ? ""
+                                                                : " (undefined, so give the option defs)"),
+                                                Map.of(),
+                                                List.of()))
+                        .iterator());
+        List<TableColumns> found =
+                all.stream().filter(table -> !table.types.isEmpty()).toList();
+        Set<String> names = (found.isEmpty() ? all : found)
+                .stream().map(TableColumns::name).collect(Collectors.toCollection(TreeSet::new));
+        if (found.isEmpty()) {
+            throw new TrailException("the trail has no definition of a table " + pattern + "; it has "
+                    + names.stream().limit(MOST_NAMED).toList());
+        } else if (names.size() > 1) {
+            throw new TrailException("the option table matches " + names + ", and must name one");
         }
         return found.stream().reduce(TableColumns::followedBy).orElseThrow();
-    }
-
-    private static List<TableColumns> definitionsIn(FileGroup group, String pattern, TrailFiles files) {
-        TableName wanted = TableName.pattern(pattern);
-        Set<TableColumns> found = new LinkedHashSet<>();
-        try (Trail trail = files.open()) {
-            for (long seqno : group.seqnos()) {
-                new Inventory(new TrailScan(trail.only(trail.requireFile(seqno)), problem -> {}).threads(1))
-                        .tables().values().stream()
-                                .flatMap(List::stream)
-                                .map(Inventory.Version::table)
-                                .filter(table -> table.isDefined() && wanted.matches(table.name()))
-                                .forEach(table -> found.add(of(table)));
-            }
-        }
-        return new ArrayList<>(found);
     }
 
     private static TableColumns of(Table table) {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * A trail's files as the driver listed them, so that every attempt of a task reads the same bytes.
  *
  * @param sizes by the files' paths
+ * @param from the first file whose transactions are read
+ * @param to the last
+ * @param modified when any of them last was
  * @param archive the one archive that holds them instead, if there is one
  * @param definitions a DEFGEN file
  * @param charset the name of the set of text columns
@@ -36,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent")
 record TrailFiles(
         Map<String, Long> sizes,
+        long from,
+        long to,
+        long modified,
         @Nullable String archive,
         byte @Nullable [] definitions,
         @Nullable String charset,
@@ -47,43 +54,66 @@ record TrailFiles(
     private static final Map<String, java.nio.file.Path> FETCHED = new ConcurrentHashMap<>();
 
     static TrailFiles list(
-            List<String> paths, @Nullable String definitions, @Nullable String charset, Configuration hadoop) {
+            List<String> paths,
+            long from,
+            long to,
+            @Nullable String definitions,
+            @Nullable String charset,
+            Configuration hadoop) {
         Map<String, Long> sizes = new TreeMap<>();
-        for (String path : paths) {
-            try {
-                filesAt(new Path(path), hadoop)
-                        .forEach(file -> sizes.put(file.getPath().toString(), file.getLen()));
-            } catch (IOException failure) {
-                throw new TrailException("cannot list " + path, failure);
+        long modified = 0;
+        try {
+            for (String path : paths) {
+                for (FileStatus file : filesAt(new Path(path), hadoop)) {
+                    sizes.put(file.getPath().toString(), file.getLen());
+                    modified = Math.max(modified, file.getModificationTime());
+                }
             }
+        } catch (IOException failure) {
+            throw new TrailException("cannot list " + String.join(", ", paths), failure);
         }
-        String archive = sizes.size() == 1
-                ? sizes.keySet().stream()
-                        .filter(ARCHIVE.asMatchPredicate())
-                        .findFirst()
-                        .orElse(null)
-                : null;
-        TrailFiles files = new TrailFiles(sizes, archive, null, charset, new SerializableConfiguration(hadoop));
-        try (InputStream in = definitions == null ? null : files.stream(definitions)) {
-            return new TrailFiles(sizes, archive, in == null ? null : in.readAllBytes(), charset, files.hadoop);
+        List<String> archives =
+                sizes.keySet().stream().filter(ARCHIVE.asMatchPredicate()).toList();
+        if (archives.size() > 1 && archives.size() == sizes.size()) {
+            throw new TrailException(
+                    "only one archive can be read at a time; unpack them, and keep each file compressed by itself");
+        }
+        try (InputStream in = definitions == null ? null : stream(definitions, hadoop)) {
+            return new TrailFiles(
+                    sizes,
+                    from,
+                    to,
+                    modified,
+                    archives.size() == sizes.size() ? archives.get(0) : null,
+                    in == null ? null : in.readAllBytes(),
+                    charset,
+                    new SerializableConfiguration(hadoop));
         } catch (IOException failure) {
             throw new TrailException("cannot read " + definitions, failure);
         }
     }
 
-    /** A file, a folder's files, or those with a prefix and a sequence number. */
+    /** A file, a folder's files, or those that a glob or a prefix fits. */
     private static List<FileStatus> filesAt(Path path, Configuration hadoop) throws IOException {
         FileSystem system = path.getFileSystem(hadoop);
         Pattern numbered = Pattern.compile(Pattern.quote(path.getName()) + "(\\d{6}|\\d{9})(\\..*)?");
         FileStatus[] found = system.exists(path)
                 ? system.listStatus(path)
-                : system.listStatus(
-                        path.getParent(),
-                        each -> numbered.matcher(each.getName()).matches());
-        List<FileStatus> files = Arrays.stream(found).filter(FileStatus::isFile).toList();
+                : path.toString().matches(".*[*?{\\[].*")
+                                && !(system.exists(path.getParent())
+                                        && path.getName().matches("[^*?{\\[]*"))
+                        ? system.globStatus(path)
+                        : system.listStatus(
+                                path.getParent(),
+                                each -> numbered.matcher(each.getName()).matches());
+        List<FileStatus> files = Stream.ofNullable(found)
+                .flatMap(Arrays::stream)
+                .filter(FileStatus::isFile)
+                .toList();
         if (files.isEmpty()) {
             throw new TrailException(
-                    "no trail at " + path + ": it is not a file, a folder or the prefix of a trail's files");
+                    "no trail files at " + path
+                            + "; give a prefix such as dirdat/ea, a folder that has the files themselves, or a glob such as days/*/ea*");
         }
         return files;
     }
@@ -98,12 +128,13 @@ record TrailFiles(
         return archive == null
                 ? Trail.open(this, tables)
                 : Trail.open(
-                        List.of(FETCHED.computeIfAbsent(archive + sizes.get(archive), absent -> fetch(archive))),
+                        List.of(FETCHED.computeIfAbsent(
+                                archive + " " + sizes.get(archive) + " " + modified, absent -> fetch(archive))),
                         tables);
     }
 
     private java.nio.file.Path fetch(String name) {
-        try (InputStream in = stream(name)) {
+        try (InputStream in = stream(name, hadoop.value())) {
             java.nio.file.Path folder = Files.createTempDirectory("ggtrail");
             java.nio.file.Path copy = folder.resolve(new Path(name).getName());
             folder.toFile().deleteOnExit();
@@ -122,16 +153,16 @@ record TrailFiles(
                 .toList();
     }
 
-    private FSDataInputStream stream(String name) throws IOException {
+    private static FSDataInputStream stream(String name, Configuration hadoop) throws IOException {
         Path path = new Path(name);
-        FileSystem system = path.getFileSystem(hadoop.value());
+        FileSystem system = path.getFileSystem(hadoop);
         return system.open(path);
     }
 
     /** One stream, which seeks only where a read is not behind the last. */
     @Override
     public ByteSource open(String name) throws IOException {
-        FSDataInputStream in = stream(name);
+        FSDataInputStream in = stream(name, hadoop.value());
         return new ByteSource() {
             @Override
             public int read(long offset, byte[] into, int at, int length) throws IOException {

@@ -56,10 +56,10 @@ final class TrailScanBuilder implements SupportsPushDownV2Filters, SupportsPushD
 
     @Override
     public Scan build() {
-        return new Reading(source, List.copyOf(narrowings), columns);
+        return new Reading(source, List.copyOf(narrowings), all, columns);
     }
 
-    private record Reading(Source source, List<Narrowing> narrowings, StructType readSchema)
+    private record Reading(Source source, List<Narrowing> narrowings, StructType all, StructType readSchema)
             implements Scan, Batch, PartitionReaderFactory {
         @Override
         public String description() {
@@ -85,7 +85,11 @@ final class TrailScanBuilder implements SupportsPushDownV2Filters, SupportsPushD
 
         @Override
         public PartitionReader<InternalRow> createReader(InputPartition partition) {
-            return new ChangeReader(source, (FileGroup) partition, Narrowing.selection(narrowings, source), readSchema);
+            return new ChangeReader(
+                    source,
+                    (FileGroup) partition,
+                    Narrowing.selection(narrowings, source),
+                    new ChangeRows(source, all, readSchema));
         }
     }
 }

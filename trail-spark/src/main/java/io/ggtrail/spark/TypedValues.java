@@ -113,7 +113,7 @@ final class TypedValues implements ValueVisitor<RuntimeException> {
     private Object parse(String text) {
         try {
             return type instanceof NumericType ? number(text.strip()) : time(text);
-        } catch (ArithmeticException | IllegalArgumentException | DateTimeException misfit) {
+        } catch (ArithmeticException | IllegalArgumentException | DateTimeException | TrailException misfit) {
             throw misfit("'" + text + "'");
         }
     }

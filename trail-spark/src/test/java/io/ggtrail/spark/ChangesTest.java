@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -133,6 +134,31 @@ class ChangesTest {
     }
 
     @Test
+    void aBadChecksumFailsAJobThatStopsEarly() throws IOException {
+        Path packed = folder.resolve("ea000000006.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
+            Files.copy(LAB.resolveSibling("ea000000006"), out);
+        }
+        byte[] bytes = Files.readAllBytes(packed);
+        bytes[bytes.length - 6] ^= 1;
+        Files.write(packed, bytes);
+
+        assertThatThrownBy(() -> read().load(packed.toString()).first()).hasMessageContaining("ea000000006.gz");
+    }
+
+    @Test
+    void aTrailWithoutDefinitionsAsksForThem() {
+        String old = ROOT.resolveSibling("shared/trails/real/tc000000").toString();
+
+        assertThatThrownBy(() -> read().load(old).collectAsList()).hasMessageContaining("the option defs");
+        assertThat(read().option("mode", "permissive")
+                        .load(old)
+                        .where("problem IS NULL OR row IS NOT NULL")
+                        .count())
+                .isZero();
+    }
+
+    @Test
     void damageFailsTheJobOrBecomesARow() throws IOException {
         byte[] bytes = Files.readAllBytes(LAB.resolveSibling("ea000000006"));
         bytes[1531] = 0;
@@ -150,7 +176,7 @@ class ChangesTest {
     @Test
     void aMissingFileFailsTheJobThoughNoTaskIsItsOwn() throws IOException {
         Simulation simulation = IntStream.iterate(1, seed -> seed + 1)
-                .mapToObj(seed -> org.apache.commons.io.function.Uncheck.get(() -> new Simulation(
+                .mapToObj(seed -> Uncheck.get(() -> new Simulation(
                         seed, Set.of(Staged.MISSING_FILE), Files.createDirectory(folder.resolve("s" + seed)))))
                 .filter(each -> each.stages(Staged.MISSING_FILE))
                 .findFirst()

@@ -1,6 +1,7 @@
 package io.ggtrail.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.spark.sql.functions.date_format;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -55,10 +56,7 @@ final class LocalSpark {
     /** In the fields and the spelling that {@code scan --format json} has too. */
     static List<JsonNode> changes(Dataset<Row> changes) {
         return changes
-                .withColumn(
-                        "commit_ts",
-                        org.apache.spark.sql.functions.date_format(
-                                changes.col("commit_ts"), "yyyy-MM-dd'T'HH:mm:ss.SSSSSS'Z'"))
+                .withColumn("commit_ts", date_format(changes.col("commit_ts"), "yyyy-MM-dd'T'HH:mm:ss.SSSSSS'Z'"))
                 .toJSON()
                 .collectAsList()
                 .stream()

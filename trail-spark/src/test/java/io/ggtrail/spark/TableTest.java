@@ -10,6 +10,8 @@ import io.ggtrail.format.table.ColumnDefinition;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.write.Edit;
 import io.ggtrail.format.write.TrailWriter;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.apache.spark.sql.DataFrameReader;
@@ -85,6 +87,10 @@ class TableTest {
         assertThat(lines(load(read().schema("ID decimal(5,1)").option("mode", "permissive"))
                         .selectExpr("ID", "NAME", "_problem IS NULL")))
                 .containsExactly("1.5|a|true", "null|b|false");
+        assertThat(lines(load(read().schema("ID int").option("mode", "permissive"))
+                        .where("_problem IS NOT NULL")
+                        .selectExpr("array_join(_missing, ',')")))
+                .containsExactly("ID", "ID");
     }
 
     @Test
@@ -116,6 +122,8 @@ class TableTest {
         assertThat(rows.rdd().getNumPartitions()).isGreaterThan(1);
         assertThat(lines(rows.select("ID", "_seqno", "_csn"))).containsExactly("1|0|101", "2|1|101", "3|2|101");
         assertThat(rows.count()).isEqualTo(3);
+        assertThat(load(read().option("to", 0)).count()).isEqualTo(3);
+        assertThat(load(read().option("from", 1)).count()).isZero();
     }
 
     @Test
@@ -133,6 +141,34 @@ class TableTest {
                     .contains("PushedFilters: [ID ");
             assertThat(lines(query.select("_op", "NAME"))).containsExactly("UPDATE|b");
         }
+    }
+
+    @Test
+    void refusesWhatWouldQuietlyGiveOtherRows() {
+        begin().commit(
+                        Edit.insert(writer.table("S.T", ID), "ID=1"),
+                        Edit.insert(writer.table("S.OWN", ID, ColumnDefinition.of("_OP", 64, 0, 9, 0)), "ID=1|_OP=a"));
+
+        for (String key : new String[] {"IDD=1", "ID=1,ID=2"}) {
+            assertThatThrownBy(() -> load(read().option("keys", key)))
+                    .hasMessageContaining("fits no definition of S.T");
+        }
+        assertThatThrownBy(() -> load(read().option("key", "ID=1"))).hasMessageContaining("no option key;");
+        assertThatThrownBy(() -> read().option("table", "OWN").load(folder + "/aa*"))
+                .hasMessageContaining("named like _op");
+    }
+
+    @Test
+    void namesTheMissingFileThatTookATransactionsEnd() throws IOException {
+        Table table = writer.table("S.T", ID, NAME);
+        begin().write(Edit.insert(table, "ID=1|NAME=a"), true, false);
+        writer.nextFile();
+        writer.write(Edit.insert(table, "ID=2|NAME=b"), false, true);
+        writer.nextFile();
+        begin().commit(Edit.insert(table, "ID=3|NAME=c"));
+        Files.delete(folder.resolve("aa000000001"));
+
+        assertThatThrownBy(() -> load(read()).count()).hasMessageContaining("missing");
     }
 
     @Test

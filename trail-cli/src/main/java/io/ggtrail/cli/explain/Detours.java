@@ -132,14 +132,14 @@ record Detours(
                             "This copy has no damage at " + at + ". Check the very files that the process reads:",
                             verify),
                     atPosition != null
-                            ? Step.of("If they are sound, start it again:", "START " + process)
+                            ? Step.of("If they are undamaged, start it again:", "START " + process)
                             : Step.of(
-                                    "If they are sound and an ALTER put it there, find the start of the transaction that it should apply next:",
+                                    "If they are undamaged and an ALTER put it there, find the start of the transaction that it should apply next:",
                                     "ggtrail locate " + given.trailName() + " --csn <CSN>"));
         }
         List<Step> steps = new ArrayList<>();
         steps.add(Step.of(
-                "If a backup has a sound copy of file " + at.seqno()
+                "If a backup has an undamaged copy of file " + at.seqno()
                         + ", put that in its place, check it, and start again. Nothing is lost:",
                 verify,
                 "START " + process));
@@ -150,7 +150,7 @@ record Detours(
         if (next != null) {
             steps.add(Step.of(
                     "Only as a last resort, go on at the next whole transaction. That loses whatever the damaged bytes held"
-                            + (sound == 0 ? "" : ", " + Printable.count(sound, "sound change") + " beside them")
+                            + (sound == 0 ? "" : ", " + Printable.count(sound, "undamaged change") + " beside them")
                             + ", and all that lies between the checkpoint"
                             + (checkpoint == null || !checkpoint.stated() ? "" : " " + checkpoint.position())
                             + " and the damage:",

@@ -50,7 +50,7 @@ record RefusalText(FindingText.Wording wording, ExceptionRow row, Placement plac
         Problem found = damage.found();
         Change change = placement.change();
         String restore =
-                "Get a sound copy of the file, or the same transactions from the trail of the hop before; skip them only as a last resort.";
+                "Get an undamaged copy of the file, or the same transactions from the trail of the hop before; skip them only as a last resort.";
         if (found != null) {
             return new FindingText(
                     "The trail is damaged at " + damage.position() + ": nothing can be read from " + found.from()
@@ -72,8 +72,8 @@ record RefusalText(FindingText.Wording wording, ExceptionRow row, Placement plac
                 ? new FindingText(reported + ", and it doesn't decode in this copy either: " + fault + ".", restore)
                 : new FindingText(
                         reported
-                                + ", though this copy has a sound one there. The process's own file may differ, or was still being written.",
-                        "Run ggtrail verify on the very file that the process reads. If that is sound, start the process again.");
+                                + ", though this copy has an undamaged one there. The process's own file may differ, or was still being written.",
+                        "Run ggtrail verify on the very file that the process reads. If that finds no problem, start the process again.");
     }
 
     private FindingText mismatch(Finding.DefinitionMismatch finding) {

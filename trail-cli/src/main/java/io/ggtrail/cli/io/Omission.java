@@ -2,7 +2,7 @@ package io.ggtrail.cli.io;
 
 /** Why an answer leaves out a change, or a part of one. */
 public enum Omission {
-    UNJUDGED(true, "could not be judged against the selection"),
+    UNJUDGED(true, "could not be tested against the selection, and may match"),
     UNDEFINED(true, "without a definition"),
     UNDECODED(true, "would not decode"),
     UNREADABLE(true, "could not be read"),

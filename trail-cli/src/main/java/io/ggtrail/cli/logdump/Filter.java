@@ -117,7 +117,7 @@ final class Filter {
     void reportUnjudged() {
         long count = unjudged.sumThenReset();
         if (count > 0) {
-            screen.error("The filter could not judge " + Printable.count(count, "record")
+            screen.error("The filter could not be tested on " + Printable.count(count, "record")
                     + " without a definition, key or CSN; DEFS loads definitions");
         }
     }

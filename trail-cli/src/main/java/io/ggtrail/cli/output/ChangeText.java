@@ -116,7 +116,7 @@ public final class ChangeText {
         addNote(notes, "Data: ", change.fault() == null ? null : change.fault().hex());
         addNote(
                 notes,
-                "GGS tokens that do not tile: ",
+                "GGS tokens whose lengths do not add up: ",
                 change.tokenFault() == null ? null : change.tokenFault().hex());
         for (Column column : change.table().isDefined() ? change.table().columns() : List.<Column>of()) {
             String reason = row.value(column).reason();

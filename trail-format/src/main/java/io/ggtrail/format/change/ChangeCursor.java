@@ -381,7 +381,7 @@ public final class ChangeCursor implements ChangeView, Outline, AutoCloseable {
     public @Nullable Fault tokenFault() {
         GgsTokens last =
                 tokens().tile() && joined.beforeRecord != null ? beforeTokens.copyFrom(joined.beforeRecord) : tokens;
-        return last.tile() ? null : new Fault("its GGS tokens do not tile", last.hex());
+        return last.tile() ? null : new Fault("the lengths of its GGS tokens do not add up", last.hex());
     }
 
     @Override

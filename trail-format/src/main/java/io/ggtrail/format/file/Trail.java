@@ -111,7 +111,7 @@ public final class Trail implements AutoCloseable {
                         Problem.Kind.DAMAGE,
                         new Position(file.seqno(), 0),
                         new Position(file.seqno(), Long.MAX_VALUE),
-                        file + " does not decompress soundly to its end, so any value from it may be wrong: "
+                        file + " does not decompress correctly to its end, so any value from it may be wrong: "
                                 + TrailException.reason(failure)));
             }
         }

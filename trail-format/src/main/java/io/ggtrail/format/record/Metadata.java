@@ -41,7 +41,7 @@ public final class Metadata {
                 return new Metadata(little, tokens);
             }
         }
-        throw new TrailException("its tokens do not tile; the trail may be encrypted");
+        throw new TrailException("the lengths of its tokens do not add up; the trail may be encrypted");
     }
 
     boolean isLittleEndian() {

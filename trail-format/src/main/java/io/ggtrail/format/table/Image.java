@@ -79,7 +79,7 @@ public final class Image {
         for (int at = start; at < end; found++) {
             int next = soundEnd(at);
             if (next < 0) {
-                return "the data does not tile into columns at byte " + (at - start)
+                return "the lengths of the columns do not add up, at byte " + (at - start)
                         + " of an image; the trail may be encrypted";
             }
             int column = Bytes.u16(bytes, at, little);

@@ -119,8 +119,18 @@ final class PlainImages {
         }
         // A lone image is compared with itself, which is quicker than a branch.
         int two = (secondFrom - secondTo) >> 31;
+        int otherFrom = choose(two, secondFrom, firstFrom);
+        int otherTo = choose(two, secondTo, firstTo);
         inFirst = find(column, firstFrom, firstTo);
-        inSecond = find(column, choose(two, secondFrom, firstFrom), choose(two, secondTo, firstTo));
+        // A key mostly lies at the same place in both images.
+        if (inFirst == firstFrom) {
+            int size = size(bytes.getLong(inFirst));
+            if (size <= otherTo - otherFrom && isSame(inFirst, otherFrom, size)) {
+                inSecond = otherFrom;
+                return hash(entry, table, column, inFirst);
+            }
+        }
+        inSecond = find(column, otherFrom, otherTo);
         return differs() ? Fingerprint.UNDECODABLE : hash(entry, table, column, inFirst == ABSENT ? inSecond : inFirst);
     }
 
@@ -141,8 +151,18 @@ final class PlainImages {
                 && column.isLengthPrefixed()
                 && (char) (head >> 16) == 0
                 && Survey.u16(head, little) == length - Long.BYTES;
-        long number = digits ? Digits.value(bytes, at + Long.BYTES, length - Long.BYTES) : -1;
+        long number = digits
+                ? Digits.value(bytes, at + Long.BYTES, length - Long.BYTES)
+                : isWholeLong(column, head) ? bytes.getLong(at + Image.ENTRY_HEADER) : -1;
         return number >= 0 ? number : hashOfCopy(column, at, length);
+    }
+
+    private boolean isWholeLong(Column column, long head) {
+        return column.kind().isBinaryInteger()
+                && column.width() == Long.BYTES
+                && column.definition().scale() == 0
+                && (char) (head >> 16) == 0
+                && size(head) == Image.ENTRY_HEADER + Long.BYTES;
     }
 
     private long hashOfCopy(Column column, int at, int length) {
@@ -161,7 +181,15 @@ final class PlainImages {
     }
 
     private boolean isSame(int one, int other, int length) {
-        int done = 0;
+        if (length >= Long.BYTES && length <= 3 * Long.BYTES) {
+            // Three words that may overlap cover most keys, with no loop whose end comes at random.
+            int last = length - Long.BYTES;
+            return ((bytes.getLong(one) ^ bytes.getLong(other))
+                            | (bytes.getLong(one + last / 2) ^ bytes.getLong(other + last / 2))
+                            | (bytes.getLong(one + last) ^ bytes.getLong(other + last)))
+                    == 0;
+        }
+int done = 0;
         for (; length - done > Long.BYTES; done += Long.BYTES) {
             if (bytes.getLong(one + done) != bytes.getLong(other + done)) {
                 return false;

@@ -23,7 +23,12 @@ final class PlainTokens {
     private int next = -1;
     private boolean climbs;
 
-    PlainTokens(Survey survey) {
+    // The last frame whose tokens were walked, and what that found.
+    private int walked = -1;
+    private int csnAt;
+    private int xidAt;
+
+PlainTokens(Survey survey) {
         this.survey = survey;
         this.bytes = survey.bytes;
         this.little = survey.orders.tokens();
@@ -35,6 +40,12 @@ final class PlainTokens {
 
     /** The offset of the frame's first token with that id; 0 if it has none, and -1 if the tokens don't plainly tile. */
     private int find(int frame, int id) {
+        if (frame == walked && (id == GgsTokens.CSN || id == GgsTokens.XID)) {
+            return id == GgsTokens.CSN ? csnAt : xidAt;
+        }
+        walked = -1;
+        int csn = 0;
+        int xid = 0;
         int area = survey.dataEnd(frame);
         int end = survey.behindToken('T', area);
         int found = 0;
@@ -45,23 +56,35 @@ final class PlainTokens {
             if (info == Token.LONG_FORM) {
                 return -1;
             }
-            found = found == 0 && (token >> 24 & 0xff) == id && info != Token.UNSET ? at : found;
+            int own = info == Token.UNSET ? -2 : (int) (token >> 24) & 0xff;
+            found = found == 0 && own == id ? at : found;
+            csn = csn == 0 && own == GgsTokens.CSN ? at : csn;
+            xid = xid == 0 && own == GgsTokens.XID ? at : xid;
             at += 4 + Survey.u16(token, little);
         }
-        return at == end ? found : -1;
+        if (at != end) {
+            return -1;
+        }
+        walked = frame;
+        csnAt = csn;
+        xidAt = xid;
+        return found;
     }
 
     /** As {@link String#hashCode} of the token's text, if that is ASCII; else 0. */
     int textHash(int frame, int id) {
         int token = find(frame, id);
         int hash = 0;
-        for (int at = token + 4, end = token > 0 ? payloadEnd(token) : 0; at < end && bytes.get(at) != 0; at++) {
-            if (bytes.get(at) < 0) {
-                return 0;
+        int seen = 0;
+        for (int at = token + 4, end = token > 0 ? payloadEnd(token) : 0; at < end; at++) {
+            int next = bytes.get(at);
+            if (next == 0) {
+                break;
             }
-            hash = 31 * hash + bytes.get(at);
+            seen |= next;
+            hash = 31 * hash + next;
         }
-        return hash;
+        return seen < 0 ? 0 : hash;
     }
 
     private int payloadEnd(int token) {

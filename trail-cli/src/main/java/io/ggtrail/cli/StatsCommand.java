@@ -16,6 +16,7 @@ import io.ggtrail.cli.output.Times;
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.analysis.Stats;
 import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.file.TrailFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -32,7 +33,12 @@ final class StatsCommand extends TrailCommand {
         CSV
     }
 
-    private final SelectionOptions choice = new SelectionOptions();
+    /** Up to this size, counting every key takes no time worth saving. */
+    private static final long MOST_BYTES_COUNTED = 100_000_000;
+
+    private boolean exact;
+
+private final SelectionOptions choice = new SelectionOptions();
 
     private @Nullable String interval;
 
@@ -57,7 +63,8 @@ final class StatsCommand extends TrailCommand {
                 "LENGTH",
                 typed -> interval = typed,
                 "The width of a bar: 30s, 15m, 1h, 1d; a bare number is minutes.");
-        options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json or csv.");
+        options.flag("--every-key", () -> exact = true, "Count every key, where those of a trail of over 100 MB are otherwise sampled.");
+options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json or csv.");
         options.text(
                 "--section",
                 "NAME",
@@ -79,7 +86,10 @@ final class StatsCommand extends TrailCommand {
         try (OutputFiles files = output.files(query.trail())) {
             OutputStream out = output.stream(files, streams);
             Stats stats = new Stats(query.selection(), intervalSeconds(), zone(), choice.limit());
-            boolean ended = stats.run(query.scan());
+            if (!exact && query.trail().files().stream().mapToLong(TrailFile::storedSize).sum() > MOST_BYTES_COUNTED) {
+                stats.samplingKeys();
+            }
+boolean ended = stats.run(query.scan());
             report.omissions().addUnjudged(stats.unjudged());
             report.omissions().addUnreadable(stats.unreadable());
             stats.otherRecords().forEach(report::passedOver);

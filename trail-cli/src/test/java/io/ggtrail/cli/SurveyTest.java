@@ -3,8 +3,12 @@ package io.ggtrail.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.ggtrail.format.analysis.Stats;
+import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.ByteOrders;
 import io.ggtrail.format.record.RecordHeader;
+import io.ggtrail.format.scan.Selection;
+import io.ggtrail.format.scan.TrailScan;
 import io.ggtrail.format.table.ColumnDefinition;
 import io.ggtrail.format.table.Table;
 import io.ggtrail.format.write.Edit;
@@ -18,6 +22,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -163,7 +168,7 @@ class SurveyTest {
                 .toList();
         for (int step = 0; step < 60_000; step++) {
             Edit cold = Edit.insert(tables.get(0), "ID=" + step + "|V=v");
-            if (step % 100 == 0) {
+            if (step % 10 == 0) {
                 trail.commit(cold, Edit.update(tables.get(1), "ID=7|V=a", "ID=7|V=b"));
             } else {
                 trail.commit(cold);
@@ -175,10 +180,15 @@ class SurveyTest {
         JsonNode stats = trail.run("stats", "--format json").json().get(0);
 
         assertThat(stats.get("hot_keys"))
-                .hasToString("[{\"table\":\"S.B\",\"key\":\"ID=7\",\"changes\":600,\"at_most\":600}]");
-        assertThat(stats.get("table_groups").findValues("tables"))
+                .hasToString("[{\"table\":\"S.B\",\"key\":\"ID=7\",\"changes\":6000,\"exact\":true}]");
+        try (Trail opened = Trail.open(folder.resolve("aa"))) {
+            Stats sampled = new Stats(new Selection().table("B"), 0, ZoneOffset.UTC, Long.MAX_VALUE).samplingKeys();
+            sampled.run(new TrailScan(opened, problem -> {}));
+            assertThat(sampled.hotKeys().hottest()).singleElement().matches(hot -> !hot.exact() && hot.changes() > 3000 && hot.changes() < 9000);
+        }
+assertThat(stats.get("table_groups").findValues("tables"))
                 .hasToString("[[\"S.A\",\"S.B\",\"S.C\"], [\"S.D\"]]");
-        assertThat(stats.get("table_pairs").findValuesAsText("transactions")).containsExactly("600", "1");
+        assertThat(stats.get("table_pairs").findValuesAsText("transactions")).containsExactly("6000", "1");
     }
 
     @Test

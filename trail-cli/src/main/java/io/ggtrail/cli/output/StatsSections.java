@@ -103,7 +103,7 @@ public final class StatsSections {
     }
 
     private Section hotKeys() {
-        Section section = new Section("hot_keys", "Keys with the most changes", "table", "key", "changes", "at_most");
+        Section section = new Section("hot_keys", "Keys with the most changes", "table", "key", "changes", "exact");
         List<HotKeys.Hot> hottest = stats.hotKeys().hottest();
         Map<Position, Seek.Found> found = new Seek(trail)
                 .findAll(hottest.stream().map(HotKeys.Hot::position).toList(), refusal -> {
@@ -116,7 +116,7 @@ public final class StatsSections {
                     change.table().name(),
                     RowText.of(change.table().keyColumns(), change::value),
                     hot.changes(),
-                    hot.atMost());
+                    hot.exact());
         }
         return section;
     }

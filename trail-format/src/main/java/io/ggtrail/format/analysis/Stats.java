@@ -47,7 +47,8 @@ public final class Stats {
     private final Map<String, TableStats> tables = new HashMap<>();
     private final SortedMap<Integer, Long> others = new TreeMap<>();
     private final TransactionSizes transactions = new TransactionSizes();
-    private final HotKeys hotKeys = new HotKeys();
+    private HotKeys hotKeys = new HotKeys(false);
+    private long lastTransaction = -1;
     private final TableTies ties = new TableTies();
     private final Tally unjudged = new Tally();
     private final Tally unreadable = new Tally();
@@ -63,7 +64,13 @@ public final class Stats {
         this.limit = limit;
     }
 
-    /** Counts the scan's changes, and returns whether it reached the end before the limit. */
+    /** Hashing every key would double the time of a run. With this, hot keys are estimated from one change in 64. */
+    public Stats samplingKeys() {
+        hotKeys = new HotKeys(true);
+        return this;
+    }
+
+/** Counts the scan's changes, and returns whether it reached the end before the limit. */
     public boolean run(TrailScan scan) {
         return (limit == Long.MAX_VALUE ? scan : scan.threads(1)).run(Stretch::new);
     }
@@ -141,10 +148,16 @@ public final class Stats {
 
         private int runsEnd;
 
-        /** For each change: its table's number, its transaction, its key's hash and its place. */
-        private long[] log = new long[1024];
+        /** For each change: its table's number, above a bit that says whether it starts a transaction. */
+        private int[] order = new int[1024];
 
-        private int logEnd;
+        private long firstTransaction = -1;
+        private long ownLastTransaction = -1;
+
+        /** For each key that is looked at: its hash, and its change's place. */
+        private long[] keys = new long[64];
+
+        private int keysEnd;
         private long lastSeen;
         private long taken;
         private long takenBytes;
@@ -171,14 +184,14 @@ public final class Stats {
         private boolean skim(PlainChange change, TableStats.Part table) {
             long size = change.size();
             long transaction = change.transactionId();
-            long key = KeyPrints.kept(change, table.key);
-            if (!table.listed
-                    || key == Fingerprint.UNDECODABLE
-                    || sizes.mustDescribe(transaction, size)
-                    || !table.skim(change)) {
+            
+            boolean wantsKey = hotKeys.wants(HotKeys.place(change.seqno(), change.rba()));
+            long key = wantsKey ? KeyPrints.kept(change, table.key) : 0;
+            if (!table.listed || key == Fingerprint.UNDECODABLE || sizes.mustDescribe(transaction, size) || !table.skim(change)) {
                 return false;
+            } else if (wantsKey) {
+                noteKey(key, table, change);
             }
-            log(table, transaction, key, change);
             count(table, change.operation(), size, transaction, change.time());
             return true;
         }
@@ -201,15 +214,11 @@ public final class Stats {
                 table.number = inOrder.size();
                 inOrder.add(table);
             }
-            table.examine(change, ownUnreadable);
-            boolean keyed = change.operation().hasRow() && change.fault() == null;
-            log(
-                    table,
-                    change.transactionId(),
-                    keyed
-                            ? KeyPrints.of(table.key, column -> change.fingerprint(column, false))
-                            : Fingerprint.UNDECODABLE,
-                    change);
+            firstTransaction = taken == 0 ? change.transactionId() : firstTransaction;
+table.examine(change, ownUnreadable);
+            if (hotKeys.wants(HotKeys.place(change.seqno(), change.rba())) && change.operation().hasRow() && change.fault() == null) {
+                noteKey(KeyPrints.of(table.key, column -> change.fingerprint(column, false)), table, change);
+            }
             boolean describes = sizes.mustDescribe(change.transactionId(), change.size());
             count(table, change.operation(), change.size(), change.transactionId(), change.time());
             if (describes) {
@@ -217,30 +226,30 @@ public final class Stats {
             }
         }
 
-        private void log(TableStats.Part table, long transaction, long key, Outline change) {
-            log = logEnd < log.length ? log : Arrays.copyOf(log, 2 * logEnd);
-            log[logEnd] = table.number;
-            log[logEnd + 1] = transaction;
-            log[logEnd + 2] = table.key.length == 0 ? Fingerprint.UNDECODABLE : key;
-            log[logEnd + 3] = HotKeys.place(change.seqno(), change.rba());
-            logEnd += 4;
+        private void noteKey(long key, TableStats.Part table, Outline change) {
+            if (table.key.length > 0 && key != Fingerprint.UNDECODABLE) {
+                keys = keysEnd < keys.length ? keys : Arrays.copyOf(keys, 2 * keysEnd);
+                keys[keysEnd++] = Fingerprint.combine(key, table.table.name().hashCode());
+                keys[keysEnd++] = HotKeys.place(change.seqno(), change.rba());
+            }
         }
 
-        private void deliverLog() {
+        private void deliverOrder() {
             int[] numbers = new int[inOrder.size()];
             for (TableStats.Part table : inOrder) {
                 numbers[table.number] = ties.numberOf(table.table.name());
             }
-            for (int at = 0; at < logEnd; at += 4) {
-                int table = numbers[(int) log[at]];
-                ties.add(table, log[at + 1]);
-                if (log[at + 2] != Fingerprint.UNDECODABLE) {
-                    hotKeys.add(log[at + 2] + table, log[at + 3]);
-                }
+            order[0] &= firstTransaction == lastTransaction ? ~1 : ~0;
+            for (int at = 0; at < taken; at++) {
+                ties.add(numbers[order[at] >> 1], (order[at] & 1) == 1);
             }
+            lastTransaction = taken == 0 ? lastTransaction : ownLastTransaction;
         }
 
         private void count(TableStats.Part table, Operation operation, long size, long transaction, long time) {
+            order = taken < order.length ? order : Arrays.copyOf(order, 2 * order.length);
+            order[(int) taken] = table.number << 1 | (Long.signum(transaction ^ ownLastTransaction) & 1);
+            ownLastTransaction = transaction;
             taken++;
             takenBytes += size;
             table.count(operation, size);
@@ -264,7 +273,7 @@ public final class Stats {
 
         @Override
         public long weight() {
-            return 8L * (runsEnd + log.length);
+            return 8L * (runsEnd + keysEnd) + 4 * taken;
         }
 
         @Override
@@ -276,7 +285,10 @@ public final class Stats {
                         .addAll(table);
             }
             rate.addAll(runs, runsEnd);
-            deliverLog();
+            deliverOrder();
+            for (int at = 0; at < keysEnd; at += 2) {
+                hotKeys.add(keys[at], keys[at + 1]);
+            }
             ownOthers.forEach((type, count) -> others.merge(type, count, Long::sum));
             sizes.deliver();
             changes += taken;

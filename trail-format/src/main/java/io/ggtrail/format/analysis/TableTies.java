@@ -39,7 +39,7 @@ public final class TableTies {
     private int[] open = new int[links.length];
 
     private int openCount;
-    private long transaction = -1;
+    private long transaction;
 
     TableTies() {}
 
@@ -61,14 +61,14 @@ public final class TableTies {
     }
 
     /** Takes changes in trail order. */
-    void add(int table, long id) {
-        if (id != transaction) {
+    void add(int table, boolean startsTransaction) {
+        if (startsTransaction) {
             closeTransaction();
-            transaction = id;
+            transaction++;
         }
         open[openCount] = table;
-        openCount += lastChangedIn[table] == id ? 0 : 1;
-        lastChangedIn[table] = id;
+        openCount += lastChangedIn[table] == transaction ? 0 : 1;
+        lastChangedIn[table] = transaction;
     }
 
     private void closeTransaction() {

@@ -65,9 +65,11 @@ final class Indexes {
     private static void timeMatchesAlone(String name, Commands commands) throws IOException, InterruptedException {
         String keys = " --keys FOLDER/integer-keys.txt";
         Commands.seconds(commands.expand("scan TRAIL" + keys + " --format trail --force --output SCRATCH/matches"));
-        double[] seconds = Compare.medians(List.of(commands.expand("scan SCRATCH/matches" + keys), commands.expand("scan TRAIL" + keys)), true);
+        double[] seconds = Compare.medians(
+                List.of(commands.expand("scan SCRATCH/matches" + keys), commands.expand("scan TRAIL" + keys)), true);
         System.out.println();
-        Compare.print(name + ": `scan --keys` of only the matches", seconds[0], "of the trail, `--no-index`", seconds[1]);
+        Compare.print(
+                name + ": `scan --keys` of only the matches", seconds[0], "of the trail, `--no-index`", seconds[1]);
     }
 
     private static long size(Path folder, String prefix) throws IOException {

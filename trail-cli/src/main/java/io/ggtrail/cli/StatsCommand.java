@@ -38,7 +38,7 @@ final class StatsCommand extends TrailCommand {
 
     private boolean exact;
 
-private final SelectionOptions choice = new SelectionOptions();
+    private final SelectionOptions choice = new SelectionOptions();
 
     private @Nullable String interval;
 
@@ -63,8 +63,11 @@ private final SelectionOptions choice = new SelectionOptions();
                 "LENGTH",
                 typed -> interval = typed,
                 "The width of a bar: 30s, 15m, 1h, 1d; a bare number is minutes.");
-        options.flag("--every-key", () -> exact = true, "Count every key, where those of a trail of over 100 MB are otherwise sampled.");
-options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json or csv.");
+        options.flag(
+                "--every-key",
+                () -> exact = true,
+                "Count every key, where those of a trail of over 100 MB are otherwise sampled.");
+        options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json or csv.");
         options.text(
                 "--section",
                 "NAME",
@@ -86,10 +89,14 @@ options.text("--format", "FORMAT", typed -> format = format(typed, Format.values
         try (OutputFiles files = output.files(query.trail())) {
             OutputStream out = output.stream(files, streams);
             Stats stats = new Stats(query.selection(), intervalSeconds(), zone(), choice.limit());
-            if (!exact && query.trail().files().stream().mapToLong(TrailFile::storedSize).sum() > MOST_BYTES_COUNTED) {
+            if (!exact
+                    && query.trail().files().stream()
+                                    .mapToLong(TrailFile::storedSize)
+                                    .sum()
+                            > MOST_BYTES_COUNTED) {
                 stats.samplingKeys();
             }
-boolean ended = stats.run(query.scan());
+            boolean ended = stats.run(query.scan());
             report.omissions().addUnjudged(stats.unjudged());
             report.omissions().addUnreadable(stats.unreadable());
             stats.otherRecords().forEach(report::passedOver);

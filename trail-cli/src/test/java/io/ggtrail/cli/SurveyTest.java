@@ -184,9 +184,11 @@ class SurveyTest {
         try (Trail opened = Trail.open(folder.resolve("aa"))) {
             Stats sampled = new Stats(new Selection().table("B"), 0, ZoneOffset.UTC, Long.MAX_VALUE).samplingKeys();
             sampled.run(new TrailScan(opened, problem -> {}));
-            assertThat(sampled.hotKeys().hottest()).singleElement().matches(hot -> !hot.exact() && hot.changes() > 3000 && hot.changes() < 9000);
+            assertThat(sampled.hotKeys().hottest())
+                    .singleElement()
+                    .matches(hot -> !hot.exact() && hot.changes() > 3000 && hot.changes() < 9000);
         }
-assertThat(stats.get("table_groups").findValues("tables"))
+        assertThat(stats.get("table_groups").findValues("tables"))
                 .hasToString("[[\"S.A\",\"S.B\",\"S.C\"], [\"S.D\"]]");
         assertThat(stats.get("table_pairs").findValuesAsText("transactions")).containsExactly("6000", "1");
     }

@@ -70,7 +70,7 @@ public final class Stats {
         return this;
     }
 
-/** Counts the scan's changes, and returns whether it reached the end before the limit. */
+    /** Counts the scan's changes, and returns whether it reached the end before the limit. */
     public boolean run(TrailScan scan) {
         return (limit == Long.MAX_VALUE ? scan : scan.threads(1)).run(Stretch::new);
     }
@@ -184,10 +184,13 @@ public final class Stats {
         private boolean skim(PlainChange change, TableStats.Part table) {
             long size = change.size();
             long transaction = change.transactionId();
-            
+
             boolean wantsKey = hotKeys.wants(HotKeys.place(change.seqno(), change.rba()));
             long key = wantsKey ? KeyPrints.kept(change, table.key) : 0;
-            if (!table.listed || key == Fingerprint.UNDECODABLE || sizes.mustDescribe(transaction, size) || !table.skim(change)) {
+            if (!table.listed
+                    || key == Fingerprint.UNDECODABLE
+                    || sizes.mustDescribe(transaction, size)
+                    || !table.skim(change)) {
                 return false;
             } else if (wantsKey) {
                 noteKey(key, table, change);
@@ -215,8 +218,10 @@ public final class Stats {
                 inOrder.add(table);
             }
             firstTransaction = taken == 0 ? change.transactionId() : firstTransaction;
-table.examine(change, ownUnreadable);
-            if (hotKeys.wants(HotKeys.place(change.seqno(), change.rba())) && change.operation().hasRow() && change.fault() == null) {
+            table.examine(change, ownUnreadable);
+            if (hotKeys.wants(HotKeys.place(change.seqno(), change.rba()))
+                    && change.operation().hasRow()
+                    && change.fault() == null) {
                 noteKey(KeyPrints.of(table.key, column -> change.fingerprint(column, false)), table, change);
             }
             boolean describes = sizes.mustDescribe(change.transactionId(), change.size());

@@ -189,7 +189,7 @@ final class PlainImages {
                             | (bytes.getLong(one + last) ^ bytes.getLong(other + last)))
                     == 0;
         }
-int done = 0;
+        int done = 0;
         for (; length - done > Long.BYTES; done += Long.BYTES) {
             if (bytes.getLong(one + done) != bytes.getLong(other + done)) {
                 return false;

@@ -28,7 +28,7 @@ final class PlainTokens {
     private int csnAt;
     private int xidAt;
 
-PlainTokens(Survey survey) {
+    PlainTokens(Survey survey) {
         this.survey = survey;
         this.bytes = survey.bytes;
         this.little = survey.orders.tokens();

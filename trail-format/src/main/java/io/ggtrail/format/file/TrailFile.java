@@ -62,15 +62,20 @@ public final class TrailFile {
         if (Compression.of(name) != null) {
             return streamed(name, path, size, () -> Files.newInputStream(path));
         }
-        return path.getFileSystem().equals(FileSystems.getDefault())
+        return isLocal(path)
                 ? mappable(name, path, size, () -> new PlainSource(path, size))
                 : stored(name, path, size, () -> StoredBytes.of(path));
     }
 
     /** A file that is gone says so when it is opened. */
+    /** For these, the old file interface is several times as quick until it is compiled, which counts with thousands. */
+    static boolean isLocal(Path path) {
+        return path.getFileSystem().equals(FileSystems.getDefault());
+    }
+
     private static long sizeOf(Path path) {
         try {
-            return Files.size(path);
+            return isLocal(path) ? path.toFile().length() : Files.size(path);
         } catch (IOException gone) {
             return 0;
         }

@@ -138,7 +138,7 @@ final class TrailFinder {
         List<TrailFile> files = new ArrayList<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
             for (Path entry : entries) {
-                if (String.valueOf(entry.getFileName()).startsWith(prefix) && !Files.isDirectory(entry)) {
+                if (String.valueOf(entry.getFileName()).startsWith(prefix) && !isFolder(entry)) {
                     files.add(TrailFile.at(entry));
                 }
             }
@@ -146,6 +146,10 @@ final class TrailFinder {
             throw new TrailException("cannot list the folder " + folder, failure);
         }
         return files;
+    }
+
+    private static boolean isFolder(Path path) {
+        return TrailFile.isLocal(path) ? path.toFile().isDirectory() : Files.isDirectory(path);
     }
 
     /** Files named like a trail's; failing those, files that hold one. The rest are strays. */

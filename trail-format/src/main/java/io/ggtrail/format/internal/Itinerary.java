@@ -59,6 +59,7 @@ public final class Itinerary {
         this.index = TrailIndex.of(trail);
         this.interest = requireNonNullElse(interest, Interest.NOTHING);
         List<Finding> findings = new ArrayList<>();
+
         for (TrailFile file : interest == null ? List.<TrailFile>of() : files) {
             TrailIndex.Entry entry = index.entryOf(file);
             if (entry != null && entry.summary().is(FileSummary.MARKED)) {

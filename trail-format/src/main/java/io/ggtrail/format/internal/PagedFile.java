@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file in pages that each end in a checksum, so that a reader verifies just what it reads. The checksum takes in the
@@ -24,24 +25,38 @@ public final class PagedFile implements Closeable {
     /** Room for the salt and the checksum is left, and no int lies in two pages. */
     private static final int PAYLOAD = PAGE - Long.BYTES;
 
-    private final RandomAccessFile file;
+    /** A file of up to this size is read at once, and needs no opening again. */
+    private static final int SMALL = 2 * PAGE;
+
+    private final @Nullable RandomAccessFile file;
     private final long length;
     private final byte[][] pages;
     private final CRC32C checksum = new CRC32C();
     private final int salt;
 
     public PagedFile(Path path) throws IOException {
-        file = new RandomAccessFile(path.toFile(), "r");
+        RandomAccessFile opened = new RandomAccessFile(path.toFile(), "r");
         try {
-            length = file.length();
+            length = opened.length();
             pages = new byte[(int) (length / PAGE) + 1][];
-            byte[] first = read(0);
-            salt = saltOf(first);
-            pages[0] = first;
+            pages[0] = checked(read(opened, 0), 0);
+            salt = saltOf(pages[0]);
+            if (length > PAGE && length <= SMALL) {
+                keep(read(opened, 1), 1);
+            }
         } catch (IOException | RuntimeException unreadable) {
-            file.close();
+            opened.close();
             throw new Corrupt();
         }
+        file = length > SMALL ? opened : null;
+        if (file == null) {
+            opened.close();
+        }
+    }
+
+    /** Whether all of it is in memory, so that any thread can read it, even once it is closed. */
+    boolean isWhole() {
+        return file == null;
     }
 
     /** Differs between two writings of one file. */
@@ -93,11 +108,11 @@ public final class PagedFile implements Closeable {
         }
         byte[] page = pages[number];
         if (page == null) {
-            page = read(number);
-            if (saltOf(page) != salt) {
+            if (file == null) {
                 throw new Corrupt();
             }
-            pages[number] = page;
+            file.seek((long) number * PAGE);
+            page = keep(read(file, number), number);
         }
         if (offset % PAYLOAD >= page.length - Long.BYTES) {
             throw new Corrupt();
@@ -109,10 +124,21 @@ public final class PagedFile implements Closeable {
         return Bytes.i32(page, page.length - Long.BYTES, false);
     }
 
-    private byte[] read(int number) throws IOException {
+    private byte[] read(RandomAccessFile from, int number) throws IOException {
         byte[] page = new byte[(int) Math.min(PAGE, length - (long) number * PAGE)];
-        file.seek((long) number * PAGE);
-        file.readFully(page);
+        from.readFully(page);
+        return page;
+    }
+
+    private byte[] keep(byte[] page, int number) throws IOException {
+        if (saltOf(checked(page, number)) != salt) {
+            throw new Corrupt();
+        }
+        pages[number] = page;
+        return page;
+    }
+
+    private byte[] checked(byte[] page, int number) throws IOException {
         int end = page.length - Integer.BYTES;
         if (end <= Integer.BYTES || Bytes.i32(page, end, false) != sum(checksum, page, end, number)) {
             throw new Corrupt();
@@ -122,6 +148,8 @@ public final class PagedFile implements Closeable {
 
     @Override
     public void close() throws IOException {
-        file.close();
+        if (file != null) {
+            file.close();
+        }
     }
 }

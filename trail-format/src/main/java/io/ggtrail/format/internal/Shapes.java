@@ -1,5 +1,6 @@
 package io.ggtrail.format.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ggtrail.format.table.Column;
@@ -15,7 +16,7 @@ import java.util.Map;
 public final class Shapes {
     private static final String SEPARATOR = "\0";
 
-    private final Map<ByteBuffer, List<Table>> byFile = new HashMap<>();
+    private final Map<String, List<Table>> byFile = new HashMap<>();
     private final Map<String, Table> byText = new HashMap<>();
 
     Shapes() {}
@@ -47,13 +48,15 @@ public final class Shapes {
 
     /** Stand-ins that have the names and the keys, and no types. Equal definitions are one object. */
     List<Table> tablesOf(FileSummary file) {
-        List<Table> tables = byFile.get(file.shapes());
+        // A string's hash is compiled long before a buffer's.
+        String key = new String(file.shapes().array(), ISO_8859_1);
+        List<Table> tables = byFile.get(key);
         if (tables == null) {
             tables = new ArrayList<>();
             for (String described : decode(file.shapes())) {
                 tables.add(byText.computeIfAbsent(described, Shapes::standIn));
             }
-            byFile.put(file.shapes(), tables);
+            byFile.put(key, tables);
         }
         return tables;
     }

@@ -20,6 +20,9 @@ public final class TrailIndex {
 
     private static final int NEAR = 64 << 10;
 
+    /** At 8 KB each. */
+    private static final int MOST_KEPT = 2500;
+
     /**
      * One file's index.
      *
@@ -27,10 +30,16 @@ public final class TrailIndex {
      * @param summary its head
      * @param salt of its pages
      * @param whole false if the file has grown since
+     * @param kept its pages, if they are few
      */
-    public record Entry(Path path, FileSummary summary, int salt, boolean whole) {
+    public record Entry(
+            Path path,
+            FileSummary summary,
+            int salt,
+            boolean whole,
+            @Nullable PagedFile kept) {
         public IndexBody open() throws IOException {
-            PagedFile pages = new PagedFile(path);
+            PagedFile pages = kept != null ? kept : new PagedFile(path);
             if (pages.salt() != salt) {
                 pages.close();
                 throw new PagedFile.Corrupt();
@@ -96,7 +105,7 @@ public final class TrailIndex {
 
     private Optional<Entry> read(TrailFile file) {
         Path path = pathOf(file);
-        if (path == null || !path.toFile().exists()) {
+        if (path == null) {
             return Optional.empty();
         }
         try (PagedFile pages = new PagedFile(path)) {
@@ -107,7 +116,14 @@ public final class TrailIndex {
             boolean fits = file.seqno() == newest
                     ? whole || summary.stamp().hasGrownInto(now, file)
                     : whole && !summary.is(FileSummary.RESUMED);
-            return fits ? Optional.of(new Entry(path, summary, pages.salt(), whole)) : Optional.empty();
+            return fits
+                    ? Optional.of(new Entry(
+                            path,
+                            summary,
+                            pages.salt(),
+                            whole,
+                            pages.isWhole() && entries.size() < MOST_KEPT ? pages : null))
+                    : Optional.empty();
         } catch (IOException unusable) {
             return Optional.empty();
         }

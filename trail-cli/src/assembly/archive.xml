@@ -33,6 +33,7 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>testdata/README.md</include>
         <include>testdata/lab/**</include>
       </includes>
       <fileMode>0644</fileMode>

@@ -102,7 +102,7 @@ final class CaptureCommand extends TrailCommand {
                 streams.message("the trail has no table with a definition");
                 return report.finish(false);
             }
-            Map<String, String> texts = setup.files(tables, report::incomplete);
+            Map<String, String> texts = setup.files(tables, report::incomplete, report::note);
             if (folder != null) {
                 OutputFiles.createFolder(folder);
                 for (Map.Entry<String, String> text : texts.entrySet()) {

@@ -19,6 +19,8 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The options that choose changes, shared by scan and stats. */
@@ -62,6 +64,18 @@ final class SelectionOptions {
 
     boolean namesKeys() {
         return !typedKeys.isEmpty() || !keyFiles.isEmpty();
+    }
+
+    /** Whether it may take some of a table's changes in a transaction, and leave others. */
+    boolean picksFromTransactions() {
+        return namesKeys()
+                || Stream.of(operations, conditions, changed, texts, rowids).anyMatch(typed -> !typed.isEmpty());
+    }
+
+    boolean takesEverything() {
+        return !picksFromTransactions()
+                && Stream.of(tables, csns, xids).allMatch(List::isEmpty)
+                && Stream.of(from, to, since, until, afterCsn, toCsn, limit).allMatch(Objects::isNull);
     }
 
     void declare(Options options) {
@@ -132,6 +146,9 @@ final class SelectionOptions {
         csns.forEach(selection::csn);
         xids.forEach(selection::xid);
         rowids.forEach(selection::rowid);
+        if (since != null && until != null && TypedTime.parse(since, zone).isAfter(TypedTime.parseEnd(until, zone))) {
+            throw new TrailException("--since " + since + " is later than --until " + until);
+        }
         if (since != null) {
             selection.since(TypedTime.parse(since, zone));
         }

@@ -66,7 +66,7 @@ final class StatsCommand extends TrailCommand {
         options.flag(
                 "--every-key",
                 () -> exact = true,
-                "Count every key, where those of a trail of over 100 MB are otherwise sampled.");
+                "Count every key. Those of a whole trail of over 100 MB are otherwise sampled.");
         options.text("--format", "FORMAT", typed -> format = format(typed, Format.values()), "text, json or csv.");
         options.text(
                 "--section",
@@ -90,11 +90,13 @@ final class StatsCommand extends TrailCommand {
             OutputStream out = output.stream(files, streams);
             Stats stats = new Stats(query.selection(), intervalSeconds(), zone(), choice.limit());
             if (!exact
+                    && choice.takesEverything()
                     && query.trail().files().stream()
                                     .mapToLong(TrailFile::storedSize)
                                     .sum()
                             > MOST_BYTES_COUNTED) {
                 stats.samplingKeys();
+                report.note("the hottest keys are estimated from a sample; --every-key counts them");
             }
             boolean ended = stats.run(query.scan());
             report.omissions().addUnjudged(stats.unjudged());
@@ -111,7 +113,7 @@ final class StatsCommand extends TrailCommand {
         Times zoned = new Times(zone());
         StatsSections report = new StatsSections(stats, trail, format == Format.TEXT ? zoned::toSeconds : zoned::iso);
         Map<String, @Nullable Object> totals = report.totals();
-        List<Section> sections = report.sections();
+        List<Section> sections = report.sections(!choice.picksFromTransactions());
         if (format == Format.CSV) {
             sections.stream()
                     .filter(each -> each.id().equalsIgnoreCase(section))

@@ -3,6 +3,7 @@ package io.ggtrail.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.ggtrail.format.Position;
 import io.ggtrail.format.analysis.Stats;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.ByteOrders;
@@ -153,11 +154,31 @@ class SurveyTest {
                         "\nGRANT INSERT ON GGADMIN.GG_EXCEPTIONS TO REP;",
                         "\nFUNCTIONSTACKSIZE 5000\nINCLUDE /ogg/dirprm/gg_exceptions.inc\n",
                         "'|ID=', @IF(@COLTEST(ID, NULL), '<null>', @STRNUM(ID))",
-                        "left out of the row text to fit")
+                        "of 400 columns, and the key text 1 of 1")
                 .doesNotContain("TWIN", "C398");
         assertThat(StringUtils.countMatches(capture.out(), "@") + StringUtils.countMatches(capture.out(), ","))
                 .isBetween(4500, 5000);
         assertThat(Cli.run("capture", folder, "--table P1.S.TWIN").out()).doesNotContain("FUNCTIONSTACKSIZE");
+    }
+
+    @Test
+    void explainTakesAKeyThatCapturesMacroCut() {
+        Staging trail = new Staging(folder);
+        String row = "A=" + "a".repeat(700) + "|B=" + "b".repeat(700);
+        Position position = trail.commit(Edit.delete(
+                trail.writer.table("S.T", Cli.text("A").asKey(), Cli.text("B").asKey()), row));
+        trail.writer.close();
+
+        assertThat(Cli.run("capture", folder).out()).contains(", 1, 1000)");
+        assertThat(Cli.typing(
+                                "ERR_NUM,TRAIL_SEQNO,TRAIL_RBA,KEY_VALUES\n1403,0," + position.rba() + ","
+                                        + row.substring(0, 1000),
+                                "explain",
+                                "--trail",
+                                folder,
+                                "--format json")
+                        .each("/position"))
+                .containsExactly("verified");
     }
 
     @Test
@@ -188,6 +209,8 @@ class SurveyTest {
                     .singleElement()
                     .matches(hot -> !hot.exact() && hot.changes() > 3000 && hot.changes() < 9000);
         }
+        assertThat(trail.run("stats", "--op insert --format json").json().get(0).get("table_groups"))
+                .isEmpty();
         assertThat(stats.get("table_groups").findValues("tables"))
                 .hasToString("[[\"S.A\",\"S.B\",\"S.C\"], [\"S.D\"]]");
         assertThat(stats.get("table_pairs").findValuesAsText("transactions")).containsExactly("6000", "1");

@@ -114,17 +114,17 @@ public final class CaptureSetup {
     }
 
     /** Each file's text by its name. {@code leftOut} is told of a table that cannot be written, and why. */
-    public Map<String, String> files(List<Table> tables, Consumer<String> leftOut) {
+    public Map<String, String> files(List<Table> tables, Consumer<String> leftOut, Consumer<String> notes) {
         StringBuilder macros = new StringBuilder("-- " + WARNING + "\n");
         StringBuilder maps = new StringBuilder();
         int arguments = 0;
         for (Map.Entry<String, Table> named :
-                byMacro(withOwnTargets(tables, leftOut)).entrySet()) {
+                byMacro(withOwnTargets(tables, leftOut, notes)).entrySet()) {
             Table table = named.getValue();
             try {
                 String map = "MAP " + Names.qualified(TableName.parts(table.name())) + ", TARGET "
                         + Names.qualified(target(table)) + ", #" + named.getKey() + "();\n";
-                String macro = macro(named.getKey(), table);
+                String macro = macro(named.getKey(), table, notes);
                 arguments = Math.max(arguments, RowExpression.argumentsIn(macro));
                 macros.append(macro);
                 maps.append(map);
@@ -170,7 +170,7 @@ public final class CaptureSetup {
     }
 
     /** A target's name has no container, so tables of two would meet in one without anyone having asked for that. */
-    private List<Table> withOwnTargets(List<Table> tables, Consumer<String> leftOut) {
+    private List<Table> withOwnTargets(List<Table> tables, Consumer<String> leftOut, Consumer<String> notes) {
         List<Table> own = new ArrayList<>();
         tables.stream()
                 .collect(Collectors.groupingBy(this::target, LinkedHashMap::new, Collectors.toList()))
@@ -181,6 +181,10 @@ public final class CaptureSetup {
                                     .count()
                             == 1) {
                         own.addAll(sources);
+                        if (sources.size() > 1) {
+                            notes.accept(sources.stream().map(Table::name).collect(joining(" and "))
+                                    + " all go to one table, " + String.join(".", target));
+                        }
                     } else {
                         leftOut.accept(sources.stream().map(Table::name).collect(joining(" and "))
                                 + " are left out, since they would go to one table, " + String.join(".", target)
@@ -224,19 +228,23 @@ public final class CaptureSetup {
         return target;
     }
 
-    private String macro(String name, Table table) {
+    private String macro(String name, Table table, Consumer<String> notes) {
         long omitted = table.columns().stream()
                 .filter(column -> !RowExpression.isLogged(column))
                 .count();
         List<Column> key = RowExpression.fitting(table.keyColumns(), STACK_FOR_TEXTS / 2);
         String keyText = RowExpression.of(key);
         List<Column> row = RowExpression.fitting(table.columns(), STACK_FOR_TEXTS - RowExpression.argumentsIn(keyText));
-        long crowded = table.columns().size() - omitted - row.size();
+        String crowded = row.size() + omitted == table.columns().size()
+                ? null
+                : "To fit the largest FUNCTIONSTACKSIZE, the row text has " + row.size() + " of "
+                        + table.columns().size() + " columns, and the key text " + key.size() + " of "
+                        + table.keyColumns().size() + ". The trail has them all";
+        if (crowded != null) {
+            notes.accept(table.name() + ": " + crowded);
+        }
         return "\n"
-                + (crowded == 0
-                        ? ""
-                        : "-- " + Printable.count(crowded, "column")
-                                + " left out of the row text to fit the largest FUNCTIONSTACKSIZE. The trail has them.\n")
+                + (crowded == null ? "" : "-- " + crowded + ".\n")
                 + (omitted == 0
                         ? ""
                         : "-- " + Printable.count(omitted, "column")

@@ -255,7 +255,9 @@ public final class Comparison implements AutoCloseable {
             }
         }
         if (unknown.length() > 0) {
-            report.note(table.name() + ": not compared, since the trail doesn't tell them: " + unknown);
+            report.note(table.name()
+                    + ": not compared, since the trail doesn't tell these values, or contradicts them later: " + unknown
+                    + ". ggtrail history with --as-of-csn and --format csv shows each as <missing>");
         }
     }
 

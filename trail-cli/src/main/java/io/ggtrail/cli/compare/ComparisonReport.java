@@ -59,6 +59,11 @@ public final class ComparisonReport {
                 .patterns()
                 .forEach(pattern -> text.append(Printable.of(pattern)).append(".\n"));
         long rows = comparison.tables().stream().mapToLong(table -> table.rows).sum();
+        long unknown = comparison.tables().stream()
+                .mapToLong(table -> table.columns.stream()
+                        .mapToLong(pair -> table.counts(pair).unknown)
+                        .sum())
+                .sum();
         text.append(foundAny() ? "\n" : "")
                 .append("Compared " + Printable.count(rows, "row") + " of "
                         + Printable.count(comparison.tables().size(), "table") + " as of " + checkpoint + ": ")
@@ -68,6 +73,11 @@ public final class ComparisonReport {
                                         .map(count -> count.getValue() + " " + count.getKey())
                                         .collect(joining(", "))
                                 : foundAny() ? "no other difference" : "no difference")
+                .append(
+                        unknown == 0
+                                ? ""
+                                : ". That leaves out " + Printable.count(unknown, "value")
+                                        + " that the trail doesn't tell")
                 .append(
                         report.shortfalls().isEmpty()
                                 ? ""

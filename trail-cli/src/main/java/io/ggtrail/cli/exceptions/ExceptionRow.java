@@ -40,8 +40,8 @@ public final class ExceptionRow {
 
     private static final Pattern MAY_NAME_A_COLUMN = Pattern.compile("(?i)column|NULL|identifier");
 
-    /** KEY_VALUES is cut at this size, perhaps in the middle of a value. */
-    private static final int CUT_AT = 3990;
+    /** The macros of capture cut KEY_VALUES at this size or beyond, perhaps in the middle of a value. */
+    private static final int CUT_AT = 990;
 
     /** These are only shown, or searched for a pattern, so a byte that is not text does them no harm. */
     private static final Set<Field> FREE_TEXT = EnumSet.of(Field.ID, Field.MESSAGE, Field.COMMIT_TIME, Field.LOGGED);

@@ -39,7 +39,10 @@ final class Candidates {
         int count = kept.size();
         if (count == 1 && !others && !vague) {
             return new Placement(
-                    Placement.Status.RELOCATED, kept.get(0), List.of(), why + "; one record fits what it says");
+                    Placement.Status.RELOCATED,
+                    kept.get(0),
+                    List.of(),
+                    why + "; one record fits what is known of the failure");
         }
         String fitting = count == 0
                 ? "no record fits"
@@ -47,6 +50,9 @@ final class Candidates {
                         ? "more than " + MAX_LISTED + " records fit"
                         : (others ? "at least " : "") + count + (count == 1 ? " record fits" : " records fit");
         return new Placement(
-                Placement.Status.NOT_FOUND, null, List.copyOf(kept), why + "; " + fitting + " what it says");
+                Placement.Status.NOT_FOUND,
+                null,
+                List.copyOf(kept),
+                why + "; " + fitting + " what is known of the failure");
     }
 }

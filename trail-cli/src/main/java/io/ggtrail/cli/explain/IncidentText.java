@@ -129,7 +129,11 @@ public record IncidentText(
                         "Find the writer, then decide whose rows win: the target still has its own, not the source's.");
             } else if (cause instanceof Incident.BadLoad load) {
                 return with(
-                        "the initial load of " + named() + " and the Replicat's start don't meet.",
+                        "the initial load of " + named()
+                                + (load.lacking() == 0
+                                        ? " overlaps"
+                                        : load.alreadyHeld() == 0 ? " leaves a gap before" : " doesn't fit")
+                                + " the Replicat's start.",
                         Printable.count(load.alreadyHeld(), "failed change")
                                 + " lay at or below the instantiation CSN, and "
                                 + Printable.count(load.lacking(), "missing row") + " should have been loaded.",
@@ -151,9 +155,9 @@ public record IncidentText(
             return with(
                     "the changes " + stretch(skipped) + " were never applied.",
                     skipped.rows() + " rows of " + named()
-                            + " that came in that stretch were missing when they changed later, and "
-                            + (skipped.present() == 0 ? "none was" : "only " + skipped.present() + " were")
-                            + " there. Nothing failed inside it.",
+                            + " that came in that stretch were missing when they changed later. "
+                            + (skipped.present() == 0 ? "None" : "Only " + skipped.present())
+                            + " of its other rows changed later without an error. Nothing failed inside it.",
                     "Very likely, if the input has all of this Replicat's exceptions. The stretch may reach further: "
                             + (skipped.after() == null
                                     ? "from the trail's start"

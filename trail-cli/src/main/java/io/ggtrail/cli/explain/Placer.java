@@ -87,7 +87,7 @@ final class Placer {
         String why = position == null
                 ? "the exception gives no trail position"
                 : change != null
-                        ? "the record at " + position + " is another: " + disagreement
+                        ? "the record at " + position + " does not match the exception: " + disagreement
                         : trail.file(position.seqno()) == null
                                 ? purged(trail, position.seqno())
                                 : "no change starts at " + position;

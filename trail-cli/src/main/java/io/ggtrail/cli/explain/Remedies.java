@@ -171,7 +171,7 @@ record Remedies(
 
     private String howToRun() {
         return (failure.row().isOfOracle() ? "" : "The SQL is Oracle's, so adapt it. ")
-                + "It assumes no column mapping, and no reverse Extract may capture it:";
+                + "It assumes no column mapping. If an Extract captures on the target, run it as a user that the Extract excludes:";
     }
 
     private List<Step> clearTheWay(RepairSql repairs) throws Unwritable {

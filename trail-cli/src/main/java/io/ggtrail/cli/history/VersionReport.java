@@ -125,6 +125,15 @@ public final class VersionReport implements Consumer<Version>, AutoCloseable {
                 lines.row(column, "was " + was);
             }
         }
+        if (version.contradicted() != null && change.operation() == Operation.UPDATE) {
+            // What the row held before is no guide to the columns that the update left alone.
+            change.table().columns().stream()
+                    .filter(column -> !key.contains(column)
+                            && !version.changed().contains(column)
+                            && change.value(column).isKnown())
+                    .forEach(column ->
+                            lines.row(column, RowText.of(change.value(column)) + " (as the update found it)"));
+        }
         return Printable.of(heading) + "\n" + lines.indented("  ")
                 + notes(version).stream()
                         .map(note -> "  (" + Printable.of(note) + ")\n")

@@ -31,7 +31,8 @@ public final class TypedTime {
         DateText parts = DateText.parse(text);
         LocalDateTime local = parts == null || parts.centuryGuessed() ? null : parts.local();
         if (parts == null || local == null) {
-            throw new TrailException("'" + text + "' is not a time, such as 2015-11-05T13:45:39-05:00");
+            throw new TrailException(
+                    "'" + text + "' is not a time, such as 2015-11-05T13:45:39-05:00, or -2h for two hours ago");
         }
         ZoneId stated = parts.zone().isEmpty() ? zone : zone(parts.zone());
         if (stated == null) {

@@ -46,8 +46,13 @@ public final class StatsSections {
                 "last_time", any ? times.apply(stats.lastTime()) : null);
     }
 
-    public List<Section> sections() {
-        return List.of(counts(), rate(), largest(), hotKeys(), groups(), pairs(), coverage(), otherRecords());
+    /** Without whole transactions, tables that commit together could pass for independent, so those sections stay empty. */
+    public List<Section> sections(boolean wholeTransactions) {
+        List<Section> ties = List.of(groups(), pairs());
+        if (!wholeTransactions) {
+            ties.forEach(section -> section.rows().clear());
+        }
+        return List.of(counts(), rate(), largest(), hotKeys(), ties.get(0), ties.get(1), coverage(), otherRecords());
     }
 
     private Section counts() {

@@ -2,7 +2,7 @@ package io.ggtrail.format.file;
 
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.internal.View;
-import java.io.BufferedOutputStream;
+import io.ggtrail.format.spill.Spool;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -13,7 +13,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -85,25 +84,31 @@ final class Archives {
         return members;
     }
 
+    /** A failure to write is the temporary folder's, and not the archive's. */
+    private static void copy(InputStream member, OutputStream out) throws IOException {
+        byte[] piece = new byte[256 << 10];
+        for (int count; (count = member.readNBytes(piece, 0, piece.length)) > 0; ) {
+            try {
+                out.write(piece, 0, count);
+            } catch (IOException failure) {
+                throw Spool.failed(failure);
+            }
+        }
+    }
+
     /** A compressed tar can be read in one order only, so its members go to one temporary file. */
     private static List<TrailFile> spooledMembers(Path archive, Compression compression, List<Closeable> resources)
             throws IOException {
-        // Created owner-only; on Unix DELETE_ON_CLOSE unlinks it at once, so no way of exiting leaves it behind.
-        FileChannel spool = FileChannel.open(
-                Files.createTempFile("ggtrail", ".spool"),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+        FileChannel spool = Spool.temporaryFile();
         resources.add(spool);
         List<TrailFile> members = new ArrayList<>();
-        OutputStream out = new BufferedOutputStream(Channels.newOutputStream(spool), 256 << 10);
+        OutputStream out = Channels.newOutputStream(spool);
         try (InputStream plain = compression.decompress(Files.newInputStream(archive))) {
             TarArchiveInputStream tar = new TarArchiveInputStream(plain);
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 if (holdsData(entry)) {
                     members.add(region(archive, entry, spool, spool.position()));
-                    tar.transferTo(out);
-                    out.flush();
+                    copy(tar, out);
                 }
             }
             // The compressor's checksum comes after the tar's end.

@@ -33,7 +33,7 @@ public final class Spool implements AutoCloseable {
     /** Most blocks are this short, and then take one read. */
     private static final int FIRST_READ = 512;
 
-    private final FileChannel file;
+    private final FileChannel file = temporaryFile();
     private final ByteBuf unwritten = Unpooled.buffer();
     private final DataOutput out = new ByteBufOutputStream(unwritten);
     private long written;
@@ -41,9 +41,12 @@ public final class Spool implements AutoCloseable {
     /** Where the open block starts among the unwritten bytes, or -1. */
     private int blockStart = -1;
 
-    public Spool() {
+    public Spool() {}
+
+    /** Owner-only. On Unix it is unlinked at once, so no way of exiting leaves it behind. */
+    public static FileChannel temporaryFile() {
         try {
-            file = FileChannel.open(
+            return FileChannel.open(
                     Files.createTempFile("ggtrail", ".spool"),
                     StandardOpenOption.READ,
                     StandardOpenOption.WRITE,

@@ -153,6 +153,11 @@ record TrailFiles(
                 .toList();
     }
 
+    @Override
+    public java.nio.file.@Nullable Path localPath(String name) {
+        return name.startsWith("file:") ? java.nio.file.Path.of(new Path(name).toUri().getPath()) : null;
+    }
+
     private static FSDataInputStream stream(String name, Configuration hadoop) throws IOException {
         Path path = new Path(name);
         FileSystem system = path.getFileSystem(hadoop);

@@ -57,8 +57,11 @@ public final class TrailFile {
     }
 
     static TrailFile at(Path path) {
+        return at(path, sizeOf(path));
+    }
+
+    static TrailFile at(Path path, long size) {
         String name = path.toString();
-        long size = sizeOf(path);
         if (Compression.of(name) != null) {
             return streamed(name, path, size, () -> Files.newInputStream(path));
         }
@@ -67,13 +70,14 @@ public final class TrailFile {
                 : stored(name, path, size, () -> StoredBytes.of(path));
     }
 
-    /** A file that is gone says so when it is opened. */
+    
     /** For these, the old file interface is several times as quick until it is compiled, which counts with thousands. */
     static boolean isLocal(Path path) {
         return path.getFileSystem().equals(FileSystems.getDefault());
     }
 
-    private static long sizeOf(Path path) {
+    /** A file that is gone says so when it is opened. */
+private static long sizeOf(Path path) {
         try {
             return isLocal(path) ? path.toFile().length() : Files.size(path);
         } catch (IOException gone) {

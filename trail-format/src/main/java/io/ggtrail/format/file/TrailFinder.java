@@ -44,7 +44,8 @@ final class TrailFinder {
         List<TrailFile> candidates = new ArrayList<>();
         try {
             for (TrailStore.Entry entry : store.list()) {
-                candidates.add(TrailFile.stored(entry.name(), null, entry.size(), () -> store.open(entry.name())));
+                Path local = store.localPath(entry.name());
+                candidates.add(local != null ? TrailFile.at(local, entry.size()) : TrailFile.stored(entry.name(), null, entry.size(), () -> store.open(entry.name())));
             }
         } catch (IOException failure) {
             throw new TrailException("cannot list the store", failure);

@@ -1,7 +1,9 @@
 package io.ggtrail.format.file;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings the files of one trail from anywhere, such as an object store. Several threads call it at once.
@@ -22,4 +24,9 @@ public interface TrailStore {
 
     /** The stored bytes of a file that was listed. Reads are long, and mostly one behind the other. */
     ByteSource open(String name) throws IOException;
+
+    /** Where that file is if it is on this machine. It is then mapped, which takes a third of the time of reading it. */
+    default @Nullable Path localPath(String name) {
+        return null;
+    }
 }

@@ -46,9 +46,7 @@ public final class Compare {
         if (only.matcher("weekend").find()) {
             Weekends.run(data.resolve("weekend"));
         }
-        if (only.matcher("ledger").find()) {
-            Ledgers.run(data.resolve("ledger"));
-        }
+        Ledgers.run(data.resolve("ledger"), only);
         Generator big = new Generator(data.resolve("big"), Workload.Shape.MIXED, ByteOrders.BIG, 4, FILE_BYTES);
         for (Generator trail : List.of(
                 big,

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Times a whole table's past and its comparison, on trails of rows that are inserted and then updated. */
@@ -24,8 +25,11 @@ final class Ledgers {
 
     private Ledgers() {}
 
-    static void run(Path folder) throws IOException, InterruptedException {
+    static void run(Path folder, Pattern only) throws IOException, InterruptedException {
         for (int rows : new int[] {100_000, 1_000_000, 10_000_000}) {
+            if (!only.matcher("ledger: " + rows + " rows").find()) {
+                continue;
+            }
             Path own = folder.resolve(Integer.toString(rows));
             String trail = own.resolve("lg").toString();
             String checkpoint = generateIfAbsent(own, rows);

@@ -155,7 +155,9 @@ record TrailFiles(
 
     @Override
     public java.nio.file.@Nullable Path localPath(String name) {
-        return name.startsWith("file:") ? java.nio.file.Path.of(new Path(name).toUri().getPath()) : null;
+        return name.startsWith("file:")
+                ? java.nio.file.Path.of(new Path(name).toUri().getPath())
+                : null;
     }
 
     private static FSDataInputStream stream(String name, Configuration hadoop) throws IOException {

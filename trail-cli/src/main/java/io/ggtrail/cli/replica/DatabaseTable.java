@@ -47,8 +47,9 @@ final class DatabaseTable extends TargetTable {
             throws Incomparable {
         super(source, key, name, pairs);
         this.database = database;
-        if (key.stream().filter(column -> column.kind().isText()).count() > MOST_TEXTS_IN_KEY) {
-            throw new Incomparable("its key has more than " + MOST_TEXTS_IN_KEY
+        if (key.size() > Integer.SIZE
+                || key.stream().filter(column -> column.kind().isText()).count() > MOST_TEXTS_IN_KEY) {
+            throw new Incomparable("its key has more than " + Integer.SIZE + " columns, or " + MOST_TEXTS_IN_KEY
                     + " columns of text, which is the limit; --key-columns names another");
         }
         this.quoted = DatabaseTarget.quoted(name);
@@ -60,21 +61,25 @@ final class DatabaseTable extends TargetTable {
         Map<List<@Nullable String>, List<@Nullable String[]>> byKey = new HashMap<>(2 * keys.size());
         List<List<@Nullable String[]>> found = new ArrayList<>(keys.size());
         // NULL equals nothing, so keys are asked for apart by which of their columns have a value.
-        Map<BitSet, Set<List<Object>>> asked = new HashMap<>();
+        Map<Integer, Set<List<Object>>> asked = new HashMap<>();
         for (List<@Nullable String> key : keys) {
             found.add(byKey.computeIfAbsent(normalKey(key), absent -> new ArrayList<>(1)));
             ask(key, new ArrayList<>(key.size()), asked);
         }
         List<ColumnPair> selected =
                 Stream.concat(key().stream(), read.stream()).distinct().toList();
-        for (Map.Entry<BitSet, Set<List<Object>>> group : asked.entrySet()) {
+        for (Map.Entry<Integer, Set<List<Object>>> group : asked.entrySet()) {
             List<List<Object>> all = List.copyOf(group.getValue());
             // PostgreSQL is slow to plan a long list of rows.
             int size = Math.max(1, PARAMETERS / key().size() / key().size());
             for (int from = 0; from < all.size(); from += size) {
                 List<List<Object>> batch = all.subList(from, Math.min(all.size(), from + size));
                 for (@Nullable
-                String[] row : database.read(connection -> select(connection, selected, group.getKey(), batch))) {
+                String[] row : database.read(connection -> select(
+                        connection,
+                        selected,
+                        BitSet.valueOf(new long[] {Integer.toUnsignedLong(group.getKey())}),
+                        batch))) {
                     byKey.getOrDefault(normalKeyOf(row), new ArrayList<>()).add(row);
                 }
             }
@@ -83,7 +88,7 @@ final class DatabaseTable extends TargetTable {
     }
 
     /** Adds every spelling of the key that starts with {@code chosen}. */
-    private void ask(List<@Nullable String> key, List<@Nullable Object> chosen, Map<BitSet, Set<List<Object>>> asked)
+    private void ask(List<@Nullable String> key, List<@Nullable Object> chosen, Map<Integer, Set<List<Object>>> asked)
             throws Incomparable {
         int place = chosen.size();
         if (place < key.size()) {
@@ -94,31 +99,37 @@ final class DatabaseTable extends TargetTable {
             }
             return;
         }
-        BitSet valued = new BitSet(place);
+        int valued = 0;
         List<Object> parameters = new ArrayList<>(place);
         for (int index = 0; index < place; index++) {
             Object parameter = chosen.get(index);
             if (parameter != null) {
-                valued.set(index);
+                valued |= 1 << index;
                 parameters.add(parameter);
             }
         }
-        asked.computeIfAbsent(valued, absent -> new LinkedHashSet<>()).add(parameters);
+        asked.computeIfAbsent(valued, absent -> new LinkedHashSet<>(2 * PARAMETERS))
+                .add(parameters);
     }
 
-    @SuppressWarnings("ByteBufferBackingArray") // It wraps the whole array, only to be equal by its bytes.
     private List<@Nullable String[]> select(
             Connection connection, List<ColumnPair> selected, BitSet valued, List<List<Object>> keys)
             throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement("SELECT " + names(selected.stream()) + " FROM "
-                + quoted + " WHERE " + condition(valued, keys.size()))) {
+        // PostgreSQL plans one array in a fraction of the time that it takes for a list.
+        boolean asArray = database.isPostgres()
+                && key().size() == 1
+                && keys.stream().allMatch(key -> key.size() == 1 && key.get(0) instanceof Long);
+        try (PreparedStatement statement =
+                connection.prepareStatement("SELECT " + names(selected.stream()) + " FROM " + quoted + " WHERE "
+                        + (asArray ? names(key().stream()) + " = ANY (?)" : condition(valued, keys.size())))) {
             statement.setFetchSize(PARAMETERS + 1);
-            int index = 1;
-            for (List<Object> key : keys) {
-                for (Object parameter : key) {
-                    statement.setObject(index++, parameter instanceof ByteBuffer bytes ? bytes.array() : parameter);
-                }
-            }
+            bind(
+                    asArray
+                            ? List.of(List.of(keys.stream()
+                                    .mapToLong(key -> (Long) key.get(0))
+                                    .toArray()))
+                            : keys,
+                    statement);
             List<@Nullable String[]> rows = new ArrayList<>(keys.size());
             try (ResultSet result = statement.executeQuery()) {
                 while (result.next()) {
@@ -131,6 +142,16 @@ final class DatabaseTable extends TargetTable {
                 }
             }
             return rows;
+        }
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray") // It wraps the whole array, only to be equal by its bytes.
+    private static void bind(List<List<Object>> keys, PreparedStatement statement) throws SQLException {
+        int index = 1;
+        for (List<Object> key : keys) {
+            for (Object parameter : key) {
+                statement.setObject(index++, parameter instanceof ByteBuffer bytes ? bytes.array() : parameter);
+            }
         }
     }
 
@@ -156,6 +177,7 @@ final class DatabaseTable extends TargetTable {
         Optional<String> text = switch (type) {
             case DAY ->
                 Optional.ofNullable(row.getObject(column, LocalDate.class)).map(LocalDate::toString);
+
             case TIME ->
                 Optional.ofNullable(row.getObject(column, LocalDateTime.class)).map(TimeRule::spelled);
             case ZONED_TIME ->

@@ -11,7 +11,6 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -115,7 +114,9 @@ record TimeRule(
     }
 
     static String spelled(LocalDateTime time) {
-        return time.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+        // Several times as quick as a formatter, but it leaves out seconds that are zero.
+        String clock = time.toLocalTime().toString();
+        return time.toLocalDate() + " " + (clock.length() == "15:00".length() ? clock + ":00" : clock);
     }
 
     static String spelled(OffsetDateTime time) {

@@ -12,7 +12,7 @@ final class StreamSource implements ByteSource {
     }
 
     /** A decompressor that fails drops what it had for that read, so the same reads make it fail at the same byte. */
-    private final byte[] chunk = new byte[16 << 10];
+    private final byte[] chunk = new byte[64 << 10];
 
     private final Opener opener;
     private InputStream stream;
@@ -34,8 +34,18 @@ final class StreamSource implements ByteSource {
             chunkSize = 0;
             failure = null;
         }
+        if (offset == chunkStart + chunkSize && length >= chunk.length) {
+            // The same read, but straight to where it is wanted.
+            boolean any = nextChunk(into, at);
+            int count = chunkSize;
+            chunkStart += count;
+            chunkSize = 0;
+            if (!any || count > 0) {
+                return count;
+            }
+        }
         while (offset >= chunkStart + chunkSize) {
-            if (!nextChunk()) {
+            if (!nextChunk(chunk, 0)) {
                 return 0;
             }
         }
@@ -44,14 +54,14 @@ final class StreamSource implements ByteSource {
         return count;
     }
 
-    private boolean nextChunk() throws IOException {
+    private boolean nextChunk(byte[] into, int at) throws IOException {
         if (failure != null) {
             throw failure;
         }
         chunkStart += chunkSize;
         chunkSize = 0;
         try {
-            int count = stream.read(chunk);
+            int count = stream.read(into, at, chunk.length);
             chunkSize = Math.max(0, count);
             return count >= 0;
         } catch (IOException unreadable) {

@@ -70,14 +70,13 @@ public final class TrailFile {
                 : stored(name, path, size, () -> StoredBytes.of(path));
     }
 
-    
     /** For these, the old file interface is several times as quick until it is compiled, which counts with thousands. */
     static boolean isLocal(Path path) {
         return path.getFileSystem().equals(FileSystems.getDefault());
     }
 
     /** A file that is gone says so when it is opened. */
-private static long sizeOf(Path path) {
+    private static long sizeOf(Path path) {
         try {
             return isLocal(path) ? path.toFile().length() : Files.size(path);
         } catch (IOException gone) {

@@ -45,7 +45,10 @@ final class TrailFinder {
         try {
             for (TrailStore.Entry entry : store.list()) {
                 Path local = store.localPath(entry.name());
-                candidates.add(local != null ? TrailFile.at(local, entry.size()) : TrailFile.stored(entry.name(), null, entry.size(), () -> store.open(entry.name())));
+                candidates.add(
+                        local != null
+                                ? TrailFile.at(local, entry.size())
+                                : TrailFile.stored(entry.name(), null, entry.size(), () -> store.open(entry.name())));
             }
         } catch (IOException failure) {
             throw new TrailException("cannot list the store", failure);

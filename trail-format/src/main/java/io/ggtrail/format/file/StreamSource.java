@@ -34,18 +34,8 @@ final class StreamSource implements ByteSource {
             chunkSize = 0;
             failure = null;
         }
-        if (offset == chunkStart + chunkSize && length >= chunk.length) {
-            // The same read, but straight to where it is wanted.
-            boolean any = nextChunk(into, at);
-            int count = chunkSize;
-            chunkStart += count;
-            chunkSize = 0;
-            if (!any || count > 0) {
-                return count;
-            }
-        }
         while (offset >= chunkStart + chunkSize) {
-            if (!nextChunk(chunk, 0)) {
+            if (!nextChunk()) {
                 return 0;
             }
         }
@@ -54,14 +44,14 @@ final class StreamSource implements ByteSource {
         return count;
     }
 
-    private boolean nextChunk(byte[] into, int at) throws IOException {
+    private boolean nextChunk() throws IOException {
         if (failure != null) {
             throw failure;
         }
         chunkStart += chunkSize;
         chunkSize = 0;
         try {
-            int count = stream.read(into, at, chunk.length);
+            int count = stream.read(chunk);
             chunkSize = Math.max(0, count);
             return count >= 0;
         } catch (IOException unreadable) {

@@ -74,6 +74,14 @@ class LogdumpTest {
     }
 
     @Test
+    void aRenamedFileBesideALongPrefixIsStillRead() throws IOException {
+        Files.copy(Cli.ROOT.resolve("testdata/lab/dirdat/ea000000006"), folder.resolve("sales000000006"));
+        Files.copy(Cli.ROOT.resolve("testdata/lab/dirdat/ea000000007"), folder.resolve("restored.trl"));
+
+        assertThat(Cli.run("scan", folder, "--count").out().strip()).isEqualTo("18");
+    }
+
+    @Test
     void aLongPrefixIsOneTrailHoweverItIsNamed() throws IOException {
         for (int seqno : new int[] {6, 7}) {
             Files.copy(

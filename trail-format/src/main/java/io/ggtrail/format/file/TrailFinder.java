@@ -178,7 +178,9 @@ final class TrailFinder {
             // The header of one file shows a longer prefix, and the others need none.
             Set<String> longer = prefixes(files);
             if (longer.size() == 1) {
-                files = numberedBehind(longer.iterator().next(), candidates);
+                String prefix = longer.iterator().next();
+                files.removeIf(file -> isNumbered(file.baseName(), prefix));
+                files.addAll(numberedBehind(prefix, candidates));
             }
         }
         if (files.isEmpty()) {

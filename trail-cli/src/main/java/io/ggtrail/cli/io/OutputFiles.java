@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.ggtrail.format.TrailException;
 import io.ggtrail.format.file.Trail;
+import io.ggtrail.format.spill.PrivateFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,7 +14,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,11 +66,8 @@ public final class OutputFiles implements AutoCloseable {
             throw new TrailException(folder + " is a file, and --output needs a folder here");
         }
         try {
-            if (folder.getFileSystem().supportedFileAttributeViews().contains("posix") && !Files.exists(folder)) {
-                Files.createDirectories(
-                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            } else if (!Files.exists(folder)) {
-                Files.createDirectories(folder);
+            if (!Files.exists(folder)) {
+                PrivateFiles.createFolder(folder);
             }
         } catch (IOException failure) {
             throw new TrailException("cannot create the folder " + folder, failure);

@@ -7,12 +7,14 @@ import io.ggtrail.format.TrailTime;
 import io.ggtrail.format.analysis.HotKeys;
 import io.ggtrail.format.analysis.Stats;
 import io.ggtrail.format.analysis.TableStats;
+import io.ggtrail.format.analysis.TableTies;
 import io.ggtrail.format.change.Change;
 import io.ggtrail.format.change.Operation;
 import io.ggtrail.format.change.Seek;
 import io.ggtrail.format.change.Transaction;
 import io.ggtrail.format.file.Trail;
 import io.ggtrail.format.record.RecordType;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -48,11 +50,9 @@ public final class StatsSections {
 
     /** Without whole transactions, tables that commit together could pass for independent, so those sections stay empty. */
     public List<Section> sections(boolean wholeTransactions) {
-        List<Section> ties = List.of(groups(), pairs());
-        if (!wholeTransactions) {
-            ties.forEach(section -> section.rows().clear());
-        }
-        return List.of(counts(), rate(), largest(), hotKeys(), ties.get(0), ties.get(1), coverage(), otherRecords());
+        Section groups = groups(wholeTransactions ? stats.ties().groups() : List.of());
+        Section pairs = pairs(wholeTransactions ? stats.ties().closest() : List.of());
+        return List.of(counts(), rate(), largest(), hotKeys(), groups, pairs, coverage(), otherRecords());
     }
 
     private Section counts() {
@@ -126,11 +126,11 @@ public final class StatsSections {
         return section;
     }
 
-    private Section groups() {
+    private Section groups(Collection<List<String>> groups) {
         Section section = new Section(
                 "table_groups", "Groups of tables that share no transaction with another group", "changes", "tables");
         Map<String, TableStats> tables = stats.tables();
-        for (List<String> group : stats.ties().groups()) {
+        for (List<String> group : groups) {
             long changes = 0;
             for (String table : group) {
                 changes += requireNonNull(tables.get(table)).changes();
@@ -141,10 +141,10 @@ public final class StatsSections {
         return section;
     }
 
-    private Section pairs() {
+    private static Section pairs(List<TableTies.Pair> closest) {
         Section section = new Section(
                 "table_pairs", "Tables that commit together most often", "table", "other_table", "transactions");
-        stats.ties().closest().forEach(pair -> section.add(pair.table(), pair.other(), pair.transactions()));
+        closest.forEach(pair -> section.add(pair.table(), pair.other(), pair.transactions()));
         return section;
     }
 

@@ -15,7 +15,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -75,11 +73,7 @@ final class DatabaseTable extends TargetTable {
             for (int from = 0; from < all.size(); from += size) {
                 List<List<Object>> batch = all.subList(from, Math.min(all.size(), from + size));
                 for (@Nullable
-                String[] row : database.read(connection -> select(
-                        connection,
-                        selected,
-                        BitSet.valueOf(new long[] {Integer.toUnsignedLong(group.getKey())}),
-                        batch))) {
+                String[] row : database.read(connection -> select(connection, selected, group.getKey(), batch))) {
                     byKey.getOrDefault(normalKeyOf(row), new ArrayList<>()).add(row);
                 }
             }
@@ -113,8 +107,7 @@ final class DatabaseTable extends TargetTable {
     }
 
     private List<@Nullable String[]> select(
-            Connection connection, List<ColumnPair> selected, BitSet valued, List<List<Object>> keys)
-            throws SQLException {
+            Connection connection, List<ColumnPair> selected, int valued, List<List<Object>> keys) throws SQLException {
         // PostgreSQL plans one array in a fraction of the time that it takes for a list.
         boolean asArray = database.isPostgres()
                 && key().size() == 1
@@ -155,16 +148,20 @@ final class DatabaseTable extends TargetTable {
         }
     }
 
-    private String condition(BitSet valued, int keys) {
+    /** {@code valued} has a bit for each of the key's columns that is not NULL. */
+    private String condition(int valued, int keys) {
         StringJoiner tests = new StringJoiner(" AND ");
-        IntStream.range(0, key().size())
-                .filter(place -> !valued.get(place))
-                .forEach(place -> tests.add(names(Stream.of(key().get(place))) + " IS NULL"));
-        if (!valued.isEmpty()) {
-            String marks =
-                    valued.cardinality() == 1 ? "?" : "(" + StringUtils.repeat("?", ", ", valued.cardinality()) + ")";
-            tests.add("(" + names(valued.stream().mapToObj(key()::get)) + ") IN ("
-                    + StringUtils.repeat(marks, ", ", keys) + ")");
+        List<ColumnPair> bound = new ArrayList<>();
+        for (int place = 0; place < key().size(); place++) {
+            if ((valued & (1 << place)) != 0) {
+                bound.add(key().get(place));
+            } else {
+                tests.add(names(Stream.of(key().get(place))) + " IS NULL");
+            }
+        }
+        if (!bound.isEmpty()) {
+            String marks = bound.size() == 1 ? "?" : "(" + StringUtils.repeat("?", ", ", bound.size()) + ")";
+            tests.add("(" + names(bound.stream()) + ") IN (" + StringUtils.repeat(marks, ", ", keys) + ")");
         }
         return tests.toString();
     }

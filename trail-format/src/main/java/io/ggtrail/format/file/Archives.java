@@ -85,8 +85,7 @@ final class Archives {
     }
 
     /** A failure to write is the temporary folder's, and not the archive's. */
-    private static void copy(InputStream member, OutputStream out) throws IOException {
-        byte[] piece = new byte[256 << 10];
+    private static void copy(InputStream member, OutputStream out, byte[] piece) throws IOException {
         for (int count; (count = member.readNBytes(piece, 0, piece.length)) > 0; ) {
             try {
                 out.write(piece, 0, count);
@@ -103,12 +102,13 @@ final class Archives {
         resources.add(spool);
         List<TrailFile> members = new ArrayList<>();
         OutputStream out = Channels.newOutputStream(spool);
+        byte[] piece = new byte[256 << 10];
         try (InputStream plain = compression.decompress(Files.newInputStream(archive))) {
             TarArchiveInputStream tar = new TarArchiveInputStream(plain);
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 if (holdsData(entry)) {
                     members.add(region(archive, entry, spool, spool.position()));
-                    copy(tar, out);
+                    copy(tar, out, piece);
                 }
             }
             // The compressor's checksum comes after the tar's end.

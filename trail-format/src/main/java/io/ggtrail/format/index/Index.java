@@ -15,6 +15,7 @@ import io.ggtrail.format.internal.TrailIndex;
 import io.ggtrail.format.record.RecordCursor;
 import io.ggtrail.format.scan.Range;
 import io.ggtrail.format.scan.TrailScan;
+import io.ggtrail.format.spill.PrivateFiles;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,7 +24,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -95,7 +95,7 @@ public final class Index {
         }
         try {
             for (Path folder : folders) {
-                createPrivately(folder);
+                PrivateFiles.createFolder(folder);
             }
             List<TrailFile> stale = trail.files().stream()
                     .filter(file -> !isCurrent(index.entryOf(file)))
@@ -108,13 +108,14 @@ public final class Index {
                     dropped += folders.contains(folder) || hasLostAFile(folder) ? dropOrphans(folder, kept) : 0;
                 }
             }
-            TrailIndex fresh = stale.isEmpty() ? index : new TrailIndex(root, trail);
+            Set<TrailFile> rewritten = new HashSet<>(stale);
+            TrailIndex fresh = new TrailIndex(root, trail);
             return new Update(
                     stale.size(),
                     trail.files().size() - stale.size(),
                     dropped,
                     (int) trail.files().stream()
-                            .map(fresh::entryOf)
+                            .map(file -> (rewritten.contains(file) ? fresh : index).entryOf(file))
                             .filter(entry -> entry != null && !entry.summary().is(FileSummary.SOUND))
                             .count(),
                     trail.files().stream().mapToLong(TrailFile::storedSize).sum(),
@@ -230,15 +231,6 @@ public final class Index {
             return Files.move(unfinished, entry, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(unfinished);
-        }
-    }
-
-    private static void createPrivately(Path folder) throws IOException {
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        } else {
-            Files.createDirectories(folder);
         }
     }
 
